@@ -1,0 +1,69 @@
+// Taut measures serialization libraries, generates codecs and shows encoded
+// bytes. Run "taut help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitFailure = 1 // bad data, or work that failed
+	exitUsage   = 2
+)
+
+// commands makes the subcommands. Each one's file adds its own.
+var commands []func() *cobra.Command
+
+// A usageError is a mistake in the command line that only RunE can notice.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run executes one command line and returns the exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:   "taut",
+		Short: "Measure serialization libraries, generate codecs and inspect encoded bytes",
+		Example: `  taut bench --type ./shop.Order
+  taut gen --type Player --format bitpack,msgpack
+  taut inspect reply.cbor`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand())
+	}
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	// Whatever fails before a command starts its work is a usage error.
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(stderr, "taut:", err)
+	if started && !errors.As(err, new(usageError)) {
+		return exitFailure
+	}
+	fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+	return exitUsage
+}

@@ -1,0 +1,112 @@
+// Package options lets the codecs read a taut.Option, which is opaque to users.
+package options
+
+import "strings"
+
+// Limits that hold where no option sets another.
+const (
+	DefaultMaxDepth = 10_000
+	DefaultMaxBytes = 1 << 30
+)
+
+// depthCeiling keeps recursion within the 250 MB stack of a 32-bit program.
+const depthCeiling = 200_000
+
+type kind uint8
+
+const (
+	borrow kind = iota + 1
+	strict
+	deterministic
+	nilAsEmpty
+	tags
+	maxDepth
+	maxBytes
+)
+
+// Option is the underlying type of taut.Option.
+type Option = struct {
+	kind kind
+	n    int
+	text string
+}
+
+// The constructors of the root package, which documents them.
+
+func Borrow() Option        { return Option{kind: borrow} }
+func Strict() Option        { return Option{kind: strict} }
+func Deterministic() Option { return Option{kind: deterministic} }
+func NilAsEmpty() Option    { return Option{kind: nilAsEmpty} }
+func MaxDepth(n int) Option { return Option{kind: maxDepth, n: min(max(n, 0), depthCeiling)} }
+func MaxBytes(n int) Option { return Option{kind: maxBytes, n: max(n, 0)} }
+
+func Tags(keys []string) Option {
+	list := strings.Join(keys, " ")
+	if list == "" {
+		list = " " // no tags at all, as opposed to the default ones
+	}
+	return Option{kind: tags, text: list}
+}
+
+// A Set is a resolved list of options. The zero Set holds the defaults.
+type Set struct {
+	Borrow        bool
+	Strict        bool
+	Deterministic bool
+	NilAsEmpty    bool
+	Tags          TagList
+
+	maxDepth, maxBytes int
+}
+
+// Resolve applies opts in order.
+func Resolve[O ~Option](opts []O) Set {
+	var s Set
+	for _, opt := range opts {
+		switch o := Option(opt); o.kind {
+		case borrow:
+			s.Borrow = true
+		case strict:
+			s.Strict = true
+		case deterministic:
+			s.Deterministic = true
+		case nilAsEmpty:
+			s.NilAsEmpty = true
+		case tags:
+			s.Tags = TagList(o.text)
+		case maxDepth:
+			s.maxDepth = o.n
+		case maxBytes:
+			s.maxBytes = o.n
+		}
+	}
+	return s
+}
+
+// MaxDepth returns how many containers may enclose a value.
+func (s *Set) MaxDepth() int {
+	if s.maxDepth == 0 {
+		return DefaultMaxDepth
+	}
+	return s.maxDepth
+}
+
+// MaxBytes returns the largest size of one value on a stream.
+func (s *Set) MaxBytes() int {
+	if s.maxBytes == 0 {
+		return DefaultMaxBytes
+	}
+	return s.maxBytes
+}
+
+// A TagList is struct tag keys joined by spaces, so that it can key a cache.
+// The empty list stands for the format's default.
+type TagList string
+
+// Keys returns the keys of l, or defaults if no option gave any.
+func (l TagList) Keys(defaults []string) []string {
+	if l == "" {
+		return defaults
+	}
+	return strings.Fields(string(l))
+}
