@@ -1,0 +1,87 @@
+// Package engine knows Go types and no format. It compiles each type to a Plan,
+// and gives typed access to the memory that a Plan describes.
+//
+// Two walkers stand on it, one for each way of marking where a container ends:
+// counted (MessagePack, CBOR, Binc and Simple) and delimited (JSON).
+package engine
+
+import (
+	"reflect"
+	"sync"
+
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema/model"
+)
+
+// A Plan says how one Go type is coded. It never changes once it is published.
+type Plan struct {
+	// Neither form is ever model.Int or model.Uint: a sized one stands in.
+	Encode, Decode model.Form
+
+	Tagged      bool // see model.Coding
+	Positional  bool // see model.Fields
+	HasPointers bool
+	IsAny       bool // an interface with no methods
+	Optional    bool // some member may be left out
+	Required    bool // some member must be there
+
+	Size uintptr
+	Len  int   // of an array
+	Elem *Plan // of an array, map, pointer or slice
+	Key  *Plan // of a map
+
+	Members []Member
+	Sorted  []Member // Members in the order of their encoded keys
+	Type    reflect.Type
+
+	// Refusal is the reason why a form is Unsupported, and Flaw the first
+	// Refusal that a root plan can reach. Clone either before adding to its path.
+	Refusal, Flaw *fault.Fault
+
+	id        int
+	byKey     map[string]int
+	byIntKey  map[int64]int
+	mapAccess mapAccess
+	spare     sync.Pool // of *Entries for a map
+	boxes     sync.Pool // of *Box
+}
+
+// A Member is a struct field that is on the wire. What the walkers read for
+// every field comes first.
+type Member struct {
+	// Encode and Decode are the forms of Plan, or Unsupported where a walker
+	// must take its general path: behind an embedded pointer, and for a type
+	// that is Tagged or a member that is Quoted.
+	Encode, Decode model.Form
+
+	Optional bool    // omitempty, omitzero, or behind an embedded pointer
+	Offset   uintptr // from the struct, or from the last embedded pointer
+	Plan     *Plan
+	Key      Literal // as the format encodes it
+
+	*model.Member
+	via  []embeddedPointer
+	kind reflect.Kind
+}
+
+// An embeddedPointer is one step on the way to a promoted field.
+type embeddedPointer struct {
+	offset   uintptr
+	elem     reflect.Type
+	exported bool
+}
+
+// Find returns the index of the member with this key, or -1.
+func (p *Plan) Find(key []byte) int { return p.byKey[string(key)] - 1 }
+
+// FindInt is Find for a member tagged keyasint.
+func (p *Plan) FindInt(key int64) int { return p.byIntKey[key] - 1 }
+
+// EndsInInterface reports whether p is a chain of pointers to an interface.
+// Such values can form a cycle with no container in it, so they count as depth.
+func (p *Plan) EndsInInterface() bool {
+	for p.Encode == model.Pointer {
+		p = p.Elem
+	}
+	return p.Encode == model.Interface
+}

@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"io"
+
+	"github.com/taut/taut/internal/fault"
+)
+
+const (
+	smallestRead  = 512
+	firstBuffer   = 4096
+	maxEmptyReads = 100
+)
+
+// A Stream buffers a reader until one value is whole, so that streams need no
+// decoder of their own. Its buffer grows only as bytes arrive.
+type Stream struct {
+	Reader   io.Reader
+	MaxBytes int
+
+	buf     []byte
+	start   int   // of what is unread in buf
+	offset  int64 // of buf[start] in the stream
+	pending error // came together with the last bytes
+}
+
+// Buffered returns what was read and not yet consumed.
+func (s *Stream) Buffered() []byte { return s.buf[s.start:] }
+
+// Offset returns the place of Buffered in the stream.
+func (s *Stream) Offset() int64 { return s.offset }
+
+// Consume drops the first n bytes of Buffered, which stay valid until the next
+// Fill.
+func (s *Stream) Consume(n int) {
+	s.start += n
+	s.offset += int64(n)
+	if rest := s.Buffered(); cap(s.buf) > keptBuffer && len(rest) < cap(s.buf)/16 {
+		s.buf, s.start = append([]byte(nil), rest...), 0
+	}
+}
+
+// Await reads until end finds where the first value in Buffered ends, and
+// returns that value without consuming it. Each call of end sees more of the
+// same bytes, so it can carry on where it stopped; it returns 0 for "not yet".
+//
+// A Fault holds the reader's own error, io.EOF included, or ErrLimit. Nothing
+// is lost by one: a later call tries the reader again.
+func (s *Stream) Await(end func(buffered []byte) int) ([]byte, *fault.Fault) {
+	for {
+		buffered := s.Buffered()
+		n := end(buffered)
+		if n > s.MaxBytes || n == 0 && len(buffered) > s.MaxBytes {
+			f := fault.New(fault.ErrLimit, 0, "the value is longer than MaxBytes (%d)", s.MaxBytes)
+			return nil, s.Locate(f)
+		}
+		if n > 0 {
+			return buffered[:n:n], nil
+		}
+		if err := s.Fill(); err != nil {
+			return nil, s.Locate(fault.Wrap(err, 0))
+		}
+	}
+}
+
+// Locate turns the offset of f in Buffered into one in the stream.
+func (s *Stream) Locate(f *fault.Fault) *fault.Fault {
+	if f != nil && f.Offset != fault.NoOffset {
+		f.Offset += s.offset
+	}
+	return f
+}
+
+// Fill adds at least one byte to Buffered, or returns the reader's error.
+func (s *Stream) Fill() error {
+	if err := s.pending; err != nil {
+		s.pending = nil
+		return err
+	}
+	s.makeRoom()
+	for range maxEmptyReads {
+		n, err := s.Reader.Read(s.buf[len(s.buf):cap(s.buf)])
+		if n > 0 {
+			s.buf, s.pending = s.buf[:len(s.buf)+n], err
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return io.ErrNoProgress
+}
+
+func (s *Stream) makeRoom() {
+	rest := s.Buffered()
+	switch {
+	case len(rest) > 0 && cap(s.buf)-len(s.buf) >= smallestRead:
+		return
+	case cap(s.buf) < firstBuffer || len(rest) > cap(s.buf)/2:
+		s.buf = make([]byte, 0, max(firstBuffer, 2*len(rest)))
+	}
+	s.buf, s.start = append(s.buf[:0], rest...), 0
+}

@@ -1,0 +1,150 @@
+package model
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema"
+)
+
+// Fields is a struct as the wire sees it.
+type Fields struct {
+	Members    []Member // in declared order, with embedded structs flattened
+	Positional bool     // an array of values in place of a map
+}
+
+// A Member is a field that is on the wire.
+type Member struct {
+	Field schema.Field
+	Index []int // leads to the field, through embedded structs
+
+	Key    string // decimal if IntKey
+	IntKey bool
+
+	OmitEmpty bool
+	OmitZero  bool
+	ZeroHook  bool // OmitZero asks the type's IsZero method
+	Required  bool
+	Quoted    bool // JSON's ",string", on a type that takes it
+
+	named bool // by a tag, which wins a tie
+}
+
+// An embedding is a struct whose fields are promoted.
+type embedding struct {
+	typ   schema.Type
+	index []int
+	twice bool // reached by two routes at one depth, so its fields are ambiguous
+}
+
+// fields walks t level by level, as Go resolves a selector.
+func (d *Dialect) fields(t schema.Type) (Fields, *fault.Fault) {
+	whole, f := d.structOptions(t)
+	if f != nil {
+		return Fields{}, f
+	}
+	var found []Member
+	visited := map[schema.Type]bool{}
+	for level := []embedding{{typ: t}}; len(level) > 0; {
+		var next []embedding
+		for _, outer := range level {
+			if visited[outer.typ] {
+				continue
+			}
+			visited[outer.typ] = true
+			for i, field := range outer.typ.Fields() {
+				inner := embeddedStruct(field)
+				tag := d.tagOf(field)
+				if !field.Exported && inner == nil || tag.skip {
+					continue
+				}
+				m, f := d.member(field, tag, whole)
+				if f != nil {
+					return Fields{}, f.Field(field.Name)
+				}
+				m.Index = append(slices.Clone(outer.index), i)
+				switch {
+				case inner != nil && !m.named:
+					next = embed(next, inner, m.Index)
+				case outer.twice:
+					found = append(found, m, m)
+				default:
+					found = append(found, m)
+				}
+			}
+		}
+		level = next
+	}
+
+	if len(found) == 0 && !d.JSON && hidesAllData(t) {
+		return Fields{}, fault.Unsupported("%s has no exported field, so its data would be lost; export one, or give it MarshalBinary and UnmarshalBinary", t)
+	}
+	members := dominant(found)
+	slices.SortFunc(members, func(a, b Member) int { return slices.Compare(a.Index, b.Index) })
+	return Fields{Members: members, Positional: whole.positional}, nil
+}
+
+func embeddedStruct(field schema.Field) schema.Type {
+	t := field.Type
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if !field.Embedded || t.Kind() != reflect.Struct {
+		return nil
+	}
+	return t
+}
+
+func embed(level []embedding, t schema.Type, index []int) []embedding {
+	for i := range level {
+		if level[i].typ == t {
+			level[i].twice = true
+			return level
+		}
+	}
+	return append(level, embedding{typ: t, index: index})
+}
+
+func hidesAllData(t schema.Type) bool {
+	hidden := false
+	for _, field := range t.Fields() {
+		if field.Exported {
+			return false
+		}
+		hidden = hidden || !isMarker(field)
+	}
+	return hidden
+}
+
+// dominant keeps one member for each key: the shallowest, and among those the
+// one that a tag names. Where that leaves two, it keeps neither.
+func dominant(found []Member) []Member {
+	type key struct {
+		text  string
+		isInt bool
+	}
+	type contest struct{ winner, rank, rivals int }
+	contests := map[key]contest{}
+	for i, m := range found {
+		rank := 2 * len(m.Index)
+		if m.named {
+			rank--
+		}
+		k := key{m.Key, m.IntKey}
+		switch c, ok := contests[k]; {
+		case !ok || rank < c.rank:
+			contests[k] = contest{winner: i, rank: rank}
+		case rank == c.rank:
+			c.rivals++
+			contests[k] = c
+		}
+	}
+	var members []Member
+	for _, c := range contests {
+		if c.rivals == 0 {
+			members = append(members, found[c.winner])
+		}
+	}
+	return members
+}

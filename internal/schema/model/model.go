@@ -1,0 +1,200 @@
+// Package model is the data model of the self-describing formats, which is that
+// of encoding/json: how each Go type is coded, and which fields a struct has.
+package model
+
+import (
+	"encoding"
+	"reflect"
+
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema"
+)
+
+// A Form is the way in which a Go type is coded.
+type Form uint8
+
+const (
+	Unsupported Form = iota
+
+	Bool
+	Int8
+	Int16
+	Int32
+	Int64
+	Uint8
+	Uint16
+	Uint32
+	Uint64
+	Int  // as wide as the platform's
+	Uint // likewise; uintptr too
+	Float32
+	Float64
+	String
+	Bytes
+	ByteArray
+	Array
+	Slice
+	Map
+	Struct
+	Pointer
+	Interface
+
+	// Types that a format knows by name.
+	Time
+	BigInt
+	Raw
+	Ext
+	Tag
+	Simple
+	Number
+
+	// Types that code themselves.
+	OwnHook // the format's own, such as MarshalCBOR
+	ExtHook // the binary pair, as an extension
+	BinaryHook
+	TextHook
+)
+
+// IsHook reports whether f calls a method of the type.
+func (f Form) IsHook() bool { return f >= OwnHook }
+
+// A Dialect is what one format changes in the model.
+type Dialect struct {
+	Name    string   // of the public package
+	Tags    []string // a field takes the first that it has
+	OwnTags []string // an unknown option in these is an error
+
+	// JSON selects encoding/json to the letter: no binary hooks, byte arrays or
+	// extra tag options, and pointer methods only on addressable values.
+	JSON bool
+
+	Natives map[string]Form // by import path and name: "time.Time"
+
+	// Interfaces, each nil if the format has no such hook.
+	Marshaler, Unmarshaler reflect.Type
+	ExtNumber              reflect.Type // such as MsgpackExt() int8
+	TagNumber              reflect.Type // CBORTag() uint64
+}
+
+var (
+	binaryMarshaler   = reflect.TypeFor[encoding.BinaryMarshaler]()
+	binaryUnmarshaler = reflect.TypeFor[encoding.BinaryUnmarshaler]()
+	textMarshaler     = reflect.TypeFor[encoding.TextMarshaler]()
+	textUnmarshaler   = reflect.TypeFor[encoding.TextUnmarshaler]()
+)
+
+// A Coding says how one type is written and read.
+type Coding struct {
+	Encode, Decode Form
+	Tagged         bool // under the number that its CBORTag method gives
+
+	// Fields is set if either form is Struct.
+	Fields
+
+	// Refusal is the reason why a form is Unsupported.
+	Refusal *fault.Fault
+}
+
+// Coding describes t, but not the types that it holds. In JSON a value that is
+// not addressable, such as a map's, is written without its pointer methods.
+func (d *Dialect) Coding(t schema.Type, addressable bool) Coding {
+	if form, ok := d.Natives[t.PkgPath()+"."+t.Name()]; ok {
+		return Coding{Encode: form, Decode: form}
+	}
+	c := Coding{
+		Encode: d.hook(t, d.Marshaler, binaryMarshaler, textMarshaler, addressable || !d.JSON),
+		Decode: d.hook(t, d.Unmarshaler, binaryUnmarshaler, textUnmarshaler, true),
+		Tagged: has(t, d.TagNumber, true),
+	}
+	if has(t, d.ExtNumber, true) && c.Encode != OwnHook && c.Decode != OwnHook {
+		if c.Encode != BinaryHook || c.Decode != BinaryHook {
+			return Coding{Refusal: fault.Unsupported("the extension type %s needs both MarshalBinary and UnmarshalBinary", t)}
+		}
+		c.Encode, c.Decode = ExtHook, ExtHook
+	}
+	if c.Encode.IsHook() && c.Decode.IsHook() {
+		return c
+	}
+
+	plain := d.plain(t)
+	switch plain {
+	case Struct:
+		c.Fields, c.Refusal = d.fields(t)
+	case Unsupported:
+		c.Refusal = fault.Unsupported("cannot code the type %s; tag the field \"-\" to leave it out", t)
+	}
+	if c.Refusal != nil {
+		plain = Unsupported
+	}
+	if !c.Encode.IsHook() {
+		c.Encode = plain
+	}
+	if !c.Decode.IsHook() {
+		c.Decode = plain
+	}
+	return c
+}
+
+// hook returns the first hook that t has for one direction, or Unsupported.
+func (d *Dialect) hook(t schema.Type, own, binary, text reflect.Type, addressable bool) Form {
+	switch {
+	case has(t, own, addressable):
+		return OwnHook
+	case !d.JSON && has(t, binary, addressable):
+		return BinaryHook
+	case has(t, text, addressable):
+		return TextHook
+	}
+	return Unsupported
+}
+
+// has leaves out pointers and interfaces, whose hooks are found behind them.
+func has(t schema.Type, iface reflect.Type, addressable bool) bool {
+	if iface == nil || t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface {
+		return false
+	}
+	r := t.Receiver(iface)
+	return r == schema.ValueReceiver || r == schema.PointerReceiver && addressable
+}
+
+var formOfKind = [reflect.UnsafePointer + 1]Form{
+	reflect.Bool: Bool, reflect.String: String, reflect.Float32: Float32, reflect.Float64: Float64,
+	reflect.Int: Int, reflect.Int8: Int8, reflect.Int16: Int16, reflect.Int32: Int32, reflect.Int64: Int64,
+	reflect.Uint: Uint, reflect.Uint8: Uint8, reflect.Uint16: Uint16, reflect.Uint32: Uint32, reflect.Uint64: Uint64,
+	reflect.Uintptr: Uint, reflect.Array: Array, reflect.Slice: Slice, reflect.Map: Map,
+	reflect.Struct: Struct, reflect.Pointer: Pointer, reflect.Interface: Interface,
+}
+
+// plain returns the form that t has apart from its methods.
+func (d *Dialect) plain(t schema.Type) Form {
+	switch form := formOfKind[t.Kind()]; {
+	case form == Slice && d.isByte(t.Elem()):
+		return Bytes
+	case form == Array && !d.JSON && d.isByte(t.Elem()):
+		return ByteArray
+	case form == Pointer && pointsOnlyAtPointers(t):
+		return Unsupported
+	default:
+		return form
+	}
+}
+
+func (d *Dialect) isByte(t schema.Type) bool {
+	if t.Kind() != reflect.Uint8 {
+		return false
+	}
+	c := d.Coding(t, true)
+	return c.Encode == Uint8 && (d.JSON || c.Decode == Uint8 && !c.Tagged)
+}
+
+// pointsOnlyAtPointers finds "type P *P", which decoding would follow for ever.
+func pointsOnlyAtPointers(t schema.Type) bool {
+	seen := map[schema.Type]bool{}
+	for ; t.Kind() == reflect.Pointer; t = t.Elem() {
+		if seen[t] {
+			return true
+		}
+		seen[t] = true
+	}
+	return false
+}
