@@ -1,0 +1,46 @@
+// Package harness is what the lab's suites and adapters are written against,
+// and the main loop of a worker. It imports nothing heavy.
+//
+// # Libraries
+//
+// Each directory of internal/lab/peers is one library and becomes one worker
+// program. It joins a suite by holding a file named for it, such as
+// bitfields.go or bitfields_portable.go, which calls [Register] from init,
+// usually through the suite's own package under internal/lab/suite.
+//
+// The driver reads these comments from a library's files:
+//
+//	//lab:library icza/bitio
+//
+// names it in the results. The default is the directory's name, and several
+// directories may share one.
+//
+//	//lab:generate github.com/tinylib/msgp -file $FILE -o msgp_gen.go
+//
+// names a command's package and its arguments: see below.
+//
+//	//lab:require github.com/ugorji/go/codec@v1.2.12
+//
+// gives this library alone a version other than that of peers.mod.
+//
+// # Subjects
+//
+// A subject is a Go type that every library of a suite is asked to take. A
+// suite marks its own with a comment, which gives the suites and a name:
+//
+//	//lab:subject codecs,codegen small
+//	type Small struct{ ... }
+//
+// The type given to "taut bench --type" takes their place. A library receives
+// subjects by declaring a generic function that is named for the suite, which
+// the worker calls once for each before it starts:
+//
+//	func Codecs[T any](s harness.Subject)
+//
+// For a library with a generator, T is a copy of the subject. The driver
+// writes the type and all that it refers to into one file of a new package,
+// runs the generator there, and caches what it wrote. In the arguments, $FILE
+// is that file, $TYPE the subject's name in it, and $TYPES all its struct
+// types, joined by commas. The adapter reaches the generated methods through an
+// interface, so it compiles without them.
+package harness
