@@ -1,0 +1,60 @@
+package bulk
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/taut/taut"
+	"github.com/taut/taut/internal/fault"
+)
+
+// Number is the sized integers and floats, and the types defined on them.
+type Number interface {
+	~int8 | ~int16 | ~int32 | ~int64 |
+		~uint8 | ~uint16 | ~uint32 | ~uint64 |
+		~float32 | ~float64
+}
+
+// Append appends the bytes of src to dst in the given order.
+func Append[T Number](dst []byte, src []T, order binary.ByteOrder) []byte {
+	memory, l := bytesOf(src), layoutOf(order, sizeOf[T]())
+	if l.native() {
+		return append(dst, memory...)
+	}
+	start := len(dst)
+	dst = slices.Grow(dst, len(memory))[:start+len(memory)]
+	l.encode(dst[start:], memory)
+	return dst
+}
+
+// Decode fills dst from the start of src, and returns the number of bytes used.
+// If src is too short it leaves dst alone and reports
+// [taut.ErrInsufficientData].
+func Decode[T Number](dst []T, src []byte, order binary.ByteOrder) (n int, err error) {
+	memory, size := bytesOf(dst), sizeOf[T]()
+	if len(src) < len(memory) {
+		return 0, endsEarly(int64(len(src)), int64(len(memory)), size)
+	}
+	layoutOf(order, size).decode(memory, src[:len(memory)])
+	return len(memory), nil
+}
+
+// View returns src as numbers without copying it, so that a change to one shows
+// in the other. It reports false, and [Decode] is the way, if order is not the
+// machine's own, if src is not aligned for T, or if it ends inside a number.
+func View[T Number](src []byte, order binary.ByteOrder) ([]T, bool) {
+	size := sizeOf[T]()
+	if len(src)%size != 0 || !layoutOf(order, size).native() {
+		return nil, false
+	}
+	return numbersOf[T](src)
+}
+
+// endsEarly describes an input of have bytes, where want were needed.
+func endsEarly(have, want int64, size int) error {
+	index := have / int64(size)
+	why := fmt.Sprintf("the input ends after %d bytes, and %d are needed", have, want)
+	return fault.NewError(fmt.Sprintf("[%d]", index), index*int64(size), taut.ErrInsufficientData,
+		fault.Text{Package: "bulk", Why: why})
+}
