@@ -1,0 +1,6 @@
+package gen
+
+import "github.com/taut/taut/internal/gen/emit"
+
+// backends are the formats, in the order of their code in a generated file.
+var backends = []emit.Backend{}
