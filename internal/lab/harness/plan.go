@@ -8,6 +8,7 @@ type Settings struct {
 	Full    bool   // add the largest sizes
 	Depth   int    // of recursive workloads
 	File    string // absolute path of the user's JSON document, or empty
+	Type    string // the name of the user's type, or empty
 	Samples string // absolute path of values for the user's type, or empty
 }
 

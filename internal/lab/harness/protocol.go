@@ -1,6 +1,9 @@
 package harness
 
 import (
+	"bufio"
+	"io"
+	"strings"
 	"time"
 
 	"github.com/taut/taut/internal/lab/result"
@@ -8,6 +11,30 @@ import (
 
 // The driver and a worker talk in gob over the worker's standard input and
 // output: a Config and a Hello, then any number of Requests and Replies.
+
+// endOfPreamble parts what packages print as they initialize from the replies.
+const endOfPreamble = "\x00taut worker\n"
+
+// SkipPreamble returns the part of a worker's output that holds its replies.
+func SkipPreamble(output io.Reader) io.Reader {
+	return &replyReader{output: bufio.NewReader(output)}
+}
+
+type replyReader struct {
+	output *bufio.Reader
+	begun  bool
+}
+
+func (r *replyReader) Read(p []byte) (int, error) {
+	for !r.begun {
+		line, err := r.output.ReadString('\n')
+		if err != nil {
+			return 0, err
+		}
+		r.begun = strings.HasSuffix(line, endOfPreamble)
+	}
+	return r.output.Read(p)
+}
 
 // A Config tells a worker about its run.
 type Config struct {

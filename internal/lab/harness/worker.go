@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime"
 	"slices"
 
@@ -29,9 +30,12 @@ type task struct {
 	timer *timer // between Prepare and Finish
 }
 
+func (t *task) open() bool { return t.timer != nil }
+
 // Main answers the driver until it closes standard input.
 func Main() {
 	runtime.MemProfileRate = 0
+	signal.Ignore(os.Interrupt) // Ctrl-C is the driver's to act on
 	replies := os.Stdout
 	os.Stdout = os.Stderr // what a library prints must not reach the driver as a reply
 	if err := serve(os.Stdin, replies); err != nil {
@@ -50,20 +54,36 @@ func serve(in io.Reader, out io.Writer) error {
 		limitMemory(config.MemoryLimit)
 	}
 	w := newWorker(config)
+	if _, err := io.WriteString(out, endOfPreamble); err != nil {
+		return err
+	}
 	if err := enc.Encode(w.hello()); err != nil {
 		return err
 	}
-	for {
-		var request Request
-		if err := dec.Decode(&request); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
+	// Requests are read on the side, so that a worker stuck in a library still
+	// ends when the driver does.
+	requests, done := make(chan Request), make(chan error, 2)
+	go func() {
+		for {
+			var request Request
+			if err := dec.Decode(&request); err != nil {
+				done <- err
+				return
+			}
+			requests <- request
 		}
-		if err := enc.Encode(w.answer(request)); err != nil {
-			return err
+	}()
+	go func() {
+		for request := range requests {
+			if err := enc.Encode(w.answer(request)); err != nil {
+				done <- err
+			}
 		}
+	}()
+	if err := <-done; !errors.Is(err, io.EOF) {
+		return err
 	}
+	return nil
 }
 
 func newWorker(config Config) *worker {
@@ -93,6 +113,9 @@ func (w *worker) answer(request Request) (reply Reply) {
 		if t.timer != nil && (reply.Failure != nil || request.Verb == Finish) {
 			t.timer.close()
 			t.timer = nil
+		}
+		if request.Verb != Measure && !slices.ContainsFunc(w.tasks, (*task).open) {
+			runtime.GC() // or the next comparison inherits this one's heap goal
 		}
 	}()
 
