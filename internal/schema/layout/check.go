@@ -1,0 +1,229 @@
+package layout
+
+import (
+	"slices"
+
+	"github.com/taut/taut/internal/fault"
+)
+
+// A phase is a bit position modulo 8, as far as the tags tell.
+type phase int8
+
+const (
+	varying phase = 8 // depends on the value
+	hooked  phase = 9 // depends on a hook, which gets the benefit of the doubt
+)
+
+func (p phase) known() bool { return p < varying }
+
+func (p phase) plus(bits int64) phase {
+	if !p.known() {
+		return p
+	}
+	return phase((int64(p) + bits) % 8)
+}
+
+func (p phase) or(q phase) phase {
+	if p == q {
+		return p
+	}
+	return max(p, q, varying)
+}
+
+func (p phase) aligned(to int64) phase {
+	switch {
+	case to%8 == 0:
+		return 0
+	case !p.known():
+		return p
+	case 8%to == 0:
+		return p.plus((8 - int64(p)) % to)
+	}
+	return varying
+}
+
+// A position counts from the start of the enclosing size or prefix, as align
+// does.
+type position struct{ origin, at phase }
+
+func (p position) absolute() phase {
+	if p.origin.known() && p.at.known() {
+		return p.origin.plus(int64(p.at))
+	}
+	return max(p.origin, p.at)
+}
+
+// onBoundary refuses a position that is certainly inside a byte. The cursors
+// check the uncertain ones.
+func (p position) onBoundary(verb string) *fault.Fault {
+	if at := p.absolute(); at.known() && at != 0 {
+		return fault.Unsupported("the bit or byte order can change only on a byte boundary, and this %s at bit %d of a byte: add align=8, or reserve %d bits", verb, at, 8-at)
+	}
+	return nil
+}
+
+// A checker applies the rules that need finished nodes or a position.
+type checker struct {
+	ends map[visit]phase
+}
+
+type visit struct {
+	n *Node
+	position
+}
+
+func check(root *Node, start phase) *fault.Fault {
+	c := checker{ends: map[visit]phase{}}
+	_, f := c.value(root, root.MSB, position{at: start})
+	return f
+}
+
+// value returns the phase at which n ends. The order around it is msb.
+func (c *checker) value(n *Node, msb bool, p position) (phase, *fault.Fault) {
+	switches := n.MSB != msb
+	if switches || n.pinned {
+		if f := p.onBoundary("starts"); f != nil {
+			return 0, f
+		}
+	}
+	n.measure()
+	var f *fault.Fault
+	if n.Prefix != nil {
+		if p.at, f = c.value(n.Prefix, n.MSB, p); f != nil {
+			return 0, f
+		}
+	}
+	switch n.Kind {
+	case Struct:
+		p.at, f = c.structure(n, p)
+	case Array, Slice:
+		p.at, f = c.sequence(n, p)
+	case Region:
+		f = c.region(n, p)
+	case Hook:
+		p.at = hooked
+	default:
+		p.at = p.at.plus(max(n.Bits, 0)) // strings and varints are whole bytes
+	}
+	if f == nil && switches {
+		f = p.onBoundary("ends")
+	}
+	return p.at, f
+}
+
+func (c *checker) region(n *Node, p position) *fault.Fault {
+	if n.Elem.MSB != n.MSB {
+		if f := p.onBoundary("starts"); f != nil {
+			return f
+		}
+	}
+	if !n.Rest {
+		p = position{origin: p.absolute()}
+	}
+	_, f := c.value(n.Elem, n.Elem.MSB, p)
+	return f
+}
+
+func (c *checker) structure(n *Node, p position) (phase, *fault.Fault) {
+	key := visit{n, p}
+	if end, ok := c.ends[key]; ok {
+		return end, nil
+	}
+	c.ends[key] = p.at // for a struct that holds itself, assume whole bytes
+
+	for i, field := range n.Fields {
+		absent := p.at
+		if field.Align != 0 {
+			p.at = p.at.aligned(field.Align)
+		}
+		var f *fault.Fault
+		if p.at, f = c.value(field.Node, n.MSB, p); f != nil {
+			return 0, f.Field(field.Name)
+		}
+		if field.If != nil {
+			p.at = p.at.or(absent)
+		}
+		if field.Node.takesRest(nil) {
+			if field.Trailer = fixedWidth(n.Fields[i+1:]); field.Trailer == Variable {
+				return 0, fault.Unsupported("rest comes before a field of varying size: move it to the end, or give it size= or prefix=").Field(field.Name)
+			}
+		}
+	}
+	c.ends[key] = p.at
+	return p.at, nil
+}
+
+func (c *checker) sequence(n *Node, p position) (phase, *fault.Fault) {
+	inner := p
+	if n.Size != nil {
+		inner = position{origin: p.absolute()}
+	}
+	first, f := c.value(n.Elem, n.MSB, inner)
+	if f != nil {
+		return 0, f
+	}
+	second := first
+	if n.Kind == Slice || n.Len > 1 {
+		if second, f = c.value(n.Elem, n.MSB, position{inner.origin, first}); f != nil {
+			return 0, f
+		}
+	}
+
+	switch {
+	case n.Elem.takesRest(nil):
+		return 0, fault.Unsupported("the first element would take all of rest: give the elements a size or prefix in its place")
+	case n.Kind == Slice && n.Elem.MinBits == 0 && !n.Elem.startsHook():
+		return 0, fault.Unsupported("an element of %s may take no bits, so the input would not bound their number: give it a field that is always present", n.Type)
+	case n.Size != nil || n.Rest:
+		if end, _ := c.value(n.Elem, n.Elem.MSB, position{origin: hooked}); end != 0 && end != hooked {
+			return 0, fault.Unsupported("size and rest count bytes, and an element of %s may not be whole bytes: use count= or prefix=, or pad the element", n.Type)
+		}
+		return p.at, nil
+	case n.Bits != Variable:
+		return p.at.plus(n.Bits), nil
+	case n.Kind == Array && n.Len > 0:
+		return first.or(second), nil
+	}
+	return p.at.or(first).or(second), nil
+}
+
+// measure sets MinBits. It stops at slices and optional fields, so at cycles.
+func (n *Node) measure() int64 {
+	switch {
+	case n.MinBits != 0:
+	case n.Bits != Variable:
+		n.MinBits = n.Bits
+	case n.Prefix != nil:
+		n.MinBits = n.Prefix.MinBits
+	case n.Varint || n.HasTerm:
+		n.MinBits = 8
+	case n.Kind == Array:
+		n.MinBits = min(repeated(n.Elem.measure(), int64(n.Len)), maxBits)
+	case n.Kind == Slice && n.Count.Constant() && !n.recursive:
+		n.MinBits = min(repeated(n.Elem.measure(), n.Count.Const), maxBits)
+	case n.Kind == Struct:
+		for _, f := range n.Fields {
+			if f.If == nil {
+				n.MinBits += f.Node.measure()
+			}
+		}
+	}
+	return n.MinBits
+}
+
+// startsHook reports whether every value of n runs a hook.
+func (n *Node) startsHook() bool {
+	if n.Kind == Array && n.Len > 0 {
+		return n.Elem.startsHook()
+	}
+	return n.Kind == Hook || slices.ContainsFunc(n.Fields, func(f *Field) bool { return f.If == nil && f.Node.startsHook() })
+}
+
+// takesRest reports whether n may read to the end of what encloses it.
+func (n *Node) takesRest(within []*Node) bool {
+	if n.Rest || n.Bits != Variable || slices.Contains(within, n) {
+		return n.Rest
+	}
+	within = append(within, n)
+	return slices.ContainsFunc(n.Fields, func(f *Field) bool { return f.Node.takesRest(within) })
+}
