@@ -8,6 +8,8 @@ package workload
 import "time"
 
 // Small is a message whose cost is mostly that of the call.
+//
+//lab:subject codecs small
 type Small struct {
 	Name     string
 	Born     int64
@@ -18,6 +20,8 @@ type Small struct {
 }
 
 // Records is a page of rows, as an API or a cache holds them.
+//
+//lab:subject codecs records
 type Records struct {
 	Rows []Record
 }
@@ -44,6 +48,8 @@ type Address struct {
 }
 
 // Nested is a tree with a field of nearly every kind.
+//
+//lab:subject codecs nested
 type Nested struct {
 	// msgp flattens only on request; the others do so unasked.
 	Scalars `msgpack:"" msg:",flatten"`
@@ -88,6 +94,8 @@ type Point struct {
 }
 
 // Dynamic is Nested with interfaces and times, which fewer libraries take.
+//
+//lab:subject codecs nested-dynamic
 type Dynamic struct {
 	Node     Nested
 	Any      any
@@ -99,6 +107,8 @@ type Dynamic struct {
 }
 
 // Flat is the smaller struct of the codegen suite.
+//
+//lab:subject codegen flat
 type Flat struct {
 	Name   string
 	Data   []byte
@@ -118,6 +128,8 @@ type Status struct {
 }
 
 // Large is the larger struct of the codegen suite.
+//
+//lab:subject codegen large
 type Large struct {
 	Name    string
 	Data    []byte
@@ -134,4 +146,21 @@ type Details struct {
 	Extra  map[string]any
 	Note   string
 	Weight float32
+}
+
+// Old is a struct before it grew. It is never timed.
+//
+//lab:subject codecs old
+type Old struct {
+	ID   int64
+	Name string
+}
+
+// New is Old with one more field.
+//
+//lab:subject codecs new
+type New struct {
+	ID    int64
+	Name  string
+	Email string
 }
