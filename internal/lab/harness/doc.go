@@ -31,16 +31,18 @@
 //	//lab:subject codecs,codegen small
 //	type Small struct{ ... }
 //
-// The type given to "taut bench --type" takes their place. A library receives
-// subjects by declaring a generic function that is named for the suite, which
-// the worker calls once for each before it starts:
+// These live in internal/lab/workload. The type given to "taut bench --type"
+// takes the place of all whose comment does not end in the word "always".
+//
+// A library receives subjects by declaring a generic function that is named for
+// the suite, which the worker calls once for each before it starts:
 //
 //	func Codecs[T any](s harness.Subject)
 //
 // For a library with a generator, T is a copy of the subject. The driver
-// writes the type and all that it refers to into one file of a new package,
-// runs the generator there, and caches what it wrote. In the arguments, $FILE
-// is that file, $TYPE the subject's name in it, and $TYPES all its struct
+// writes a suite's subjects and all that they refer to into one file of a new
+// package, runs the generator there, and caches what it wrote. In the arguments,
+// $FILE is that file, $ROOTS the subjects' names in it and $TYPES all its struct
 // types, joined by commas. The adapter reaches the generated methods through an
 // interface, so it compiles without them.
 package harness

@@ -29,8 +29,9 @@ type File struct {
 //
 // A copy is exported and not generic. It keeps the tags and order of its
 // fields, and leaves out those that no library sees. A type that has its own
-// idea of how it is encoded, such as time.Time, is imported instead.
-func Source(pkgName string, roots ...*types.Named) (*File, error) {
+// idea of how it is encoded, such as time.Time, is imported instead, from
+// where importPath says that its package can be found.
+func Source(pkgName string, importPath func(string) string, roots ...*types.Named) (*File, error) {
 	m := &mirror{taken: map[string]bool{}, imports: map[string]string{}}
 	file := new(File)
 	for _, root := range roots {
@@ -52,7 +53,7 @@ func Source(pkgName string, roots ...*types.Named) (*File, error) {
 	}
 	text := fmt.Appendf(nil, "package %s\n\n", pkgName)
 	for _, path := range slices.Sorted(maps.Keys(m.imports)) {
-		text = fmt.Appendf(text, "import %s %q\n", m.imports[path], path)
+		text = fmt.Appendf(text, "import %s %q\n", m.imports[path], importPath(path))
 	}
 	var err error
 	file.Text, err = format.Source(append(text, decls.Bytes()...))

@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -50,7 +51,7 @@ func TestCopyStandsAlone(t *testing.T) {
 			Err    error
 			lock   chan int
 		}`)
-	file, err := Source("copied", shop.Scope().Lookup("Order").Type().(*types.Named))
+	file, err := Source("copied", path.Clean, shop.Scope().Lookup("Order").Type().(*types.Named))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +69,7 @@ func TestCopyStandsAlone(t *testing.T) {
 			t.Errorf("no %q in\n%s", want, file.Text)
 		}
 	}
-	if _, err := Source("copied", shop.Scope().Lookup("Page").Type().(*types.Named)); err == nil {
+	if _, err := Source("copied", path.Clean, shop.Scope().Lookup("Page").Type().(*types.Named)); err == nil {
 		t.Error("a generic type was copied without its arguments")
 	}
 }

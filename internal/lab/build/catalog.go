@@ -1,0 +1,129 @@
+package build
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/taut/taut/internal/lab/usercode"
+)
+
+// A library is what one worker is built from: a directory of adapters, whose
+// conventions package harness describes, or a peer of the user's.
+type library struct {
+	dir       string // the name of its module's directory
+	name      string
+	pkg       string
+	suites    []string // those of this run that it joins
+	generic   []string // those for which it takes subjects
+	imports   []string
+	generator []string // a main package and its arguments
+	requires  []string
+	peer      *usercode.Peer
+}
+
+// readLibraries returns the libraries that join any of the suites.
+func readLibraries(source string, suites []string) ([]*library, error) {
+	root := filepath.Join(source, peersDir)
+	dirs, err := os.ReadDir(root)
+	if err != nil {
+		return nil, err
+	}
+	var libraries []*library
+	for _, dir := range dirs {
+		if !dir.IsDir() {
+			continue
+		}
+		lib := &library{dir: dir.Name(), name: dir.Name(), pkg: tautModule + "/" + peersDir + "/" + dir.Name()}
+		files, err := parseDir(filepath.Join(root, dir.Name()))
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			lib.read(file, suites)
+		}
+		if len(lib.suites) > 0 {
+			libraries = append(libraries, lib)
+		}
+	}
+	return libraries, nil
+}
+
+func (lib *library) read(file sourceFile, suites []string) {
+	for _, spec := range file.Imports {
+		path, _ := strconv.Unquote(spec.Path.Value)
+		lib.imports = append(lib.imports, path)
+	}
+	for _, words := range directives("library", file.Comments...) {
+		lib.name = strings.Join(words, " ")
+	}
+	for _, words := range directives("generate", file.Comments...) {
+		lib.generator = words
+	}
+	lib.requires = append(lib.requires, slices.Concat(directives("require", file.Comments...)...)...)
+
+	for _, suite := range suites {
+		takesSubjects := slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+			fn, ok := decl.(*ast.FuncDecl)
+			return ok && fn.Type.TypeParams != nil && fn.Name.Name == subjectFunc(suite)
+		})
+		if takesSubjects {
+			lib.generic = append(lib.generic, suite)
+		}
+		namedForIt := file.name == suite+".go" || strings.HasPrefix(file.name, suite+"_")
+		if (takesSubjects || namedForIt) && !slices.Contains(lib.suites, suite) {
+			lib.suites = append(lib.suites, suite)
+		}
+	}
+}
+
+// subjectFunc names the function by which a library takes a suite's subjects.
+func subjectFunc(suite string) string { return strings.ToUpper(suite[:1]) + suite[1:] }
+
+type sourceFile struct {
+	name string
+	*ast.File
+}
+
+// parseDir reads a package without its tests. A file with a syntax error gives
+// what it can: the compiler will complain of it in its library's row.
+func parseDir(dir string) ([]sourceFile, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var files []sourceFile
+	for _, entry := range entries {
+		name := entry.Name()
+		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.ParseComments|parser.SkipObjectResolution)
+		if file == nil {
+			return nil, err
+		}
+		files = append(files, sourceFile{name, file})
+	}
+	return files, nil
+}
+
+// directives returns the words of each //lab:name comment.
+func directives(name string, groups ...*ast.CommentGroup) [][]string {
+	var found [][]string
+	for _, group := range groups {
+		if group == nil {
+			continue
+		}
+		for _, comment := range group.List {
+			if words := strings.Fields(comment.Text); len(words) > 1 && words[0] == "//lab:"+name {
+				found = append(found, words[1:])
+			}
+		}
+	}
+	return found
+}

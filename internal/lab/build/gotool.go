@@ -1,0 +1,102 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// A toolchain runs the go command and generators in the lab's modules.
+type toolchain struct {
+	version string
+	env     []string
+
+	// offline is set at the first sign that the network is down, so that the
+	// other libraries do not each wait to find the same.
+	offline atomic.Bool
+}
+
+func findToolchain(ctx context.Context, dir string) (*toolchain, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return nil, errors.New("the lab builds its workers with the go command, which is not in PATH")
+	}
+	t := &toolchain{env: append(os.Environ(), "GOWORK=off", "GO111MODULE=on", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)}
+	out, err := t.run(ctx, dir, "go", "env", "GOFLAGS", "GOVERSION")
+	if err != nil {
+		return nil, err
+	}
+	lines := strings.Split(strings.TrimSuffix(out, "\n"), "\n")
+	if len(lines) < 2 {
+		return nil, fmt.Errorf("go env printed %q", out)
+	}
+	// The user's flags, such as -tags, hold unless they concern their module.
+	flags := moduleFlag.ReplaceAllString(lines[len(lines)-2], "")
+	t.env = append(t.env, "GOFLAGS="+flags+" -mod=mod -buildvcs=false")
+	t.version = lines[len(lines)-1]
+	return t, nil
+}
+
+var (
+	moduleFlag  = regexp.MustCompile(`--?mod(file)?=\S*`)
+	networkDown = regexp.MustCompile(`dial (tcp|udp)|i/o timeout|TLS handshake timeout|GOPROXY=off`)
+	noDownload  = regexp.MustCompile(networkDown.String() + `|reading (https?|file)://|Get "http`)
+	noise       = regexp.MustCompile(`(?m)^(go: (downloading|finding|found) |# ).*\n|\x1b\[[0-9;]*m`)
+)
+
+// commandPatience is generous: a first build may download and compile much.
+const commandPatience = 15 * time.Minute
+
+// run returns a command's output, which on failure is the error's text too.
+func (t *toolchain) run(ctx context.Context, dir, name string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, commandPatience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Dir, cmd.WaitDelay = dir, time.Second
+	cmd.Env = append([]string{}, t.env...)
+	cmd.Env = append(cmd.Env, "PWD="+dir)
+	if t.offline.Load() {
+		cmd.Env = append(cmd.Env, "GOPROXY=off")
+	}
+	out, err := cmd.CombinedOutput()
+	if err == nil {
+		return string(out), nil
+	}
+	if networkDown.Match(out) {
+		t.offline.Store(true)
+	}
+	if text := summarize(string(out)); text != "" && ctx.Err() == nil {
+		return "", errors.New(text)
+	}
+	return "", errors.Join(ctx.Err(), err)
+}
+
+// summarize keeps the start of a command's complaint, on one line.
+func summarize(output string) string {
+	const most = 60
+	words := strings.Fields(noise.ReplaceAllString(output, ""))
+	if len(words) > most {
+		words = append(words[:most], "…")
+	}
+	return strings.Join(words, " ")
+}
+
+// link builds a program without its symbols, which is quicker. The go command
+// does nothing if the file is up to date.
+func (t *toolchain) link(ctx context.Context, dir, pkg, output string) error {
+	_, err := t.run(ctx, dir, "go", "build", "-ldflags=-s -w", "-o", output, pkg)
+	return err
+}
+
+func executable(path string) string {
+	if runtime.GOOS == "windows" {
+		return path + ".exe"
+	}
+	return path
+}

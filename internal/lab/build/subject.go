@@ -1,0 +1,80 @@
+package build
+
+import (
+	"context"
+	"go/ast"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/taut/taut/internal/gen/gotypes"
+)
+
+const (
+	workloadDir = "internal/lab/workload"
+
+	// TypeSuite is the suite that takes a user's type and peers.
+	TypeSuite = "codecs"
+
+	// generatorSuite is the suite that shows what generators cost.
+	generatorSuite = "codegen"
+)
+
+// A subject is a type that the libraries of a suite are asked to take.
+type subject struct {
+	Name     string
+	User     bool
+	Original typeName
+
+	suite string
+	typ   *types.Named
+}
+
+// A typeName is how a worker names a type.
+type typeName struct{ Package, Name string }
+
+// builtinSubjects returns the types that are marked as subjects of the suites.
+// Beside a user's type, only those marked "always" take part.
+func builtinSubjects(ctx context.Context, source string, suites []string, besideUser bool) ([]subject, error) {
+	files, err := parseDir(filepath.Join(source, workloadDir))
+	if err != nil {
+		return nil, err
+	}
+	var subjects []subject
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			name, doc := typeDeclaration(decl)
+			for _, words := range directives("subject", doc) {
+				if len(words) < 2 || besideUser && !slices.Contains(words[2:], "always") {
+					continue
+				}
+				for suite := range strings.SplitSeq(words[0], ",") {
+					if slices.Contains(suites, suite) {
+						subjects = append(subjects, subject{Name: words[1], suite: suite, Original: typeName{tautModule + "/" + workloadDir, name}})
+					}
+				}
+			}
+		}
+	}
+	if len(subjects) == 0 {
+		return nil, nil
+	}
+	pkg, err := gotypes.Load(ctx, source, "./"+workloadDir)
+	if err != nil {
+		return nil, err
+	}
+	for i := range subjects {
+		subjects[i].typ = pkg.Types.Scope().Lookup(subjects[i].Original.Name).Type().(*types.Named)
+	}
+	return subjects, nil
+}
+
+func typeDeclaration(decl ast.Decl) (name string, doc *ast.CommentGroup) {
+	if decl, ok := decl.(*ast.GenDecl); ok && len(decl.Specs) == 1 {
+		if spec, ok := decl.Specs[0].(*ast.TypeSpec); ok {
+			return spec.Name.Name, decl.Doc
+		}
+	}
+	return "", nil
+}
