@@ -61,7 +61,7 @@ func (c Candidate) Cost(link float64) stats.Estimate {
 func ForLink(candidates []Candidate, link float64) (sorted []Candidate, tied int) {
 	sorted = slices.Clone(candidates)
 	slices.SortStableFunc(sorted, func(a, b Candidate) int { return cmp.Compare(a.Cost(link).Median, b.Cost(link).Median) })
-	for tied < len(sorted) && stats.Compare(sorted[0].Cost(link), sorted[tied].Cost(link)) == 0 {
+	for tied < len(sorted) && stats.ComparePaired(sorted[0].Cost(link), sorted[tied].Cost(link)) == 0 {
 		tied++
 	}
 	return sorted, tied

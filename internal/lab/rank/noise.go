@@ -27,6 +27,6 @@ func Control(run *result.Run) (Noise, bool) {
 	return Noise{
 		Gap:    max(a.Median, b.Median)/min(a.Median, b.Median) - 1,
 		Spread: max(a.Spread(), b.Spread()),
-		Tie:    stats.Compare(a, b) == 0,
+		Tie:    stats.ComparePaired(a, b) == 0,
 	}, true
 }

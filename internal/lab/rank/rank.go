@@ -114,7 +114,7 @@ func (r *Race) place() {
 	}
 	var head *Entry
 	for i, e := range competing {
-		if head != nil && stats.Compare(head.Time, e.Time) == 0 {
+		if head != nil && stats.ComparePaired(head.Time, e.Time) == 0 {
 			e.Place, e.Tied, head.Tied = head.Place, true, true
 		} else {
 			e.Place, head = i+1, e

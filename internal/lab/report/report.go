@@ -1,38 +1,83 @@
-// Package report stores a run of the lab and shows it: on a terminal, as
-// Markdown and as one offline page with charts.
+// Package report turns a run of the lab into what people read: tables on a
+// terminal, a summary in Markdown, and one offline page with charts.
+//
+// All three are one document. Only losses.go knows which library is taut.
 package report
 
 import (
-	"encoding/json"
-	"fmt"
+	"bytes"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"github.com/taut/taut/internal/lab/report/chart"
+	"github.com/taut/taut/internal/lab/report/document"
 	"github.com/taut/taut/internal/lab/result"
-	"github.com/taut/taut/internal/lab/stats"
+	"github.com/taut/taut/internal/lab/store"
 )
 
-// PageFile is the page that Save writes.
-const PageFile = "report.html"
+// What Draw writes.
+const (
+	PageFile    = "report.html"
+	SummaryFile = "summary.md"
+	ChartsDir   = "charts"
+)
 
-// Save stores the run in dir, which it makes if need be.
+// Save stores the run in dir, which it makes if need be, and draws its report.
 func Save(dir string, run *result.Run) error {
-	run.Version = result.Version
-	data, err := json.Marshal(run)
+	if err := store.Write(dir, run); err != nil {
+		return err
+	}
+	return Draw(dir, run)
+}
+
+// Draw writes the page, the summary and the charts into dir.
+func Draw(dir string, run *result.Run) error {
+	b := newBuilder(run)
+	b.charts = map[string][]byte{}
+	doc := b.document()
+	page, err := document.HTML(doc)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := writeCharts(filepath.Join(dir, ChartsDir), b.charts); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, "results.json"), data, 0o666)
+	if err := os.WriteFile(filepath.Join(dir, SummaryFile), document.Markdown(doc), 0o666); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, PageFile), page, 0o666)
 }
 
 // Print writes the run's tables for a terminal.
 func Print(w io.Writer, run *result.Run) error {
-	for _, row := range run.Rows {
-		if _, err := fmt.Fprintf(w, "%q %.4g ns %s %q\n", row.Name(), stats.Summarize(row.Times()).Median, row.Status, row.Reason); err != nil {
+	_, err := w.Write(document.Terminal(newBuilder(run).document()))
+	return err
+}
+
+// writeCharts also removes an earlier run's, which would pass for this one's.
+func writeCharts(dir string, charts map[string][]byte) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		if !strings.HasSuffix(file.Name(), ".svg") || charts[file.Name()] != nil {
+			continue
+		}
+		path := filepath.Join(dir, file.Name())
+		if old, err := os.ReadFile(path); err == nil && bytes.Contains(old, []byte(chart.Mark)) {
+			if err := os.Remove(path); err != nil {
+				return err
+			}
+		}
+	}
+	for name, svg := range charts {
+		if err := os.WriteFile(filepath.Join(dir, name), svg, 0o666); err != nil {
 			return err
 		}
 	}

@@ -27,7 +27,8 @@ const (
 // An Estimate is a median with its 95% confidence interval.
 type Estimate struct {
 	Median float64
-	Lo, Hi float64 // with fewer than MinRounds samples, the extremes
+	Lo, Hi float64   // with fewer than MinRounds samples, the extremes
+	rounds []float64 // in the order measured
 	sample *benchmath.Sample
 }
 
@@ -42,17 +43,13 @@ func Summarize(values []float64) Estimate {
 		Median: s.Center,
 		Lo:     max(s.Lo, slices.Min(values)),
 		Hi:     min(s.Hi, slices.Max(values)),
+		rounds: values,
 		sample: sample,
 	}
 }
 
 // N returns the number of samples.
-func (e Estimate) N() int {
-	if e.sample == nil {
-		return 0
-	}
-	return len(e.sample.Values)
-}
+func (e Estimate) N() int { return len(e.rounds) }
 
 // Spread returns the wider side of the interval as a share of the median.
 func (e Estimate) Spread() float64 {

@@ -17,7 +17,7 @@ type Section struct {
 	Blocks []Block
 }
 
-// A Block is a Paragraph, List, Cards, Figures, *Table, *Section or PageOnly.
+// A Block is a Paragraph, List, Cards, Figures, *Table or *Section.
 type Block interface{ empty() bool }
 
 type (
@@ -25,9 +25,6 @@ type (
 	List      []string
 	Cards     []Card
 	Figures   []Figure // shown on the page alone
-
-	// PageOnly is detail that would swamp a terminal or a summary.
-	PageOnly struct{ Block }
 
 	// A Card is one question's answer.
 	Card struct {
@@ -59,6 +56,11 @@ type (
 	}
 )
 
+// OnPage keeps b for the page: it would swamp a terminal or a summary.
+func OnPage(b Block) Block { return pageOnly{b} }
+
+type pageOnly struct{ Block }
+
 func (p Paragraph) empty() bool { return p == "" }
 func (l List) empty() bool      { return len(l) == 0 }
 func (c Cards) empty() bool     { return len(c) == 0 }
@@ -81,7 +83,7 @@ func (s *Section) brief() *Section {
 	out := &Section{Title: s.Title}
 	for _, b := range s.Blocks {
 		switch b := b.(type) {
-		case PageOnly, Figures:
+		case pageOnly, Figures:
 		case *Section:
 			out.Add(b.brief())
 		default:

@@ -63,7 +63,7 @@ func HTML(doc *Section) ([]byte, error) {
 func shown(blocks []Block) []Block {
 	out := make([]Block, len(blocks))
 	for i, b := range blocks {
-		for only, ok := b.(PageOnly); ok; only, ok = b.(PageOnly) {
+		for only, ok := b.(pageOnly); ok; only, ok = b.(pageOnly) {
 			b = only.Block
 		}
 		out[i] = b

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/taut/taut/internal/lab/report"
+	"github.com/taut/taut/internal/lab/store"
+)
+
+func init() { commands = append(commands, newReportCommand) }
+
+func newReportCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "report DIR",
+		Short: "Draw a benchmark report again from stored results",
+		Long: `Report reads the results.json that taut bench left in DIR, prints its tables, and
+writes report.html, summary.md and the charts again. It measures nothing.`,
+		Example: "  taut report results",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir := args[0]
+			run, err := store.Read(dir)
+			if err != nil {
+				return err
+			}
+			if err := report.Print(cmd.OutOrStdout(), run); err != nil {
+				return err
+			}
+			if err := report.Draw(dir, run); err != nil {
+				return err
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), "\nReport:", filepath.Join(dir, report.PageFile))
+			return err
+		},
+	}
+}

@@ -1,0 +1,109 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/taut/taut/internal/lab/rank"
+	"github.com/taut/taut/internal/lab/report/document"
+	"github.com/taut/taut/internal/lab/result"
+)
+
+// Suites that get more than rankings.
+const (
+	userSuite      = "type"
+	bitfieldsSuite = "bitfields"
+)
+
+// fewRows is the most timed rows that a terminal and the summary show one by one.
+const fewRows = 60
+
+// A builder makes one run's document.
+type builder struct {
+	run    *result.Run
+	races  []*rank.Race
+	suites []*suite
+	small  bool              // the run has few rows
+	looks  map[string]look   // by library
+	charts map[string][]byte // by file name; nil if none are wanted
+}
+
+type suite struct {
+	name      string
+	workloads []*workload
+	facts     []result.Fact // about the whole suite
+}
+
+type workload struct {
+	suite, name string
+	races       []*rank.Race
+	facts       []result.Fact
+}
+
+func newBuilder(run *result.Run) *builder {
+	b := &builder{run: run, races: rank.Races(run), looks: assignLooks(run)}
+	rows := 0
+	for _, race := range b.races {
+		w := b.suite(race.Suite).workload(race.Workload)
+		w.races = append(w.races, race)
+		rows += len(race.Entries)
+	}
+	b.small = rows <= fewRows
+	for _, fact := range run.Facts {
+		if s := b.suite(fact.Suite); fact.Workload == "" {
+			s.facts = append(s.facts, fact)
+		} else {
+			w := s.workload(fact.Workload)
+			w.facts = append(w.facts, fact)
+		}
+	}
+	if i := slices.IndexFunc(b.suites, func(s *suite) bool { return s.name == userSuite }); i > 0 {
+		b.suites[0], b.suites[i] = b.suites[i], b.suites[0]
+	}
+	return b
+}
+
+// suite finds a suite, or adds it.
+func (b *builder) suite(name string) *suite {
+	for _, s := range b.suites {
+		if s.name == name {
+			return s
+		}
+	}
+	b.suites = append(b.suites, &suite{name: name})
+	return b.suites[len(b.suites)-1]
+}
+
+// workload finds a workload, or adds it.
+func (s *suite) workload(name string) *workload {
+	for _, w := range s.workloads {
+		if w.name == name {
+			return w
+		}
+	}
+	s.workloads = append(s.workloads, &workload{suite: s.name, name: name})
+	return s.workloads[len(s.workloads)-1]
+}
+
+// factsAbout returns the facts of one title that bear on a workload.
+func (b *builder) factsAbout(w *workload, table string) []result.Fact {
+	return where(slices.Concat(b.suite(w.suite).facts, w.facts), func(f result.Fact) bool { return f.Table == table })
+}
+
+func (b *builder) document() *document.Section {
+	doc := &document.Section{Title: "Serialization benchmarks"}
+	doc.Add(b.header()...)
+	doc.Add(b.answer())
+	for _, s := range b.suites {
+		doc.Add(b.suiteSection(s))
+	}
+	return doc.Add(b.losses(), b.failures(), b.trust())
+}
+
+// detail keeps a block off the terminal and out of the summary, unless the run
+// is small.
+func (b *builder) detail(block document.Block) document.Block {
+	if b.small {
+		return block
+	}
+	return document.OnPage(block)
+}

@@ -1,0 +1,121 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/taut/taut/internal/lab/rank"
+	"github.com/taut/taut/internal/lab/report/document"
+	"github.com/taut/taut/internal/lab/report/units"
+	"github.com/taut/taut/internal/lab/result"
+	"github.com/taut/taut/internal/lab/stats"
+)
+
+// home is the project that ships the lab, and so owes the reader its defeats.
+const home = "taut"
+
+// worstLosses is how many lines of the table reach the terminal and the summary.
+const worstLosses = 12
+
+type loss struct {
+	race *rank.Race
+	ours *rank.Entry
+}
+
+func (l loss) margin() float64 { return l.ours.Against(l.race.Leader()) }
+
+func (b *builder) losses() *document.Section {
+	var lost []loss
+	var won, tied int
+	for _, race := range b.races {
+		ours := race.First(func(e *rank.Entry) bool { return e.Project() == home })
+		theirs := race.First(func(e *rank.Entry) bool { return e.Project() != home })
+		switch {
+		case ours == nil || theirs == nil:
+		case ours.Place > 1:
+			lost = append(lost, loss{race, ours})
+		case theirs.Place == 1:
+			tied++
+		default:
+			won++
+		}
+	}
+	sortBy(lost, func(l loss) float64 { return -l.margin() })
+
+	section := &document.Section{Title: "Where " + home + " loses"}
+	if races := won + tied + len(lost); races == 0 {
+		section.Add(document.Paragraph("This run timed no job on both " + home + " and another library."))
+	} else {
+		section.Add(document.Paragraph(fmt.Sprintf("In %s against other libraries, the fastest entry of %s lost %d, tied %d and won %d.",
+			units.Plural(races, "job"), home, len(lost), tied, won)))
+	}
+	worst := min(len(lost), worstLosses)
+	section.Add(b.lossTable(lost[:worst]))
+	if rest := lost[worst:]; len(rest) > 0 {
+		more := &document.Section{Title: "The other lost jobs", Folded: true}
+		section.Add(
+			document.Paragraph(fmt.Sprintf("Those are the widest margins. %s lists the other %d.", PageFile, len(rest))),
+			document.OnPage(more.Add(b.lossTable(rest))),
+		)
+	}
+	return section.Add(b.otherLosses())
+}
+
+func (b *builder) lossTable(lost []loss) *document.Table {
+	t := &document.Table{Columns: []string{"job", "fastest", "time", "best of " + home, "its time"}}
+	for _, l := range lost {
+		leader := l.race.Leader()
+		t.Add(document.Text(l.race.Suite+"/"+jobName(l.race.Job)), b.libraryCell(leader.Library), timeCell(leader),
+			b.libraryCell(l.ours.Library), marginCell(l.ours, leader))
+	}
+	return t
+}
+
+// otherLosses lists defeats that are not about time: in size, in garbage, in
+// safety, and jobs that did not run.
+func (b *builder) otherLosses() (list document.List) {
+	add := func(what string, cases []string) {
+		if len(cases) > 0 {
+			list = append(list, what+": "+some(cases, 8)+".")
+		}
+	}
+
+	var larger []string
+	for _, w := range b.choices() {
+		bySize := w.candidates()
+		sortBy(bySize, func(c rank.Candidate) float64 { return c.Size })
+		ours := where(bySize, func(c rank.Candidate) bool { return c.Encode.Project() == home })
+		if len(ours) > 0 && ours[0].Size > bySize[0].Size*(1+stats.Negligible) {
+			larger = append(larger, fmt.Sprintf("%s (%s the size of %s)", w.name, units.Ratio(ours[0].Size/bySize[0].Size), candidateName(bySize[0])))
+		}
+	}
+	add("Its smallest encoding is larger than another's", larger)
+
+	var wasteful []string
+	for _, race := range b.races {
+		byGarbage := where(race.Entries, func(e *rank.Entry) bool { return e.Place > 0 })
+		sortBy(byGarbage, func(e *rank.Entry) float64 { return e.AllocBytes })
+		ours := where(byGarbage, func(e *rank.Entry) bool { return e.Project() == home })
+		if len(ours) > 0 && ours[0].AllocBytes >= byGarbage[0].AllocBytes*(1+stats.Negligible)+8 {
+			wasteful = append(wasteful, fmt.Sprintf("%s (%s against %s for %s)", join(" ", race.Workload, race.Operation, race.Format),
+				units.Bytes(ours[0].AllocBytes), units.Bytes(wholeOrZero(byGarbage[0].AllocBytes)), byGarbage[0].Library))
+		}
+	}
+	add("It allocates more memory than another", wasteful)
+
+	ours := map[string]bool{}
+	var failed []string
+	for _, row := range b.run.Rows {
+		if row.Project() == home {
+			ours[row.Library] = true
+			if row.Status != result.OK {
+				failed = append(failed, fmt.Sprintf("%s (%s)", row.Name(), row.Status))
+			}
+		}
+	}
+	add("It was not timed", failed)
+	add("It has a bad outcome", each(where(b.run.Facts, func(f result.Fact) bool { return ours[f.Library] && f.Verdict == result.Bad }),
+		func(f result.Fact) string {
+			return fmt.Sprintf("%s (%s: %s)", f.Library, join(", ", f.Workload, f.Table, f.Column), factCell(f).Text)
+		}))
+	return list
+}

@@ -1,0 +1,169 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/taut/taut/internal/lab/rank"
+	"github.com/taut/taut/internal/lab/report/document"
+	"github.com/taut/taut/internal/lab/report/units"
+	"github.com/taut/taut/internal/lab/result"
+)
+
+// raceTable has every figure of every entry.
+func (b *builder) raceTable(race *rank.Race) *document.Table {
+	reference := race.Reference()
+	against := "vs best"
+	if reference.Role == result.Baseline {
+		against = "vs baseline"
+	}
+	t := &document.Table{
+		Title:   jobName(race.Job),
+		Columns: []string{"library", "place", "time", "±", against, "an item", "items/s", "MB/s", "allocated", "allocs", "notes"},
+	}
+	for _, e := range race.Entries {
+		var perItem, itemRate, byteRate document.Cell
+		if e.Items > 1 {
+			perItem = document.Number(e.PerItem(e.Time.Median), units.Time)
+		}
+		if e.Items > 0 {
+			itemRate = document.Number(e.ItemRate(), units.Count)
+		}
+		if e.Bytes > 0 && e.Role != result.NoWork {
+			byteRate = document.Number(e.BitRate()/8e6, units.Number)
+		}
+		t.Add(b.libraryCell(e.Library), placeCell(e), timeCell(e), spreadCell(e),
+			document.Number(e.Against(reference), units.Ratio), perItem, itemRate, byteRate,
+			document.Number(wholeOrZero(e.AllocBytes), units.Bytes), document.Number(wholeOrZero(e.Allocs), units.Count),
+			document.Text(notes(e)))
+	}
+	return t.WithoutBlankColumns()
+}
+
+// wholeOrZero drops what the runtime allocated on its own during a round,
+// which comes to a small fraction of an operation.
+func wholeOrZero(mean float64) float64 {
+	if mean < 0.5 {
+		return 0
+	}
+	return mean
+}
+
+func timeCell(e *rank.Entry) document.Cell { return document.Number(e.Time.Median, units.Time) }
+
+func spreadCell(e *rank.Entry) document.Cell {
+	if e.Time.N() < 2 {
+		return document.Cell{}
+	}
+	return document.Number(e.Time.Spread(), func(share float64) string { return strconv.FormatFloat(share*100, 'f', 0, 64) + "%" })
+}
+
+// marginCell gives e's time as a multiple of the leader's, or calls a tie.
+func marginCell(e, leader *rank.Entry) document.Cell {
+	cell := document.Number(e.Against(leader), units.Ratio)
+	if e.Place == leader.Place {
+		cell.Text = "tie"
+	}
+	return cell
+}
+
+func placeCell(e *rank.Entry) document.Cell {
+	cell := document.Cell{Text: standing(e), Numeric: e.Place > 0, Value: float64(e.Place)}
+	if e.Place == 1 {
+		cell.Tone = string(result.Good)
+	} else if e.Place == 0 && e.Role != result.NoWork && e.Impossible {
+		cell.Tone = string(result.Bad)
+	}
+	return cell
+}
+
+// standing is an entry's place, or why it has none.
+func standing(e *rank.Entry) string {
+	switch {
+	case e.Role == result.NoWork, e.Role == result.Limit:
+		return string(e.Role)
+	case e.Impossible:
+		return "impossible"
+	case e.Tied:
+		return "tie " + strconv.Itoa(e.Place)
+	}
+	return strconv.Itoa(e.Place)
+}
+
+func notes(e *rank.Entry) string {
+	var baseline, unsettled string
+	if e.Role == result.Baseline {
+		baseline = "baseline"
+	}
+	if e.Unsettled {
+		unsettled = "unsettled"
+	}
+	return join(", ", baseline, e.Note, unsettled)
+}
+
+// factTables lays out facts, a table for each title. The page lists the cells'
+// long forms under each. Unless they are all wanted, a large run's terminal
+// and summary get only the safety table.
+func (b *builder) factTables(all []result.Fact, wanted bool) (blocks []document.Block) {
+	for _, facts := range groupBy(all, func(f result.Fact) string { return f.Table }) {
+		var table document.Block = b.factTable(facts)
+		if !wanted && facts[0].Table != result.Safety {
+			table = b.detail(table)
+		}
+		details := each(where(facts, func(f result.Fact) bool { return f.Detail != "" }), func(f result.Fact) string {
+			return f.Library + ", " + f.Column + ": " + f.Detail
+		})
+		section := &document.Section{Title: facts[0].Table + ": details", Folded: true}
+		blocks = append(blocks, table, document.OnPage(section.Add(document.List(details))))
+	}
+	return blocks
+}
+
+func (b *builder) factTable(facts []result.Fact) *document.Table {
+	columns := each(groupBy(facts, func(f result.Fact) string { return f.Column }), func(same []result.Fact) string { return same[0].Column })
+	t := &document.Table{Title: join(": ", facts[0].Workload, facts[0].Table), Columns: append([]string{"library"}, columns...)}
+	for _, own := range groupBy(facts, factLibrary) {
+		line := make([]document.Cell, len(t.Columns))
+		line[0] = b.libraryCell(own[0].Library)
+		for _, f := range own {
+			line[1+slices.Index(columns, f.Column)] = factCell(f)
+		}
+		t.Add(line...)
+	}
+	return t
+}
+
+func factLibrary(f result.Fact) string { return f.Library }
+
+func factCell(f result.Fact) document.Cell {
+	cell := document.Text(f.Text)
+	if f.Unit != "" {
+		cell = document.Number(f.Value, unitFormat(f.Unit))
+		cell.Text = join(" ", cell.Text, f.Text)
+	}
+	if f.Verdict == result.Good || f.Verdict == result.Bad {
+		cell.Tone = string(f.Verdict)
+	}
+	cell.Tip = f.Detail
+	return cell
+}
+
+func unitFormat(unit result.Unit) func(float64) string {
+	switch unit {
+	case result.Bytes:
+		return units.Bytes
+	case result.Nanoseconds:
+		return units.Time
+	case result.Percent:
+		return func(x float64) string { return units.Percent(x / 100) }
+	case result.Count:
+		return units.Number
+	}
+	return func(x float64) string { return units.Number(x) + " " + string(unit) }
+}
+
+// faults returns a library's bad outcomes among facts, as "panic on empty input".
+func faults(facts []result.Fact, library string) []string {
+	bad := where(facts, func(f result.Fact) bool { return f.Library == library && f.Verdict == result.Bad })
+	return each(bad, func(f result.Fact) string { return f.Text + " on " + f.Column })
+}
