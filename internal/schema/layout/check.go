@@ -81,7 +81,7 @@ func check(root *Node, start phase) *fault.Fault {
 // value returns the phase at which n ends. The order around it is msb.
 func (c *checker) value(n *Node, msb bool, p position) (phase, *fault.Fault) {
 	switches := n.MSB != msb
-	if switches || n.pinned {
+	if switches || n.Pinned {
 		if f := p.onBoundary("starts"); f != nil {
 			return 0, f
 		}
@@ -131,7 +131,12 @@ func (c *checker) structure(n *Node, p position) (phase, *fault.Fault) {
 	}
 	c.ends[key] = p.at // for a struct that holds itself, assume whole bytes
 
+	var lead int64
 	for i, field := range n.Fields {
+		field.Lead = lead
+		if field.If == nil {
+			lead += field.Node.measure()
+		}
 		absent := p.at
 		if field.Align != 0 {
 			p.at = p.at.aligned(field.Align)
@@ -143,7 +148,7 @@ func (c *checker) structure(n *Node, p position) (phase, *fault.Fault) {
 		if field.If != nil {
 			p.at = p.at.or(absent)
 		}
-		if field.Node.takesRest(nil) {
+		if field.Node.TakesRest() {
 			if field.Trailer = fixedWidth(n.Fields[i+1:]); field.Trailer == Variable {
 				return 0, fault.Unsupported("rest comes before a field of varying size: move it to the end, or give it size= or prefix=").Field(field.Name)
 			}
@@ -170,7 +175,7 @@ func (c *checker) sequence(n *Node, p position) (phase, *fault.Fault) {
 	}
 
 	switch {
-	case n.Elem.takesRest(nil):
+	case n.Elem.TakesRest():
 		return 0, fault.Unsupported("the first element would take all of rest: give the elements a size or prefix in its place")
 	case n.Kind == Slice && n.Elem.MinBits == 0 && !n.Elem.startsHook():
 		return 0, fault.Unsupported("an element of %s may take no bits, so the input would not bound their number: give it a field that is always present", n.Type)
@@ -219,7 +224,6 @@ func (n *Node) startsHook() bool {
 	return n.Kind == Hook || slices.ContainsFunc(n.Fields, func(f *Field) bool { return f.If == nil && f.Node.startsHook() })
 }
 
-// takesRest reports whether n may read to the end of what encloses it.
 func (n *Node) takesRest(within []*Node) bool {
 	if n.Rest || n.Bits != Variable || slices.Contains(within, n) {
 		return n.Rest

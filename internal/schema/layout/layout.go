@@ -77,7 +77,8 @@ type Node struct {
 	// switches before the value and back after it, both on a byte boundary.
 	// That is all that be and le do. A Region switches for its Elem, padding
 	// included.
-	MSB bool
+	MSB    bool
+	Pinned bool // by be or le
 
 	// Numbers. Integers are held in a uint64, sign-extended for Int.
 	Varint             bool
@@ -102,7 +103,6 @@ type Node struct {
 	Fields  []*Field // those on the wire
 	Derives bool     // some field has Derives or Settle
 
-	pinned    bool // by be or le
 	recursive bool // holds a type that holds itself
 }
 
@@ -124,6 +124,9 @@ type Field struct {
 	Derives bool // Node.Count or Node.Size has Derives
 	SelfIf  bool // If tests a field that this one derives: in the first pass it is also present if non-zero
 	Settle  bool // a later field reads into this struct, which Derives: run its first pass within ours
+
+	// Lead is the least width of the fields before this one, for its Draft.
+	Lead int64
 
 	// Trailer is the width of the fields after this one, if it is or holds a
 	// rest. A decoder keeps that many bits back while it reads this field.
@@ -203,3 +206,12 @@ func (n *Node) NeedsDraft() bool {
 	return n.Kind == Region && (derived || n.Prefix != nil) ||
 		n.Kind == Slice && derived && n.Elem.Bits == Variable
 }
+
+// Region returns how the cursors are to treat a Region, or a Slice with Size or
+// Rest.
+func (n *Node) Region() bittoken.Region {
+	return bittoken.Region{MSB: n.Content().MSB, Rest: n.Rest, Exact: n.Kind == Slice}
+}
+
+// TakesRest reports whether n may read to the end of what encloses it.
+func (n *Node) TakesRest() bool { return n.takesRest(nil) }

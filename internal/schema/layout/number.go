@@ -84,7 +84,7 @@ func (n *Node) takeByteOrder(tg tag) *fault.Fault {
 	if n.Bits%8 != 0 {
 		return fault.Unsupported("be and le need a fixed width of whole bytes: change the width, or set the struct's order with _ struct{} `bits:\"msb\"`")
 	}
-	n.pinned, n.MSB = true, tg.flag("be")
+	n.Pinned, n.MSB = true, tg.flag("be")
 	delete(tg, "le")
 	return nil
 }

@@ -137,7 +137,7 @@ func (b *builder) reserved(t schema.Type, tg tag, msb bool) (*Node, *fault.Fault
 		return nil, fault.Unsupported("const on a reserved field needs a single integer: use one as wide as the array, or give the field a name")
 	case hasConst:
 		raw := n.Const & (1<<n.Bits - 1)
-		return &Node{Kind: Reserved, Type: t, Bits: n.Bits, MSB: n.MSB, HasConst: true, Const: raw, pinned: n.pinned}, nil
+		return &Node{Kind: Reserved, Type: t, Bits: n.Bits, MSB: n.MSB, HasConst: true, Const: raw, Pinned: n.Pinned}, nil
 	}
 	return &Node{Kind: Reserved, Type: t, Bits: n.Bits, MSB: msb}, nil
 }

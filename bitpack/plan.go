@@ -1,0 +1,141 @@
+package bitpack
+
+import (
+	"math"
+	"reflect"
+	"sync"
+
+	"github.com/taut/taut/internal/schema"
+	"github.com/taut/taut/internal/schema/layout"
+)
+
+// A plan is a layout node with what reflection adds: where things are in memory,
+// and which parts can go faster than a field at a time.
+type plan struct {
+	layout.Node
+	typ      reflect.Type
+	size     uintptr
+	elem     *plan
+	fields   []field
+	count    *expr
+	byteSize *expr
+	whole    *run // all of the value, if the kernels can do it
+	verbatim bool // a number whose bytes on the wire are those in memory, in some order
+
+	spare sync.Pool // of *scratch
+}
+
+type field struct {
+	layout.Field
+	plan   *plan
+	typ    reflect.Type // as declared, so a pointer if Pointer
+	offset uintptr
+	test   operand // of If
+	run    *run    // starts at this field
+}
+
+// An operand is a field that a tag names.
+type operand struct {
+	plan   *plan
+	offset uintptr
+	factor int64
+}
+
+type expr struct {
+	*layout.Expr
+	terms []operand
+}
+
+// A planner shares plans as the layout shares nodes, so that cycles end.
+type planner map[*layout.Node]*plan
+
+func planOf(root *layout.Node) *plan {
+	plans := planner{}
+	p := plans.plan(root)
+	for _, p := range plans { // now that every plan is complete
+		p.resolve(plans)
+		p.findRuns()
+	}
+	return p
+}
+
+func (plans planner) plan(n *layout.Node) *plan {
+	if p, ok := plans[n]; ok {
+		return p
+	}
+	p := &plan{Node: *n, typ: schema.Reflect(n.Type)}
+	plans[n] = p
+	p.size = p.typ.Size()
+	if n.Elem != nil {
+		p.elem = plans.plan(n.Elem)
+	}
+	for _, f := range n.Fields {
+		declared := p.typ.Field(f.Index)
+		p.fields = append(p.fields, field{Field: *f, plan: plans.plan(f.Node), typ: declared.Type, offset: declared.Offset})
+	}
+
+	// An int may hold less than its layout allows.
+	switch kind := p.typ.Kind(); {
+	case kind == reflect.Int && p.size == 4:
+		p.Min, p.Max = uint64(max(int64(p.Min), math.MinInt32)), uint64(min(int64(p.Max), math.MaxInt32))
+	case kind == reflect.Uint && p.size == 4:
+		p.Max = min(p.Max, math.MaxUint32)
+	}
+	p.Bounded = p.Bounded || p.Min != n.Min || p.Max != n.Max
+	p.verbatim = p.plainNumber() && p.Kind != layout.Bool && p.Bits == 8*int64(p.size)
+	return p
+}
+
+// plainNumber reports whether p is a number that needs nothing but its bits
+// moved and its width checked.
+func (p *plan) plainNumber() bool {
+	switch p.Kind {
+	case layout.Bool, layout.Uint, layout.Int:
+		return !p.Varint && !p.HasConst && !p.Bounded && p.Bits <= 8*int64(p.size)
+	case layout.Float:
+		return !p.Bounded && p.Bits == 8*int64(p.size)
+	}
+	return false
+}
+
+// resolve finds the fields that the tags of p name.
+func (p *plan) resolve(plans planner) {
+	locate := func(ref layout.Ref, factor int64) operand {
+		o, t := operand{plan: plans[ref.Node()], factor: factor}, p.typ
+		for _, step := range ref {
+			declared := t.Field(step.Index)
+			o.offset, t = o.offset+declared.Offset, declared.Type
+		}
+		return o
+	}
+	compile := func(e *layout.Expr) *expr {
+		if e == nil {
+			return nil
+		}
+		compiled := &expr{Expr: e}
+		for _, term := range e.Terms {
+			compiled.terms = append(compiled.terms, locate(term.Ref, term.Factor))
+		}
+		return compiled
+	}
+	for i := range p.fields {
+		f := &p.fields[i]
+		if f.If != nil {
+			f.test = locate(f.If.Ref, 0)
+		}
+		for q := f.plan; q != nil; q = q.elem {
+			q.count, q.byteSize = compile(q.Count), compile(q.Size)
+		}
+	}
+}
+
+// content returns the plan inside a region, and any other plan itself.
+func (p *plan) content() *plan {
+	if p.Kind == layout.Region {
+		return p.elem
+	}
+	return p
+}
+
+// holdsBytes reports whether p is an array or slice of plain bytes.
+func (p *plan) holdsBytes() bool { return p.elem.verbatim && p.elem.size == 1 && p.elem.MSB == p.MSB }

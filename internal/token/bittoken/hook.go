@@ -1,0 +1,97 @@
+package bittoken
+
+import (
+	"sync"
+
+	"github.com/taut/taut/internal/fault"
+)
+
+// hookState is what both cursors keep for nesting and for the user's code.
+type hookState struct {
+	depth, maxDepth int
+	failure         *fault.Fault
+}
+
+// Enter counts one level of nesting: a hook, or a struct of varying width. Call
+// Leave after the value, unless that failed.
+func (s *hookState) Enter(offset int) *fault.Fault {
+	if s.depth++; s.depth > s.maxDepth {
+		return tooDeep(s.maxDepth, offset)
+	}
+	return nil
+}
+
+// Leave undoes Enter.
+func (s *hookState) Leave() { s.depth-- }
+
+// Failure returns the first fault that Fail was given.
+func (s *hookState) Failure() *fault.Fault { return s.failure }
+
+// Fail makes f, which may be nil, the sticky error that a hook sees.
+func (s *hookState) Fail(f *fault.Fault) {
+	if s.failure == nil {
+		s.failure = f
+	}
+}
+
+// outcome prefers the cursor's failure to the hook's error: a checksum that
+// fails on a truncated input is not the cause.
+func (s *hookState) outcome(err error, offset int) *fault.Fault {
+	s.Leave()
+	switch f := s.failure; {
+	case f != nil:
+		s.failure = nil
+		if f.Path() == "" {
+			f.Offset = int64(offset)
+		}
+		return f
+	case err != nil:
+		return fault.Wrap(err, offset)
+	}
+	return nil
+}
+
+// A hook's cursor escapes. Lending it a pooled copy keeps ours on the stack.
+var (
+	lentWriters = sync.Pool{New: func() any { return new(Writer) }}
+	lentReaders = sync.Pool{New: func() any { return new(Reader) }}
+)
+
+// Hook runs a type's MarshalBits.
+func (w *Writer) Hook(marshal func(*Writer) error) *fault.Fault {
+	if f := w.Enter(fault.NoOffset); f != nil {
+		return f
+	}
+	lent := lentWriters.Get().(*Writer)
+	*lent = *w
+	err := marshal(lent)
+	*w, *lent = *lent, Writer{}
+	lentWriters.Put(lent)
+	return w.outcome(err, fault.NoOffset)
+}
+
+// Hook runs a type's UnmarshalBits.
+func (r *Reader) Hook(unmarshal func(*Reader) error) *fault.Fault {
+	at := r.Offset()
+	if f := r.Enter(at); f != nil {
+		return f
+	}
+	lent := lentReaders.Get().(*Reader)
+	*lent = *r
+	err := unmarshal(lent)
+	*r, *lent = *lent, Reader{}
+	lentReaders.Put(lent)
+	return r.outcome(err, at)
+}
+
+// Peek returns the whole bytes of the message so far, and its length in bits,
+// on behalf of a hook.
+func (w *Writer) Peek() ([]byte, int64) {
+	w.peeks++
+	position := w.Position()
+	end := w.start + int(position>>3)
+	return w.buf[w.start:end:end], position
+}
+
+// Peek returns the whole bytes of the message that have been read.
+func (r *Reader) Peek() []byte { return r.src[r.start:r.Offset():r.Offset()] }

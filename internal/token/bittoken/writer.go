@@ -1,0 +1,202 @@
+package bittoken
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/taut/taut/internal/fault"
+)
+
+// A Writer appends the bits of one message to a slice. It has no exported
+// field, since bitpack.Writer is defined as this type.
+type Writer struct {
+	buf    []byte // ends with a partial byte if used is not 0
+	start  int    // of the message in buf
+	used   int    // bits of the last byte, 0 to 7
+	origin int64  // the position that Align counts from
+	msb    bool
+
+	drafting        bool
+	peeks, switches int // counted to tell whether a Draft may be pasted
+	hookState
+}
+
+// NewWriter starts a message at the end of dst.
+func NewWriter(dst []byte, msb bool, maxDepth int) Writer {
+	return Writer{buf: dst, start: len(dst), msb: msb, hookState: hookState{maxDepth: maxDepth}}
+}
+
+// Buffer returns dst and the message, padded with zeros to a whole byte.
+func (w *Writer) Buffer() []byte { return w.buf }
+
+// Position returns the bits in the message so far.
+func (w *Writer) Position() int64 {
+	return int64(len(w.buf)-w.start)*8 - int64(-w.used&7)
+}
+
+// Phase returns how many bits of the last byte are in use, 0 to 7.
+func (w *Writer) Phase() int { return w.used }
+
+// MSB reports the bit order.
+func (w *Writer) MSB() bool { return w.msb }
+
+// Switch sets the bit order, which may change only on a byte boundary.
+func (w *Writer) Switch(msb bool) *fault.Fault {
+	if msb == w.msb {
+		return nil
+	}
+	if w.used != 0 {
+		return offBoundary(w.used, fault.NoOffset)
+	}
+	w.msb = msb
+	w.switches++
+	return nil
+}
+
+// NeedBoundary notes that the order changed within bits that the caller wrote
+// itself, so that a Draft of them is not moved off its byte boundary.
+func (w *Writer) NeedBoundary() { w.switches++ }
+
+// Put writes the low n bits of v, for n from 0 to 64.
+func (w *Writer) Put(v uint64, n int) {
+	if n == 0 {
+		return
+	}
+	// Line the bits up so that the first to go are in the low byte.
+	if w.msb {
+		v <<= (64 - n) & 63
+		if w.used != 0 {
+			w.buf[len(w.buf)-1] |= byte(v>>56) >> (w.used & 7)
+			v <<= (8 - w.used) & 7
+		}
+		v = bits.ReverseBytes64(v)
+	} else {
+		v &= ^uint64(0) >> ((64 - n) & 63)
+		if w.used != 0 {
+			w.buf[len(w.buf)-1] |= byte(v) << (w.used & 7)
+			v >>= (8 - w.used) & 7
+		}
+	}
+	size := (n - -w.used&7 + 7) >> 3
+	w.used = (w.used + n) & 7
+	switch size {
+	case 2:
+		w.buf = append(w.buf, byte(v), byte(v>>8))
+	case 4:
+		w.buf = binary.LittleEndian.AppendUint32(w.buf, uint32(v))
+	case 8:
+		w.buf = binary.LittleEndian.AppendUint64(w.buf, v)
+	default:
+		for range size {
+			w.buf = append(w.buf, byte(v))
+			v >>= 8
+		}
+	}
+}
+
+// Zeros writes n zero bits.
+func (w *Writer) Zeros(n int64) {
+	size := (n - int64(-w.used&7) + 7) >> 3
+	w.used = (w.used + int(n&7)) & 7
+	w.buf = append(w.buf, make([]byte, size)...)
+}
+
+// Align writes zeros up to a multiple of n bits.
+func (w *Writer) Align(n int64) { w.Zeros(padding(w.Position()-w.origin, n)) }
+
+func padding(position, multiple int64) int64 {
+	return (multiple - position%multiple) % multiple
+}
+
+// Varint writes v as LEB128.
+func (w *Writer) Varint(v uint64) {
+	if w.used == 0 {
+		w.buf = binary.AppendUvarint(w.buf, v)
+		return
+	}
+	for ; v >= 0x80; v >>= 7 {
+		w.Put(v|0x80, 8)
+	}
+	w.Put(v, 8)
+}
+
+// Bytes writes b, at any bit position.
+func (w *Writer) Bytes(b []byte) { writeBytes(w, b) }
+
+// String writes s, at any bit position.
+func (w *Writer) String(s string) { writeBytes(w, s) }
+
+func writeBytes[S string | []byte](w *Writer, s S) {
+	if w.used == 0 {
+		w.buf = append(w.buf, s...)
+		return
+	}
+	w.buf = slices.Grow(w.buf, len(s))
+	for i := range len(s) {
+		w.Put(uint64(s[i]), 8)
+	}
+}
+
+// Padded writes s and then zeros, size bytes in all.
+func (w *Writer) Padded(s string, size int64) *fault.Fault {
+	switch {
+	case int64(len(s)) > size:
+		return fault.New(fault.ErrFieldOverflow, fault.NoOffset, "a string of %d bytes does not fit in size=%d", len(s), size)
+	case s != "" && s[len(s)-1] == 0:
+		return fault.New(fault.ErrMismatch, fault.NoOffset, "the string ends in a zero byte, which would read back as padding")
+	}
+	w.String(s)
+	w.Zeros((size - int64(len(s))) * 8)
+	return nil
+}
+
+// Terminated writes s and then term.
+func (w *Writer) Terminated(s string, term byte) *fault.Fault {
+	if i := strings.IndexByte(s, term); i >= 0 {
+		return fault.New(fault.ErrMismatch, fault.NoOffset, "byte %d of the string is its terminator, %#02x", i, term)
+	}
+	w.String(s)
+	w.Put(uint64(term), 8)
+	return nil
+}
+
+// Prefix writes a length of width bits in the order msb, or a varint if width
+// is negative.
+func (w *Writer) Prefix(length int64, width int, msb bool) *fault.Fault {
+	if width < 0 {
+		w.Varint(uint64(length))
+		return nil
+	}
+	if length>>width != 0 {
+		return fault.New(fault.ErrFieldOverflow, fault.NoOffset, "a length of %d does not fit in a prefix of %d bits (0 to %d)", length, width, uint64(1)<<width-1)
+	}
+	outer := w.msb
+	if f := w.Switch(msb); f != nil {
+		return f
+	}
+	w.Put(uint64(length), width)
+	w.msb = outer
+	return nil
+}
+
+// Extend moves on by n bits, and returns every byte that they touch for the
+// caller to fill. If Phase was not 0, the first already holds bits; the others
+// hold garbage.
+func (w *Writer) Extend(n int64) []byte {
+	from := len(w.buf) - (w.used+7)>>3
+	to := from + int((int64(w.used)+n+7)>>3)
+	if to > cap(w.buf) {
+		w.buf = slices.Grow(w.buf, to-len(w.buf))
+	}
+	w.buf = w.buf[:to]
+	w.used = (w.used + int(n&7)) & 7
+	return w.buf[from:to]
+}
+
+// Retract undoes Extend(n). The caller restores the partial byte.
+func (w *Writer) Retract(n int64) {
+	position := w.Position() - n
+	w.buf, w.used = w.buf[:w.start+int((position+7)>>3)], int(position&7)
+}
