@@ -47,7 +47,7 @@ func (b *builder) suiteSection(s *suite) *document.Section {
 // workloadSection holds every table of a workload. Its charts and facts are
 // left out if the suite has shown them already.
 func (b *builder) workloadSection(w *workload, whole bool) *document.Section {
-	section := &document.Section{Title: w.name + ": all results"}
+	section := &document.Section{Title: join(": ", w.name, "all results")}
 	if whole && w != b.featured() {
 		section.Add(slices.Concat(b.scatter(w), b.timeBars(w, w.typical()), b.timeBySize(w), b.scaling(w)))
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 )
 
-// overwhelming is the level at which the unpaired test overrules the paired
-// one, which over a few rounds loses all its power to a single reversal.
-const overwhelming = 0.01
+// strict is the level of a test within a run. Neighbouring rounds are not quite
+// independent, and at 5% the control is called a win about twice as often as that.
+const strict = 0.01
 
 // ComparePaired is Compare for samples that were taken in the same rounds. It
 // looks at each round's ratio, so a machine that drifts between rounds hides
@@ -21,12 +21,16 @@ func ComparePaired(a, b Estimate) int {
 	for i := range ratios {
 		ratios[i] = math.Log(a.rounds[i]) - math.Log(b.rounds[i])
 	}
-	typical := Summarize(ratios).Median
 	sign := cmp.Compare(a.Median, b.Median)
-	if typical*float64(sign) <= math.Log1p(Negligible) || signedRank(ratios) >= 1-confidence && P(a, b) >= overwhelming {
+	switch {
+	case Summarize(ratios).Median*float64(sign) <= math.Log1p(Negligible):
 		return 0
+	case slices.Min(ratios) > 0, slices.Max(ratios) < 0: // all that six or seven rounds can show
+		return sign
+	case signedRank(ratios) < strict, P(a, b) < strict/2: // the second forgives one wild round
+		return sign
 	}
-	return sign
+	return 0
 }
 
 // signedRank returns the two-sided p-value of Wilcoxon's test that differences

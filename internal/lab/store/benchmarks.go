@@ -94,6 +94,10 @@ func (b *Benchmarks) add(r *benchfmt.Result) error {
 				return fmt.Errorf("%v %s cannot be a measurement", value, unit)
 			}
 			b.Values[name][unit] = append(b.Values[name][unit], value)
+		default:
+			if len(r.Values) == 1 && strings.HasPrefix(Time, unit) {
+				return fmt.Errorf("the line is cut short at %q", unit)
+			}
 		}
 	}
 	return nil

@@ -11,13 +11,13 @@ import (
 const None = "–"
 
 // Time prints nanoseconds: 1.25 µs.
-func Time(ns float64) string { return scaled(ns, 1000, " ns", " µs", " ms", " s") }
+func Time(ns float64) string { return scaled(ns, " ns", " µs", " ms", " s") }
 
-// Bytes prints an amount of memory or of encoded data: 12.5 KiB.
-func Bytes(n float64) string { return scaled(n, 1024, " B", " KiB", " MiB", " GiB") }
+// Bytes prints an amount of memory or of encoded data: 12.5 kB.
+func Bytes(n float64) string { return scaled(n, " B", " kB", " MB", " GB") }
 
 // Count prints a quantity: 1.5 M.
-func Count(n float64) string { return scaled(n, 1000, "", " K", " M", " G") }
+func Count(n float64) string { return scaled(n, "", " K", " M", " G") }
 
 // Ratio prints a multiple: 1.25×.
 func Ratio(x float64) string { return withUnit(x, "×") }
@@ -54,9 +54,9 @@ func Plural(n int, thing string) string {
 	return Number(float64(n)) + " " + thing
 }
 
-func scaled(x, step float64, units ...string) string {
-	for len(units) > 1 && math.Abs(x) >= step-0.5 {
-		x, units = x/step, units[1:]
+func scaled(x float64, units ...string) string {
+	for len(units) > 1 && math.Abs(x) >= 999.5 {
+		x, units = x/1000, units[1:]
 	}
 	return withUnit(x, units[0])
 }
