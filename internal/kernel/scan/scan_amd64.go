@@ -1,0 +1,52 @@
+//go:build !purego
+
+package scan
+
+import "golang.org/x/sys/cpu"
+
+// shortest is the least input that goes to the vector routines.
+var shortest = func() uint {
+	if cpu.X86.HasAVX2 {
+		return 16
+	}
+	return ^uint(0)
+}()
+
+// A vectorClass holds a byte x if x is a backslash, if x is byLowNibble[x&15],
+// or if x^bias is less than limit, both taken as signed.
+type vectorClass struct {
+	byLowNibble [16]byte
+	bias, limit byte
+}
+
+var vectorClasses = [4]vectorClass{
+	Syntax: {byLowNibble: [16]byte{2: '"'}, bias: 0x80, limit: 0x80 + ' '},
+	ASCII:  {byLowNibble: [16]byte{2: '"'}, limit: ' '},
+	HTML:   {byLowNibble: [16]byte{2: '"', 6: '&', 12: '<', 14: '>'}, limit: ' '},
+}
+
+// Text returns how many bytes precede the first of class c in b.
+func Text(b []byte, c Class) int {
+	if uint(len(b)) < shortest {
+		return textWords(b, c)
+	}
+	return textAVX2(&b[0], len(b), &vectorClasses[c&3])
+}
+
+// Space returns how many bytes of white space begin b.
+func Space(b []byte) int {
+	if uint(len(b))/2 < shortest {
+		return spaceWords(b)
+	}
+	return spaceAVX2(&b[0], len(b))
+}
+
+// textAVX2 needs n >= 16.
+//
+//go:noescape
+func textAVX2(p *byte, n int, c *vectorClass) int
+
+// spaceAVX2 needs n >= 32.
+//
+//go:noescape
+func spaceAVX2(p *byte, n int) int

@@ -1,0 +1,150 @@
+package jsontoken
+
+import (
+	"encoding/base64"
+	"unicode/utf8"
+
+	"github.com/taut/taut/internal/kernel/scan"
+)
+
+const hexDigits = "0123456789abcdef"
+
+// AppendString appends s in quotes. Bytes that are not UTF-8 become U+FFFD, and
+// with html the characters <, > and & are escaped.
+func AppendString(dst []byte, s string, html bool) []byte {
+	src, n, at := bytesOf(s), len(s), len(dst)+1
+	if cap(dst)-at <= n {
+		return appendEscaped(dst, src, html)
+	}
+
+	// Most strings are short and need no escape: copy and check in one go, with
+	// a last word that overlaps the one before.
+	var stops uint64
+	switch {
+	case n > 40:
+		return appendEscaped(dst, src, html)
+	case n >= 8:
+		for i := 0; i < n-8; i += 8 {
+			w := load64(src, i)
+			store64(dst, at+i, w)
+			stops |= scan.HTMLStops(w)
+		}
+		w := load64(src, n-8)
+		store64(dst, at+n-8, w)
+		stops |= scan.HTMLStops(w)
+	case n >= 4:
+		head, tail := load32(src, 0), load32(src, n-4)
+		store32(dst, at, head)
+		store32(dst, at+n-4, tail)
+		stops = scan.HTMLStops(uint64(head) | uint64(tail)<<32)
+	default:
+		for i, c := range src {
+			store8(dst, at+i, c)
+			stops |= oneIf(scan.HTML.Has(c))
+		}
+	}
+	if stops != 0 {
+		return appendEscaped(dst, src, html)
+	}
+	store8(dst, at-1, '"')
+	store8(dst, at+n, '"')
+	return dst[:at+n+1]
+}
+
+// AppendText is AppendString for text that is held as bytes.
+func AppendText(dst, text []byte, html bool) []byte { return AppendString(dst, stringOf(text), html) }
+
+func appendEscaped(dst, src []byte, html bool) []byte {
+	class := scan.ASCII
+	if html {
+		class = scan.HTML
+	}
+	dst = append(dst, '"')
+	for {
+		n := plainRun(src, class)
+		dst = append(dst, src[:n]...)
+		if n == len(src) {
+			return append(dst, '"')
+		}
+		r, size := utf8.DecodeRune(src[n:])
+		dst, src = appendEscape(dst, r), src[n+size:]
+	}
+}
+
+var shortEscapes = [...]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
+
+func appendEscape(dst []byte, r rune) []byte {
+	if int(r) < len(shortEscapes) && shortEscapes[r] != 0 {
+		return append(dst, '\\', shortEscapes[r])
+	}
+	return append(dst, '\\', 'u', hexDigits[r>>12&15], hexDigits[r>>8&15], hexDigits[r>>4&15], hexDigits[r&15])
+}
+
+// plainRun returns how many bytes at the start of b stand for themselves: ASCII
+// outside class, and well-formed UTF-8 other than U+2028 and U+2029.
+func plainRun(b []byte, class scan.Class) int {
+	i := 0
+	for {
+		i += scan.Text(b[i:], class)
+		if i == len(b) || b[i] < utf8.RuneSelf {
+			return i
+		}
+		// Stay here over the spaces and punctuation between words of other scripts.
+		for ascii := 0; ascii < 4; {
+			if i == len(b) {
+				return i
+			}
+			c := b[i]
+			switch {
+			case c < utf8.RuneSelf:
+				if class.Has(c) {
+					return i
+				}
+				i++
+				ascii++
+				continue
+			case c-0xc2 < 0xe0-0xc2 && i+1 < len(b) && b[i+1]&0xc0 == 0x80:
+				i += 2
+			case c-0xe3 < 0xed-0xe3 && len(b)-i >= 4 && load32(b, i)&0xc0c000 == 0x808000:
+				i += 3
+			default:
+				r, size := utf8.DecodeRune(b[i:])
+				if size == 1 || r|1 == '\u2029' {
+					return i
+				}
+				i += size
+			}
+			ascii = 0
+		}
+	}
+}
+
+// AppendBytes appends b as a string in base64.
+func AppendBytes(dst, b []byte) []byte {
+	return append(base64.StdEncoding.AppendEncode(append(dst, '"'), b), '"')
+}
+
+// AppendQuotedString appends a string that holds s as a JSON string, which is
+// what the tag option "string" asks for.
+func AppendQuotedString(dst []byte, s string, html bool) []byte {
+	start := len(dst)
+	dst = AppendString(dst, s, html)
+	once := len(dst)
+	dst = AppendText(dst, dst[start:once], false)
+	return append(dst[:start], dst[once:]...)
+}
+
+// CloseObject makes an object of the members in dst[start:], each of which has a
+// comma before it.
+func CloseObject(dst []byte, start int) []byte { return enclose(dst, start, '{', '}') }
+
+// CloseArray is CloseObject for elements.
+func CloseArray(dst []byte, start int) []byte { return enclose(dst, start, '[', ']') }
+
+func enclose(dst []byte, start int, opener, closer byte) []byte {
+	if len(dst) == start {
+		return append(dst, opener, closer)
+	}
+	dst[start] = opener
+	return append(dst, closer)
+}

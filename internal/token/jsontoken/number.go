@@ -1,0 +1,185 @@
+package jsontoken
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/taut/taut/internal/kernel/scan"
+)
+
+// maxDigits is how many decimal digits always fit a uint64.
+const maxDigits = 19
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+// leadingDigits counts the digits at the start of a word from which zeroDigits
+// has been removed by exclusive or.
+func leadingDigits(w uint64) int {
+	return scan.First((w + (0x80-10)*eachByte | w) & (0x80 * eachByte))
+}
+
+// joinDigits is the inverse of eightDigits.
+func joinDigits(w uint64) uint64 {
+	w = w * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	w = w * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return w * (10000<<32 + 1) >> 32
+}
+
+// readDigits appends the digits from b[i] on to v, which may wrap around.
+func readDigits(b []byte, i int, v uint64) (uint64, int) {
+	for len(b)-i >= 8 {
+		w := load64(b, i) ^ zeroDigits
+		n := leadingDigits(w)
+		if n < 8 {
+			return v*smallPowers[n&7] + joinDigits(w<<8<<((56-8*n)&63)), i + n
+		}
+		v, i = v*1e8+joinDigits(w), i+8
+	}
+	for ; i < len(b) && isDigit(b[i]); i++ {
+		v = v*10 + uint64(b[i]-'0')
+	}
+	return v, i
+}
+
+func skipDigits(b []byte, i int) int {
+	for uint(i) < uint(len(b)) && isDigit(b[i]) {
+		i++
+	}
+	return i
+}
+
+// numberEnd checks the number that starts at b[i].
+func numberEnd(b []byte, i int) (int, Status) {
+	if b[i] == '-' {
+		i++
+	}
+	from := i
+	if i < len(b) && b[i] == '0' {
+		i++
+	} else {
+		i = skipDigits(b, i)
+	}
+	if i > from && i < len(b) && b[i] == '.' {
+		from = i + 1
+		for i = from; len(b)-i >= 8 && leadingDigits(load64(b, i)^zeroDigits) == 8; {
+			i += 8
+		}
+		i = skipDigits(b, i)
+	}
+	if i > from && i < len(b) && b[i]|0x20 == 'e' {
+		if i++; i < len(b) && (b[i] == '+' || b[i] == '-') {
+			i++
+		}
+		from, i = i, skipDigits(b, i)
+	}
+	if i == from {
+		return i, stuck(b, i)
+	}
+	return i, Complete
+}
+
+// IsNumber reports whether s is a number and nothing else.
+func IsNumber(s string) bool {
+	if s == "" {
+		return false
+	}
+	end, status := numberEnd(bytesOf(s), 0)
+	return status == Complete && end == len(s)
+}
+
+// parseFloat reads the number at b[i] in one pass. It gives up, with an end of
+// zero, on anything malformed and on the few numbers that need more precision.
+func parseFloat(b []byte, i int) (v float64, end int) {
+	if uint(i) >= uint(len(b)) {
+		return 0, 0
+	}
+	sign := oneIf(b[i] == '-')
+	i += int(sign)
+	first := i
+	digits, i := readDigits(b, i, 0)
+	count, power := i-first, 0
+	if count == 0 || count > 1 && b[first] == '0' {
+		return 0, 0
+	}
+	if i < len(b) && b[i] == '.' {
+		point := i + 1
+		if digits, i = readDigits(b, point, digits); i == point {
+			return 0, 0
+		}
+		power = point - i
+		count -= power
+	}
+	for ; count > maxDigits; first++ {
+		if b[first] == '0' {
+			count--
+		} else if b[first] != '.' {
+			return 0, 0
+		}
+	}
+	if i < len(b) && b[i]|0x20 == 'e' {
+		var exponent int
+		if exponent, i = parseExponent(b, i+1); i == 0 {
+			return 0, 0
+		}
+		power += exponent
+	}
+
+	switch {
+	case digits == 0 || digits < 1<<53 && power == 0:
+		v = float64(int64(digits))
+	case digits < 1<<53 && uint(-power) < uint(len(exactPowers)):
+		v = float64(int64(digits)) / exactPowers[-power] // both exact, so rounded once
+	default:
+		if v = nearestFloat(digits, power); v == 0 {
+			return 0, 0
+		}
+	}
+	return math.Float64frombits(math.Float64bits(v) | sign<<63), i
+}
+
+func parseExponent(b []byte, i int) (exponent, end int) {
+	sign := 1
+	if i < len(b) && (b[i] == '+' || b[i] == '-') {
+		if b[i] == '-' {
+			sign = -1
+		}
+		i++
+	}
+	v, end := readDigits(b, i, 0)
+	if end == i || end-i > 4 {
+		return 0, 0
+	}
+	return sign * int(v), end
+}
+
+// nearestFloat rounds digits × 10^power by the method of Eisel and Lemire. It
+// returns zero if the result is not a normal number, or so near to a tie that
+// 128 bits cannot decide.
+func nearestFloat(digits uint64, power int) float64 {
+	if power < minPower || power > maxPower {
+		return 0
+	}
+	zeros := bits.LeadingZeros64(digits)
+	hi, lo := powersOfTen[power-minPower].times(digits << (zeros & 63))
+
+	// The true product is less than 2 above hi:lo. Keep 53 bits and one to round by.
+	top := hi >> 63
+	kept, dropped := hi>>(9+top), hi&(1<<(9+top)-1)
+	if lo+2 <= 2 && (kept&1 == 1 && dropped == 0 || kept&1 == 0 && dropped&0x1ff == 0x1ff) {
+		return 0
+	}
+	exponent := log2OfTenTo(power) + 63 - zeros + int(top) + 1023
+	if exponent < 1 || exponent > 2045 {
+		return 0
+	}
+	// The mantissa's leading bit, and any carry out of it, add to the exponent.
+	return math.Float64frombits(uint64(exponent-1)<<52 + (kept+1)>>1)
+}
+
+// narrowsExactly reports whether rounding v to a float32 is sure to give the same
+// as rounding the decimal that v came from.
+func narrowsExactly(v float64) bool {
+	const dropped = 52 - 23
+	size := math.Abs(v)
+	return v == 0 || size >= 0x1p-126 && size <= math.MaxFloat32 && math.Float64bits(v)&(1<<dropped-1) != 1<<(dropped-1)
+}

@@ -1,0 +1,211 @@
+package jsontoken
+
+import (
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/taut/taut/internal/fault"
+)
+
+// What [Reader.Member] returns in place of an index.
+const (
+	End     = -1 // the object has ended
+	Unknown = -2 // the key matches no member, and its value has been skipped
+)
+
+// lookahead is how many members may be absent, as under omitempty, before a key
+// is looked up by its hash.
+const lookahead = 4
+
+// Keys finds the members of a struct by their names.
+type Keys struct {
+	keys  []key
+	slots []int32 // an open-addressed table of index+1, by a hash that ignores case
+	wide  bool    // some name is not ASCII
+}
+
+type key struct {
+	words, masks [2]uint64 // the start of token
+	token        string    // the name in quotes, and a colon
+	name         string
+	before       byte // what precedes it when it comes in its turn
+}
+
+// NewKeys returns the Keys for members of these names, in declared order.
+func NewKeys(names []string) *Keys {
+	k := &Keys{keys: make([]key, len(names)), slots: make([]int32, 4<<bits.Len(uint(len(names))))}
+	for i, name := range names {
+		m := key{name: name, token: string(AppendString(nil, name, false)) + ":", before: ','}
+		if i == 0 {
+			m.before = '{'
+		}
+		for j := range min(len(m.token), 16) {
+			m.words[j/8] |= uint64(m.token[j]) << (j % 8 * 8)
+			m.masks[j/8] |= 0xff << (j % 8 * 8)
+		}
+		k.keys[i] = m
+		k.wide = k.wide || !isASCII(name)
+
+		slot := foldedHash(name)
+		for k.slots[slot&(len(k.slots)-1)] != 0 {
+			slot++
+		}
+		k.slots[slot&(len(k.slots)-1)] = int32(i + 1)
+	}
+	return k
+}
+
+func isASCII(s string) bool {
+	var all byte
+	for i := range len(s) {
+		all |= s[i]
+	}
+	return all < utf8.RuneSelf
+}
+
+func foldedHash(s string) int {
+	if s == "" {
+		return 0
+	}
+	sample := uint32(s[0]) | uint32(s[len(s)/2])<<8 | uint32(s[len(s)-1])<<16 | 0x202020
+	return int((sample + uint32(len(s))<<24) * 0x9e3779b1 >> 16)
+}
+
+// find returns the member with this name, else the first whose name differs
+// only in case, else Unknown.
+func (k *Keys) find(name string) (index int, exact bool) {
+	index = Unknown
+	for slot := foldedHash(name); k.slots[slot&(len(k.slots)-1)] != 0; slot++ {
+		i := int(k.slots[slot&(len(k.slots)-1)] - 1)
+		if candidate := k.keys[i].name; candidate == name {
+			return i, true
+		} else if index == Unknown && len(candidate) == len(name) && strings.EqualFold(candidate, name) {
+			index = i
+		}
+	}
+	if k.wide || index == Unknown && !isASCII(name) { // the hash folds only ASCII
+		for i := range k.keys {
+			if strings.EqualFold(k.keys[i].name, name) {
+				return i, false
+			}
+		}
+	}
+	return index, false
+}
+
+// starts compares the first 16 bytes of the token, for which b must have room.
+func (k *key) starts(b []byte, i int) bool {
+	return (load64(b, i)^k.words[0])&k.masks[0]|(load64(b, i+8)^k.words[1])&k.masks[1] == 0
+}
+
+// Member moves to the value of the next member and returns its index in keys,
+// or Unknown or End. Next is 0 for the first call on an object, and after that
+// must be positive: the index that is expected, one more than the last found.
+func (r *Reader) Member(keys *Keys, next int) int {
+	b, i := r.src, r.pos
+	if uint(next) < uint(len(keys.keys)) && len(b)-i > 17 {
+		k := &keys.keys[next]
+		if end := i + 1 + len(k.token); len(k.token) <= 16 && b[i] == k.before && k.starts(b, i+1) && b[end] > ' ' {
+			r.pos, r.keyStart = end, i+1
+			return next
+		}
+	}
+	if next > 0 && r.Peek() == '}' {
+		r.pos++
+		r.depth--
+		return End
+	}
+	return r.findMember(keys, next)
+}
+
+func (r *Reader) findMember(keys *Keys, next int) int {
+	if !r.toKey(next == 0) {
+		return End
+	}
+	b, i := r.src, r.pos
+	for index := next; index < min(next+lookahead, len(keys.keys)); index++ {
+		k := &keys.keys[index]
+		end := i + len(k.token)
+		if len(b)-i >= 16 && !k.starts(b, i) {
+			continue
+		}
+		if end <= len(b) && (len(b)-i >= 16 && len(k.token) <= 16 || string(b[i:end]) == k.token) {
+			r.pos = nextToken(b, end)
+			return index
+		}
+	}
+
+	name, ok := r.name()
+	if !ok {
+		return End
+	}
+	index, exact := keys.find(stringOf(name))
+	switch {
+	case index == Unknown:
+		if r.RefuseUnknown && r.failure == nil {
+			r.Refuse(fault.ErrMismatch, i, "unknown field %.256q", name)
+			r.failure.Kind, r.failure.Found = UnknownKey, string(name)
+		}
+		if r.Skip(); r.Failed() {
+			r.Blame() // it has no Go name
+		}
+	case !exact && r.strict:
+		r.Refuse(fault.ErrMismatch, i, "found the key %q, want %q", name, keys.keys[index].name)
+	}
+	return index
+}
+
+// Key moves to the value of the next member and returns its key, which is like
+// the result of [Reader.Text]. At the end it leaves the object and reports false.
+func (r *Reader) Key(first bool) ([]byte, bool) {
+	if !r.toKey(first) {
+		return nil, false
+	}
+	return r.name()
+}
+
+// KeyStart returns the offset of the last key.
+func (r *Reader) KeyStart() int { return r.keyStart }
+
+// RawKey returns the last key as it is written, in its quotes.
+func (r *Reader) RawKey() []byte {
+	end := tokenEnd(r.src, r.keyStart)
+	return r.src[r.keyStart:end:end]
+}
+
+// Repeated records that the last key has come before.
+func (r *Reader) Repeated() { r.Refuse(fault.ErrMismatch, r.keyStart, "the key is repeated") }
+
+// toKey moves to where a key must stand, or leaves the object.
+func (r *Reader) toKey(first bool) bool {
+	if first {
+		if r.pos = nextToken(r.src, r.pos+1); r.Peek() == '}' {
+			return r.separator('}')
+		}
+	} else if !r.Comma() && !r.separator('}') {
+		return false
+	}
+	r.keyStart = r.pos
+	return true
+}
+
+// name reads a key and its colon.
+func (r *Reader) name() ([]byte, bool) {
+	if r.Peek() == '"' {
+		name, ok := r.Text()
+		b := r.src
+		if i := nextToken(b, r.pos); i < len(b) && b[i] == ':' {
+			if i++; i < len(b) && b[i] == ' ' {
+				i++
+			}
+			r.pos = nextToken(b, i)
+			return name, true
+		}
+		if !ok && r.Failed() {
+			r.Blame() // a broken key is no step
+		}
+	}
+	r.breakOut()
+	return nil, false
+}
