@@ -30,6 +30,9 @@ type Plan struct {
 	Elem *Plan // of an array, map, pointer or slice
 	Key  *Plan // of a map
 
+	KeyEncode, KeyDecode model.Form // see model.Coding
+	Lookup               any        // what the planner's NewLookup made of Members
+
 	Members []Member
 	Sorted  []Member // Members in the order of their encoded keys
 	Type    reflect.Type

@@ -18,6 +18,7 @@ import (
 type Planner struct {
 	Dialect   *model.Dialect
 	EncodeKey func(*model.Member) []byte
+	NewLookup func([]model.Member) any // for a format that finds members in its own way
 
 	roots typecache.Cache[Plan]
 
@@ -45,7 +46,7 @@ func (pl *Planner) WithTags(tags options.TagList) *Planner {
 		if pl.variants == nil {
 			pl.variants = map[options.TagList]*Planner{}
 		}
-		pl.variants[tags] = &Planner{Dialect: &dialect, EncodeKey: pl.EncodeKey}
+		pl.variants[tags] = &Planner{Dialect: &dialect, EncodeKey: pl.EncodeKey, NewLookup: pl.NewLookup}
 	}
 	return pl.variants[tags]
 }
@@ -100,6 +101,7 @@ func (pl *Planner) compile(key planKey) *Plan {
 		p.Elem = pl.inner(t.Elem(), true)
 	case reflect.Map:
 		p.Key, p.Elem, p.mapAccess = pl.inner(t.Key(), false), pl.inner(t.Elem(), false), accessFor(t)
+		p.KeyEncode, p.KeyDecode = sized(c.KeyEncode, t.Key()), sized(c.KeyDecode, t.Key())
 	case reflect.Struct:
 		pl.compileMembers(p, c.Members, key.addressable)
 	}
@@ -129,6 +131,9 @@ func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable b
 		} else {
 			p.byKey[m.Member.Key] = i + 1
 		}
+	}
+	if pl.NewLookup != nil {
+		p.Lookup = pl.NewLookup(members)
 	}
 	p.Sorted = slices.Clone(p.Members)
 	slices.SortFunc(p.Sorted, func(a, b Member) int { return strings.Compare(a.Key.Text, b.Key.Text) })

@@ -91,6 +91,10 @@ type Coding struct {
 	// Fields is set if either form is Struct.
 	Fields
 
+	// KeyEncode and KeyDecode say how a map's keys become JSON strings, and come
+	// back: String, an integer form, a hook, or Unsupported.
+	KeyEncode, KeyDecode Form
+
 	// Refusal is the reason why a form is Unsupported.
 	Refusal *fault.Fault
 }
@@ -120,6 +124,10 @@ func (d *Dialect) Coding(t schema.Type, addressable bool) Coding {
 	switch plain {
 	case Struct:
 		c.Fields, c.Refusal = d.fields(t)
+	case Map:
+		if d.JSON {
+			c.KeyEncode, c.KeyDecode, c.Refusal = d.keyForms(t.Key())
+		}
 	case Unsupported:
 		c.Refusal = fault.Unsupported("cannot code the type %s; tag the field \"-\" to leave it out", t)
 	}
