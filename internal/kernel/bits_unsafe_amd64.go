@@ -1,0 +1,121 @@
+//go:build !purego
+
+package kernel
+
+import (
+	"encoding/binary"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+//go:generate go run -C bitsgen . -out ../bits_amd64.s
+
+// A nativeProgram is the tables that the assembly walks. Those of a direction
+// are nil if the portable code must serve it.
+type nativeProgram struct {
+	// For one value, with loads and stores that stay inside it.
+	unpackValue *unpackStep
+	packValue   *packStep
+
+	// For a slice, with loads and stores of a fixed width that may reach into
+	// the values that follow: so many of the last are left out.
+	unpackBlock            *unpackStep
+	packBlock              *packStep
+	unpackSpare, packSpare int
+
+	blockLength int
+}
+
+const (
+	// maxBlockLength bounds the scratch column in packBlock's frame, and the time
+	// for which the scheduler cannot stop the goroutine.
+	maxBlockLength = 256
+	// blockBytes keeps a block in the first-level cache from one step to the next.
+	blockBytes = 16 << 10
+)
+
+func (np *nativeProgram) compile(l Layout, p *Program) {
+	fields, _ := l.place()
+	if !cpu.X86.HasAVX2 || len(fields) == 0 || max(p.size, p.stride) > 1<<30 {
+		return
+	}
+	np.blockLength = min(max(blockBytes/(p.size+p.stride), 8), maxBlockLength) &^ 1
+
+	// The shuffle gives each byte of a value eight bits of the wire at most.
+	if !slices.ContainsFunc(fields, func(f placed) bool { return f.Kind == Bool && f.Width > 8 }) {
+		targets := planTargets(l, fields)
+		np.unpackValue = &planUnpack(targets, p.size)[0]
+		np.unpackBlock = &planUnpack(targets, unbounded)[0]
+		np.unpackSpare = ceilDiv(windowSize-1, p.size)
+	}
+	if hasFastPEXT() {
+		np.packValue = &planPack(p, l.Type.Align(), p.stride)[0]
+		np.packBlock = &planPack(p, l.Type.Align(), unbounded)[0]
+		np.packSpare = max(ceilDiv(windowSize-1, p.stride), ceilDiv(-p.size&7, p.size))
+	}
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+func (p *Program) unpackBlocks(vs unsafe.Pointer, src []byte, n int) int {
+	np := &p.native
+	if np.unpackBlock == nil {
+		return p.unpackColumns(vs, src, n)
+	}
+	n = max(n-np.unpackSpare, 0) &^ 1
+	for i := 0; i < n; i += np.blockLength {
+		unpackBlock(p, unsafe.Add(vs, i*p.stride), &src[i*p.size], min(np.blockLength, n-i))
+	}
+	return n
+}
+
+func (p *Program) packBlocks(dst []byte, vs unsafe.Pointer, n int) (done int, fits bool) {
+	np := &p.native
+	if np.packBlock == nil {
+		return p.packColumns(dst, vs, n)
+	}
+	n = max(n-np.packSpare, 0) &^ 1
+	for i := 0; i < n; i += np.blockLength {
+		if !packBlock(p, &dst[i*p.size], unsafe.Add(vs, i*p.stride), min(np.blockLength, n-i)) {
+			return i, false
+		}
+	}
+	return n, true
+}
+
+var hasFastPEXT = sync.OnceValue(func() bool {
+	_, vendor := cpuid(0)
+	signature, _ := cpuid(1)
+	return cpu.X86.HasBMI2 && !microcodedPEXT(vendor, signature)
+})
+
+// microcodedPEXT recognises AMD before Zen 3 and Hygon's copy of Zen 1, where
+// PEXT takes up to hundreds of cycles. vendor is the name's first four letters.
+func microcodedPEXT(vendor, signature uint32) bool {
+	const zen3 = 0x19
+	name := string(binary.LittleEndian.AppendUint32(nil, vendor))
+	family := signature>>8&0xf + signature>>20&0xff
+	return (name == "Auth" || name == "Hygo") && family < zen3
+}
+
+func cpuid(leaf uint32) (eax, ebx uint32)
+
+// unpackValue and packValue jump to their portable twins if p has no steps for
+// them. With that choice in the assembly, Unpack and Pack are one call and inline.
+
+//go:noescape
+func unpackValue(p *Program, v unsafe.Pointer, wire *byte)
+
+//go:noescape
+func packValue(p *Program, wire *byte, v unsafe.Pointer) (fits bool)
+
+// unpackBlock and packBlock take an even n from 2 to maxBlockLength.
+
+//go:noescape
+func unpackBlock(p *Program, vs unsafe.Pointer, wire *byte, n int)
+
+//go:noescape
+func packBlock(p *Program, wire *byte, vs unsafe.Pointer, n int) (fits bool)

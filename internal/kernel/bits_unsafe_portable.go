@@ -1,0 +1,21 @@
+//go:build !amd64 || purego
+
+package kernel
+
+import "unsafe"
+
+type nativeProgram struct{}
+
+func (*nativeProgram) compile(Layout, *Program) {}
+
+func unpackValue(p *Program, v unsafe.Pointer, wire *byte) { unpackValuePortable(p, v, wire) }
+
+func packValue(p *Program, wire *byte, v unsafe.Pointer) bool { return packValuePortable(p, wire, v) }
+
+func (p *Program) unpackBlocks(vs unsafe.Pointer, src []byte, n int) int {
+	return p.unpackColumns(vs, src, n)
+}
+
+func (p *Program) packBlocks(dst []byte, vs unsafe.Pointer, n int) (done int, fits bool) {
+	return p.packColumns(dst, vs, n)
+}
