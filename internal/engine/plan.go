@@ -60,7 +60,7 @@ type Member struct {
 	Optional bool    // omitempty, omitzero, or behind an embedded pointer
 	Offset   uintptr // from the struct, or from the last embedded pointer
 	Plan     *Plan
-	Key      Literal // as the format encodes it
+	Key      Literal // as the format encodes it; empty in a Positional struct
 
 	*model.Member
 	via  []embeddedPointer

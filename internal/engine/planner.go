@@ -115,7 +115,9 @@ func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable b
 		m := &p.Members[i]
 		m.Member = &members[i]
 		m.locate(p.Type)
-		m.Key = NewLiteral(pl.EncodeKey(m.Member))
+		if !p.Positional {
+			m.Key = NewLiteral(pl.EncodeKey(m.Member))
+		}
 		m.Plan = pl.inner(schema.Reflect(m.Field.Type), addressable || len(m.via) > 0)
 		m.kind = m.Plan.Type.Kind()
 		m.Optional = m.OmitEmpty || m.OmitZero || len(m.via) > 0

@@ -89,6 +89,8 @@ func (d *Dialect) member(field schema.Field, t tag, whole structOptions) (Member
 			m.Quoted = m.Quoted || option == "string" && canQuote(field.Type)
 		case option == "required":
 			m.Required = true
+		case (option == "flatten" || option == "inline") && !m.named && embeddedStruct(field) != nil:
+			// The peers' words for what happens to an embedded struct anyway.
 		case option == "keyasint":
 			n, err := strconv.ParseInt(t.name, 10, 64)
 			if err != nil {

@@ -1,0 +1,69 @@
+package counted
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/fault"
+)
+
+// A Codec is a Format and a Config for one type, whose plan it has at hand.
+type Codec[T any] struct{ codec }
+
+// codec is apart from T, so that each type adds only two small methods.
+type codec struct {
+	format *Format
+	config Config
+	plan   *engine.Plan
+}
+
+// For returns the Codec for T, or the reason why T cannot be used.
+func For[T any](f *Format, c Config) (Codec[T], error) {
+	p := f.plannerFor(&c).Plan(reflect.TypeFor[*T]())
+	if p.Flaw != nil {
+		return Codec[T]{}, f.public(p.Flaw, p.Type)
+	}
+	return Codec[T]{codec{format: f, config: c, plan: p.Elem}}, nil
+}
+
+// Append appends the encoding of *v to dst.
+func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) { return c.append(dst, unsafe.Pointer(v)) }
+
+// Decode reads the value that starts src into *v, and returns its size.
+func (c *Codec[T]) Decode(src []byte, v *T) (int, error) { return c.decode(src, unsafe.Pointer(v)) }
+
+func (c *codec) append(dst []byte, ptr unsafe.Pointer) ([]byte, error) {
+	if ptr == nil {
+		return append(dst, c.format.Syntax.Nil), nil
+	}
+	e := c.format.encoder(&c.config)
+	out, f := e.value(dst, c.plan, ptr)
+	if f == nil {
+		f = e.syntax.CheckSize(len(out) - len(dst))
+	}
+	if f != nil {
+		return dst, c.format.public(f, c.plan.Type)
+	}
+	return out, nil
+}
+
+func (c *codec) decode(src []byte, ptr unsafe.Pointer) (int, error) {
+	if ptr == nil {
+		return 0, c.format.public(fault.New(fault.ErrUnsupportedType, 0, "the target is a nil pointer"), c.plan.Type)
+	}
+	var d Decoder
+	d.Start(c.format, &c.config, src)
+	if f := d.root(c.plan, ptr); f != nil {
+		return 0, c.format.public(f, c.plan.Type)
+	}
+	return d.Pos, nil
+}
+
+// root reads the outermost value.
+func (d *Decoder) root(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+	if d.format.NewTag != nil && !keepsSelfDescribed(p) {
+		d.SkipSelfDescribed()
+	}
+	return d.value(p, ptr)
+}

@@ -1,0 +1,115 @@
+package counted
+
+import (
+	"reflect"
+
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/options"
+	"github.com/taut/taut/internal/schema"
+	"github.com/taut/taut/internal/schema/model"
+)
+
+// A Config is options, resolved for one Format. The zero Config holds the
+// defaults of any.
+type Config struct {
+	options.Set
+	tagged *engine.Planner // if Tags was given
+}
+
+// Configure resolves set.
+func (f *Format) Configure(set options.Set) Config {
+	c := Config{Set: set}
+	if set.Tags != "" {
+		c.tagged = f.planner.WithTags(set.Tags)
+	}
+	return c
+}
+
+func (f *Format) plannerFor(c *Config) *engine.Planner {
+	if c.tagged != nil {
+		return c.tagged
+	}
+	return &f.planner
+}
+
+func (f *Format) encoder(c *Config) encoder {
+	return encoder{
+		syntax: f.Syntax, format: f, planner: f.plannerFor(c), depth: c.MaxDepth(),
+		strict: c.Strict, deterministic: c.Deterministic, nilAsEmpty: c.NilAsEmpty,
+	}
+}
+
+// Start readies a zero Decoder for src.
+func (d *Decoder) Start(f *Format, c *Config, src []byte) {
+	d.format, d.planner, d.Borrow, d.Strict = f, f.plannerFor(c), c.Borrow, c.Strict
+	d.Reset(f.Syntax, src, c.MaxDepth())
+}
+
+// public returns fail as an error about a value of the type t, which may be nil.
+func (f *Format) public(fail *fault.Fault, t reflect.Type) error {
+	if t == nil {
+		return fail.Public(f.Dialect.Name, "")
+	}
+	return fail.Public(f.Dialect.Name, schema.RootName(t))
+}
+
+// Append appends the encoding of v to dst.
+func (f *Format) Append(c *Config, dst []byte, v any) ([]byte, error) {
+	e := f.encoder(c)
+	out, fail := e.dynamic(dst, v)
+	if fail == nil {
+		fail = f.Syntax.CheckSize(len(out) - len(dst))
+	}
+	if fail != nil {
+		return dst, f.public(fail, reflect.TypeOf(v))
+	}
+	return out, nil
+}
+
+// Encode returns the encoding of v.
+func (f *Format) Encode(c *Config, v any) ([]byte, error) {
+	buf := engine.GetBuffer()
+	out, err := f.Append(c, buf.Bytes, v)
+	if err != nil {
+		buf.Release(out)
+		return nil, err
+	}
+	return buf.Detach(out), nil
+}
+
+// Decode reads the one value that src holds into what v points at.
+func (f *Format) Decode(c *Config, src []byte, v any) error {
+	p, fail := f.target(c, v)
+	if fail == nil {
+		var d Decoder
+		d.Start(f, c, src)
+		if fail = d.root(p, reflect.ValueOf(v).UnsafePointer()); fail == nil {
+			fail = d.End()
+		}
+	}
+	if fail != nil {
+		return f.public(fail, reflect.TypeOf(v))
+	}
+	return nil
+}
+
+// target returns the plan of what v points at.
+func (f *Format) target(c *Config, v any) (*engine.Plan, *fault.Fault) {
+	if value := reflect.ValueOf(v); value.Kind() != reflect.Pointer || value.IsNil() {
+		return nil, fault.New(fault.ErrUnsupportedType, 0, "the target must be a pointer that is not nil, and this is a %T", v)
+	}
+	p := f.plannerFor(c).Plan(reflect.TypeOf(v))
+	if p.Flaw != nil {
+		return nil, at(0, p.Flaw.Clone())
+	}
+	return p.Elem, nil
+}
+
+// keepsSelfDescribed reports whether the tag 55799 is data to a value of p.
+func keepsSelfDescribed(p *engine.Plan) bool { return p.Decode == model.Raw || p.Tagged }
+
+// Valid reports whether src is exactly one well-formed value.
+func (f *Format) Valid(c *Config, src []byte) bool {
+	return f.Syntax.Check(src, c.MaxDepth(), c.Strict) == nil
+}

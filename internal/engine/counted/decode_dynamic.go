@@ -1,0 +1,236 @@
+package counted
+
+import (
+	"encoding/binary"
+	"math"
+	"reflect"
+
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/token/head"
+)
+
+const anySize = 16 // at most
+
+// Any reads into an empty interface.
+func (d *Decoder) Any(p *any) *fault.Fault {
+	if *p != nil && reflect.TypeOf(*p).Kind() == reflect.Pointer {
+		return d.Interface(reflect.ValueOf(p).Elem())
+	}
+	return d.untyped(p)
+}
+
+// Interface reads into the interface v. As in encoding/json, a pointer that v
+// already holds is the target, and nil makes v nil.
+func (d *Decoder) Interface(v reflect.Value) *fault.Fault {
+	held := v.Elem()
+	switch {
+	case d.Nil():
+		v.SetZero()
+		return nil
+	case held.Kind() == reflect.Pointer && !held.IsNil() && held.UnsafePointer() != v.Addr().UnsafePointer():
+		return d.heldPointer(held)
+	case !reflect.TypeFor[any]().AssignableTo(v.Type()):
+		return fault.New(fault.ErrUnsupportedType, d.Pos, "cannot choose a type for the interface %s; store a pointer in it first", v.Type())
+	}
+	var value any
+	f := d.untyped(&value)
+	if f == nil {
+		v.Set(reflect.ValueOf(&value).Elem())
+	}
+	return f
+}
+
+func (d *Decoder) heldPointer(held reflect.Value) *fault.Fault {
+	p := d.planner.Plan(held.Type())
+	if p.Flaw != nil {
+		return at(d.Pos, p.Flaw.Clone())
+	}
+	if !p.EndsInInterface() {
+		return d.value(p.Elem, held.UnsafePointer())
+	}
+	if d.hops >= maxHops {
+		return fault.New(fault.ErrLimit, d.Pos, "the target's pointers form a cycle")
+	}
+	d.hops++
+	f := d.value(p.Elem, held.UnsafePointer())
+	d.hops--
+	return f
+}
+
+// untyped reads a value of whatever type it has.
+func (d *Decoder) untyped(p *any) *fault.Fault {
+	switch l, word := d.Peek(); {
+	case l.IsInt64(word):
+		*p = int64(l.Arg(word))
+		d.Pos += int(l.Size)
+		return nil
+	case l.Kind == head.Float64:
+		*p = math.Float64frombits(l.Arg(word))
+		d.Pos += int(l.Size)
+		return nil
+	case l.Kind == head.String:
+		var text string
+		f := head.ReadString(&d.Reader, &text)
+		if f == nil {
+			*p = text
+		}
+		return f
+	}
+
+	var t head.Token
+	d.SkipSelfDescribed()
+	if f := d.Next(&t); f != nil {
+		return f
+	}
+	switch t.Kind {
+	case head.Array:
+		return d.untypedArray(p, &t)
+	case head.Map:
+		return d.untypedMap(p, &t)
+	case head.Tag:
+		if t.Arg > head.TagTimeEpoch {
+			var tag Tag
+			f := d.tagContent(&tag, &t)
+			*p = d.format.NewTag(tag)
+			return f
+		}
+	}
+	v, f := d.leaf(&t)
+	if f == nil {
+		*p = v
+	}
+	return f
+}
+
+// leaf returns the value of a token that holds no other values.
+func (d *Decoder) leaf(t *head.Token) (any, *fault.Fault) {
+	switch t.Kind {
+	case head.Nil:
+		return nil, nil
+	case head.Bool:
+		return t.Arg != 0, nil
+	case head.Uint:
+		if t.Arg > math.MaxInt64 {
+			return t.Arg, nil
+		}
+		return int64(t.Arg), nil
+	case head.Negative:
+		if t.Arg <= math.MaxInt64 {
+			return int64(^t.Arg), nil
+		}
+		if d.format.NewTag == nil {
+			return nil, fault.New(fault.ErrFieldOverflow, t.Start, "%s does not fit in an int64", t.NumberText())
+		}
+		return d.format.NewTag(Tag{Number: head.TagNegativeBignum, Content: binary.BigEndian.AppendUint64(nil, t.Arg)}), nil
+	case head.Float32, head.Float64:
+		return t.Float(), nil
+	case head.String:
+		return d.KeepString(t), nil
+	case head.Bytes:
+		return d.KeepBytes(nil, t), nil
+	case head.Ext:
+		return d.format.NewExt(Ext{Type: t.Ext, Data: d.KeepBytes(nil, t)}), nil
+	case head.Time, head.Tag:
+		v, f := d.Time(t)
+		return v.UTC(), f
+	case head.Simple, head.Undefined:
+		n, _ := t.SimpleValue()
+		return d.format.NewSimple(n), nil
+	}
+	return nil, t.Mismatch("a value")
+}
+
+func (d *Decoder) untypedArray(p *any, t *head.Token) *fault.Fault {
+	n, f := d.Claim(t, anySize)
+	if f != nil {
+		return f
+	}
+	elements := d.Slices.Anys.Take(n, d.Rest())
+	for i := range elements {
+		if f := d.untyped(&elements[i]); f != nil {
+			return f.Index(i)
+		}
+	}
+	*p = elements
+	d.Leave()
+	return nil
+}
+
+// untypedMap reads a map[string]any for as long as the keys are strings.
+func (d *Decoder) untypedMap(p *any, t *head.Token) *fault.Fault {
+	n, f := d.Claim(t, 2*anySize)
+	if f != nil {
+		return f
+	}
+	var m map[string]any
+	for i := range n {
+		start := d.Pos
+		var key string
+		var value any
+		if l, _ := d.Peek(); l.Kind == head.String {
+			f = head.ReadString(&d.Reader, &key)
+		} else if f = d.AnyKey(&value); f == nil {
+			var isString bool
+			if key, isString = value.(string); !isString {
+				return d.mixedMap(p, m, value, start, i, n)
+			}
+		}
+		if f != nil {
+			return f
+		}
+		if f := d.untyped(&value); f != nil {
+			return f.Key(key)
+		}
+		if m == nil {
+			m = make(map[string]any, n)
+		}
+		if m[key] = value; d.Strict && len(m) <= i {
+			return repeatedKey(start).Key(key)
+		}
+	}
+	if m == nil {
+		m = map[string]any{}
+	}
+	*p = m
+	d.Leave()
+	return nil
+}
+
+// mixedMap takes over at the pair i of n, whose key is not a string.
+func (d *Decoder) mixedMap(p *any, earlier map[string]any, key any, start, i, n int) *fault.Fault {
+	m := make(map[any]any, n)
+	for k, v := range earlier {
+		m[k] = v
+	}
+	for {
+		var value any
+		if f := d.untyped(&value); f != nil {
+			return f.AnyKey(key)
+		}
+		if m[key] = value; d.Strict && len(m) <= i {
+			return repeatedKey(start).AnyKey(key)
+		}
+		if i++; i == n {
+			break
+		}
+		start = d.Pos
+		if f := d.AnyKey(&key); f != nil {
+			return f
+		}
+	}
+	*p = m
+	d.Leave()
+	return nil
+}
+
+// AnyKey reads a map key of whatever type it has. Bytes become a string.
+func (d *Decoder) AnyKey(p *any) *fault.Fault {
+	start := d.Pos
+	if f := d.untyped(p); f != nil {
+		return f
+	}
+	if data, ok := (*p).([]byte); ok {
+		*p = string(data)
+	}
+	return CheckKey(reflect.ValueOf(*p), start)
+}

@@ -1,0 +1,107 @@
+package counted
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema/model"
+	"github.com/taut/taut/internal/token/head"
+)
+
+func (d *Decoder) mapOf(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+	n, f := d.Map(p.Key.Size + p.Elem.Size)
+	switch {
+	case f != nil:
+		return f
+	case n == head.IsNil:
+		*(*unsafe.Pointer)(ptr) = nil
+		return nil
+	case engine.IsNilMap(ptr):
+		p.MakeMap(ptr, n)
+	case d.Strict && p.MapLen(ptr) > 0:
+		return d.mergeMap(p, ptr, n)
+	}
+	return d.entries(p, ptr, n)
+}
+
+// mergeMap reads into a new map first, whose length shows a repeated key.
+func (d *Decoder) mergeMap(p *engine.Plan, ptr unsafe.Pointer, n int) *fault.Fault {
+	fresh := p.New()
+	p.MakeMap(fresh, n)
+	f := d.entries(p, fresh, n)
+	for target, entry := p.At(ptr), p.At(fresh).MapRange(); entry.Next(); {
+		target.SetMapIndex(entry.Key(), entry.Value())
+	}
+	return f
+}
+
+// entries reads the n pairs of a map that has been entered, and leaves it.
+func (d *Decoder) entries(p *engine.Plan, ptr unsafe.Pointer, n int) *fault.Fault {
+	if n > 0 {
+		entry := p.Entry()
+		for i := range n {
+			start := d.Pos
+			if f := d.mapKey(p.Key, entry); f != nil {
+				return f
+			}
+			if f := d.value(p.Elem, entry.Value(0)); f != nil {
+				return f.AnyKey(entry.KeyValue(0).Interface())
+			}
+			if !d.Strict {
+				entry.Store(ptr)
+				continue
+			}
+			key := entry.KeyValue(0).Interface()
+			if entry.Store(ptr); p.MapLen(ptr) <= i {
+				return repeatedKey(start).AnyKey(key)
+			}
+		}
+		entry.Release()
+	}
+	d.Leave()
+	return nil
+}
+
+func (d *Decoder) mapKey(key *engine.Plan, entry *engine.Entries) *fault.Fault {
+	if key.IsAny {
+		return d.AnyKey((*any)(entry.Key(0)))
+	}
+	start := d.Pos
+	if f := d.value(key, entry.Key(0)); f != nil || key.Decode <= model.String {
+		return f
+	}
+	return CheckKey(entry.KeyValue(0), start)
+}
+
+// CheckKey refuses a map key that holds something Go cannot hash.
+func CheckKey(key reflect.Value, offset int) *fault.Fault {
+	if !hashable(key) {
+		return fault.New(fault.ErrMismatch, offset, "the key holds an array, a map or bytes, which a Go map cannot take")
+	}
+	return nil
+}
+
+// hashable reports whether using v as a key would not panic.
+func hashable(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Slice, reflect.Map, reflect.Func:
+		return false
+	case reflect.Interface:
+		return hashable(v.Elem())
+	case reflect.Array:
+		for i := range v.Len() {
+			if !hashable(v.Index(i)) {
+				return false
+			}
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if !hashable(v.Field(i)) {
+				return false
+			}
+		}
+	}
+	return true
+}

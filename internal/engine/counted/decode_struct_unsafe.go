@@ -1,0 +1,174 @@
+package counted
+
+import (
+	"unsafe"
+
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema/model"
+	"github.com/taut/taut/internal/token/head"
+)
+
+const unknown = -1
+
+func (d *Decoder) structOf(p *engine.Plan, base unsafe.Pointer) *fault.Fault {
+	r, start := &d.Reader, d.Pos
+	n, isArray, f := r.Struct(p.Positional)
+	switch {
+	case f != nil || n == head.IsNil:
+		return f
+	case isArray:
+		return d.positional(p, base, n, start)
+	case p.Required || r.Strict:
+		return d.checkedPairs(p, base, n, start)
+	}
+
+	members := p.Members
+	for i := 0; n > 0; n-- {
+		// Keys nearly always come in the order in which they were declared.
+		if src := r.Src[r.Pos:]; uint(i) < uint(len(members)) && len(src) >= engine.ShortLiteral &&
+			members[i].Key.Starts((*[engine.ShortLiteral]byte)(src)) && uint(members[i].Key.Len-1) < engine.ShortLiteral {
+			r.Pos += members[i].Key.Len
+		} else {
+			found, f := d.key(p, i)
+			if f == nil && found == unknown {
+				f = r.Skip()
+			}
+			if f != nil {
+				return f
+			}
+			if found == unknown {
+				continue
+			}
+			i = found
+		}
+
+		m := &members[i]
+		i++
+		switch m.Decode {
+		case model.Bool:
+			f = head.ReadBool(r, (*bool)(unsafe.Add(base, m.Offset)))
+		case model.Int32:
+			f = head.ReadInt(r, (*int32)(unsafe.Add(base, m.Offset)))
+		case model.Int64:
+			f = head.ReadInt(r, (*int64)(unsafe.Add(base, m.Offset)))
+		case model.Uint32:
+			f = head.ReadUint(r, (*uint32)(unsafe.Add(base, m.Offset)))
+		case model.Uint64:
+			f = head.ReadUint(r, (*uint64)(unsafe.Add(base, m.Offset)))
+		case model.Float64:
+			f = head.ReadFloat64(r, (*float64)(unsafe.Add(base, m.Offset)))
+		case model.String:
+			f = head.ReadString(r, (*string)(unsafe.Add(base, m.Offset)))
+		case model.Unsupported:
+			f = d.member(m, base)
+		default:
+			f = d.value(m.Plan, unsafe.Add(base, m.Offset))
+		}
+		if f != nil {
+			return f.Field(m.Field.Name)
+		}
+	}
+	r.Leave()
+	return nil
+}
+
+// member reads the value of m by the general path.
+func (d *Decoder) member(m *engine.Member, base unsafe.Pointer) *fault.Fault {
+	ptr, f := m.Reach(base)
+	if f != nil {
+		return at(d.Pos, f)
+	}
+	return d.value(m.Plan, ptr)
+}
+
+// key reads a key and returns the index of its member, or unknown. It tries the
+// member next first, and those that follow while they may have been left out.
+func (d *Decoder) key(p *engine.Plan, next int) (int, *fault.Fault) {
+	const lookahead = 4
+	for i := next; i < min(next+lookahead, len(p.Members)) && !p.Positional; i++ {
+		m := &p.Members[i]
+		if m.Key.Prefixes(d.Src[d.Pos:]) {
+			d.Pos += m.Key.Len
+			return i, nil
+		}
+		if !m.Optional {
+			break
+		}
+	}
+
+	start := d.Pos
+	var key head.Key
+	if f := d.Key(&key); f != nil {
+		return unknown, f
+	}
+	i := unknown
+	if key.IsText {
+		i = p.Find(key.Text)
+	} else if key.IsInt {
+		i = p.FindInt(key.Int)
+	}
+	if i == unknown && d.Strict {
+		return i, fault.New(fault.ErrMismatch, start, "%s has no field for the key %s", p.Type, key.String())
+	}
+	return i, nil
+}
+
+// checkedPairs is the loop of structOf for when it matters which keys came.
+func (d *Decoder) checkedPairs(p *engine.Plan, base unsafe.Pointer, n, start int) *fault.Fault {
+	seen := append(make([]bool, 0, 64), make([]bool, len(p.Members))...)
+	for next := 0; n > 0; n-- {
+		keyStart := d.Pos
+		i, f := d.key(p, next)
+		switch {
+		case f != nil:
+		case i == unknown:
+			f = d.Skip()
+		case seen[i] && d.Strict:
+			f = repeatedKey(keyStart).Field(p.Members[i].Field.Name)
+		default:
+			seen[i], next = true, i+1
+			if f = d.member(&p.Members[i], base); f != nil {
+				f = f.Field(p.Members[i].Field.Name)
+			}
+		}
+		if f != nil {
+			return f
+		}
+	}
+	for i := range p.Members {
+		if m := &p.Members[i]; m.Required && !seen[i] {
+			return head.Missing(start, m.Member.Key).Field(m.Field.Name)
+		}
+	}
+	d.Leave()
+	return nil
+}
+
+func repeatedKey(offset int) *fault.Fault {
+	return fault.New(fault.ErrMismatch, offset, "the key is repeated")
+}
+
+// positional reads a struct from an array, which may be shorter or longer.
+func (d *Decoder) positional(p *engine.Plan, base unsafe.Pointer, n, start int) *fault.Fault {
+	for i := range p.Members {
+		switch m := &p.Members[i]; {
+		case i >= n && m.Required:
+			return head.Missing(start, m.Member.Key).Field(m.Field.Name)
+		case i >= n:
+		case m.Optional && m.Find(base) == nil && d.Nil():
+			// It stands for a nil embedded pointer, which stays so.
+		default:
+			if f := d.member(m, base); f != nil {
+				return f.Field(m.Field.Name)
+			}
+		}
+	}
+	for range n - len(p.Members) {
+		if f := d.Skip(); f != nil {
+			return f
+		}
+	}
+	d.Leave()
+	return nil
+}

@@ -1,0 +1,181 @@
+package counted
+
+import (
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema/model"
+	"github.com/taut/taut/internal/token/head"
+)
+
+// A Decoder is the state of one call. It stays on the stack, so it must never be
+// passed to a function value.
+type Decoder struct {
+	head.Reader
+	Slices engine.Slices
+
+	format  *Format
+	planner *engine.Planner
+	hops    int // see maxHops
+}
+
+// value reads one value into the memory at ptr.
+func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+	r := &d.Reader
+	if p.Tagged {
+		if f := r.ExpectTag(d.format.TagNumber(p.Receiver(ptr))); f != nil {
+			return f
+		}
+	}
+	switch p.Decode {
+	case model.Bool:
+		return head.ReadBool(r, (*bool)(ptr))
+	case model.Int8:
+		return head.ReadInt(r, (*int8)(ptr))
+	case model.Int16:
+		return head.ReadInt(r, (*int16)(ptr))
+	case model.Int32:
+		return head.ReadInt(r, (*int32)(ptr))
+	case model.Int64:
+		return head.ReadInt(r, (*int64)(ptr))
+	case model.Uint8:
+		return head.ReadUint(r, (*uint8)(ptr))
+	case model.Uint16:
+		return head.ReadUint(r, (*uint16)(ptr))
+	case model.Uint32:
+		return head.ReadUint(r, (*uint32)(ptr))
+	case model.Uint64:
+		return head.ReadUint(r, (*uint64)(ptr))
+	case model.Float32:
+		return head.ReadFloat32(r, (*float32)(ptr))
+	case model.Float64:
+		return head.ReadFloat64(r, (*float64)(ptr))
+	case model.String:
+		return head.ReadString(r, (*string)(ptr))
+	case model.Bytes:
+		return r.ReadBytes((*[]byte)(ptr))
+	case model.ByteArray:
+		return r.ReadByteArray(unsafe.Slice((*byte)(ptr), p.Len))
+	case model.Array:
+		return d.array(p, ptr)
+	case model.Slice:
+		return d.slice(p, ptr)
+	case model.Map:
+		return d.mapOf(p, ptr)
+	case model.Struct:
+		return d.structOf(p, ptr)
+	case model.Pointer:
+		slot := (*unsafe.Pointer)(ptr)
+		if r.Nil() {
+			*slot = nil
+			return nil
+		}
+		if *slot == nil {
+			*slot = p.Elem.New()
+		}
+		return d.value(p.Elem, *slot)
+	case model.Interface:
+		if p.IsAny {
+			return d.Any((*any)(ptr))
+		}
+		return d.Interface(p.At(ptr))
+	case model.Time:
+		return r.ReadTime((*time.Time)(ptr))
+	case model.BigInt:
+		return d.BigInt(p.Receiver(ptr))
+	case model.Raw:
+		return r.ReadRaw((*[]byte)(ptr))
+	case model.Ext:
+		return d.Ext((*Ext)(ptr))
+	case model.Tag:
+		return d.Tag((*Tag)(ptr))
+	case model.Simple:
+		return r.ReadSimple((*uint8)(ptr))
+	case model.Unsupported:
+		return at(r.Pos, p.Refusal.Clone())
+	}
+	isNil, f := d.hook(p.Decode, p.Receiver(ptr))
+	if kind := p.Type.Kind(); isNil && (kind == reflect.Slice || kind == reflect.Map) {
+		p.Clear(ptr, 1)
+	}
+	return f
+}
+
+func at(offset int, f *fault.Fault) *fault.Fault {
+	f.Offset = int64(offset)
+	return f
+}
+
+func (d *Decoder) slice(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+	n, f := d.Array(p.Elem.Size)
+	if f != nil {
+		return f
+	}
+	if n == head.IsNil {
+		engine.SetNil(ptr)
+		return nil
+	}
+	return d.elements(p.Elem, d.Slices.Resize(p, ptr, n, &d.Blocks, d.Rest()), n)
+}
+
+func (d *Decoder) array(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+	start := d.Pos
+	n, f := d.Array(0)
+	if f != nil || n == head.IsNil {
+		return f
+	}
+	if n > p.Len {
+		return head.TooLong(start, n, p.Len)
+	}
+	p.Clear(ptr, 1)
+	return d.elements(p.Elem, ptr, n)
+}
+
+// elements reads the n values of an array that has been entered, and leaves it.
+func (d *Decoder) elements(elem *engine.Plan, first unsafe.Pointer, n int) (f *fault.Fault) {
+	r, form := &d.Reader, elem.Decode
+	if elem.Tagged {
+		form = model.Unsupported
+	}
+	switch form {
+	case model.Int8:
+		f = head.ReadInts(r, unsafe.Slice((*int8)(first), n))
+	case model.Int16:
+		f = head.ReadInts(r, unsafe.Slice((*int16)(first), n))
+	case model.Int32:
+		f = head.ReadInts(r, unsafe.Slice((*int32)(first), n))
+	case model.Int64:
+		f = head.ReadInts(r, unsafe.Slice((*int64)(first), n))
+	case model.Uint16:
+		f = head.ReadUints(r, unsafe.Slice((*uint16)(first), n))
+	case model.Uint32:
+		f = head.ReadUints(r, unsafe.Slice((*uint32)(first), n))
+	case model.Uint64:
+		f = head.ReadUints(r, unsafe.Slice((*uint64)(first), n))
+	case model.Float32:
+		f = head.ReadFloat32s(r, unsafe.Slice((*float32)(first), n))
+	case model.Float64:
+		f = head.ReadFloat64s(r, unsafe.Slice((*float64)(first), n))
+	default:
+		for i := range n {
+			switch ptr := elem.Index(first, i); form {
+			case model.String:
+				f = head.ReadString(r, (*string)(ptr))
+			case model.Struct:
+				f = d.structOf(elem, ptr)
+			default:
+				f = d.value(elem, ptr)
+			}
+			if f != nil {
+				return f.Index(i)
+			}
+		}
+	}
+	if f == nil {
+		r.Leave()
+	}
+	return f
+}

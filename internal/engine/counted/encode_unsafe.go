@@ -1,0 +1,162 @@
+package counted
+
+import (
+	"time"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema/model"
+	"github.com/taut/taut/internal/token/head"
+)
+
+// An encoder is the state of one call. It stays on the stack, so it must never
+// be passed to a function value.
+type encoder struct {
+	syntax  *head.Syntax
+	format  *Format
+	planner *engine.Planner
+	depth   int // containers that may still be entered
+	hops    int // see maxHops
+
+	strict, deterministic, nilAsEmpty bool
+}
+
+// value appends the value at ptr.
+func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *fault.Fault) {
+	s := e.syntax
+	if p.Tagged {
+		b = s.Tags.Append(b, e.format.TagNumber(p.Receiver(ptr)))
+	}
+	switch p.Encode {
+	case model.Bool:
+		return s.AppendBool(b, *(*bool)(ptr)), nil
+	case model.Int8:
+		return s.AppendInt(b, int64(*(*int8)(ptr))), nil
+	case model.Int16:
+		return s.AppendInt(b, int64(*(*int16)(ptr))), nil
+	case model.Int32:
+		return s.AppendInt(b, int64(*(*int32)(ptr))), nil
+	case model.Int64:
+		return s.AppendInt(b, *(*int64)(ptr)), nil
+	case model.Uint8:
+		return s.AppendUint(b, uint64(*(*uint8)(ptr))), nil
+	case model.Uint16:
+		return s.AppendUint(b, uint64(*(*uint16)(ptr))), nil
+	case model.Uint32:
+		return s.AppendUint(b, uint64(*(*uint32)(ptr))), nil
+	case model.Uint64:
+		return s.AppendUint(b, *(*uint64)(ptr)), nil
+	case model.Float32:
+		return s.AppendFloat32(b, *(*float32)(ptr)), nil
+	case model.Float64:
+		return s.AppendFloat64(b, *(*float64)(ptr)), nil
+	case model.String:
+		return e.text(b, *(*string)(ptr))
+	case model.Bytes:
+		return e.bytes(b, *(*[]byte)(ptr)), nil
+	case model.ByteArray:
+		return s.AppendBytes(b, unsafe.Slice((*byte)(ptr), p.Len)), nil
+	case model.Array:
+		return e.elements(b, p.Elem, ptr, p.Len)
+	case model.Slice:
+		first, n := engine.Elements(ptr)
+		if first == nil && !e.nilAsEmpty {
+			return append(b, s.Nil), nil
+		}
+		return e.elements(b, p.Elem, first, n)
+	case model.Map:
+		return e.mapOf(b, p, ptr)
+	case model.Struct:
+		return e.structOf(b, p, ptr)
+	case model.Pointer:
+		if ptr = *(*unsafe.Pointer)(ptr); ptr == nil {
+			return append(b, s.Nil), nil
+		}
+		return e.value(b, p.Elem, ptr)
+	case model.Interface:
+		return e.dynamic(b, p.Held(ptr))
+	case model.Time:
+		return s.AppendTime(b, *(*time.Time)(ptr))
+	case model.BigInt:
+		return e.format.AppendBigInt(b, p.Receiver(ptr)), nil
+	case model.Raw:
+		return s.AppendRaw(b, *(*[]byte)(ptr), e.depth, e.strict)
+	case model.Ext:
+		return s.AppendExt(b, (*Ext)(ptr).Type, (*Ext)(ptr).Data), nil
+	case model.Tag:
+		return e.tag(b, (*Tag)(ptr))
+	case model.Simple:
+		return s.AppendSimple(b, *(*uint8)(ptr))
+	case model.Unsupported:
+		return b, p.Refusal.Clone()
+	}
+	return e.hook(b, p.Encode, p.Receiver(ptr))
+}
+
+func (e *encoder) text(b []byte, text string) ([]byte, *fault.Fault) {
+	if e.strict && !utf8.ValidString(text) {
+		return b, fault.New(fault.ErrSyntax, fault.NoOffset, "the string %.64q is not valid UTF-8", text)
+	}
+	return e.syntax.AppendString(b, text), nil
+}
+
+func (e *encoder) bytes(b, data []byte) []byte {
+	if data == nil && !e.nilAsEmpty {
+		return append(b, e.syntax.Nil)
+	}
+	return e.syntax.AppendBytes(b, data)
+}
+
+// elements appends an array of the n values that start at first.
+func (e *encoder) elements(b []byte, elem *engine.Plan, first unsafe.Pointer, n int) ([]byte, *fault.Fault) {
+	if e.depth <= 0 {
+		return b, head.TooDeep(fault.NoOffset)
+	}
+	s := e.syntax
+	b = s.Arrays.Append(b, uint64(n))
+	form := elem.Encode
+	if elem.Tagged {
+		form = model.Unsupported
+	}
+	switch form {
+	case model.Int8:
+		return head.AppendInts(s, b, unsafe.Slice((*int8)(first), n)), nil
+	case model.Int16:
+		return head.AppendInts(s, b, unsafe.Slice((*int16)(first), n)), nil
+	case model.Int32:
+		return head.AppendInts(s, b, unsafe.Slice((*int32)(first), n)), nil
+	case model.Int64:
+		return head.AppendInts(s, b, unsafe.Slice((*int64)(first), n)), nil
+	case model.Uint16:
+		return head.AppendUints(s, b, unsafe.Slice((*uint16)(first), n)), nil
+	case model.Uint32:
+		return head.AppendUints(s, b, unsafe.Slice((*uint32)(first), n)), nil
+	case model.Uint64:
+		return head.AppendUints(s, b, unsafe.Slice((*uint64)(first), n)), nil
+	case model.Float32:
+		return head.AppendFloat32s(s, b, unsafe.Slice((*float32)(first), n)), nil
+	case model.Float64:
+		return head.AppendFloat64s(s, b, unsafe.Slice((*float64)(first), n)), nil
+	case model.String:
+		if !e.strict {
+			return head.AppendStrings(s, b, unsafe.Slice((*string)(first), n)), nil
+		}
+	}
+
+	e.depth--
+	for i := range n {
+		var f *fault.Fault
+		if form == model.Struct {
+			b, f = e.structOf(b, elem, elem.Index(first, i))
+		} else {
+			b, f = e.value(b, elem, elem.Index(first, i))
+		}
+		if f != nil {
+			return b, f.Index(i)
+		}
+	}
+	e.depth++
+	return b, nil
+}

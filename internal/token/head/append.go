@@ -1,0 +1,225 @@
+package head
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+
+	"github.com/taut/taut/internal/fault"
+)
+
+// MaxSize is the size of the largest head.
+const MaxSize = 9
+
+// Room is where a Put method writes. It fills all of it, since one wide store
+// beats a branch on the size, and returns how much counts.
+type Room = [MaxSize]byte
+
+func (h *Heads) form(arg uint64) *form {
+	if arg < 256 {
+		return &h.small[arg]
+	}
+	return &h.wide[bits.Len64(arg)]
+}
+
+func (f *form) put(room *Room, arg uint64) int {
+	room[0] = f.lead
+	binary.BigEndian.PutUint64(room[1:], arg<<(f.shift&63))
+	return int(f.size)
+}
+
+// Put writes the head with this argument.
+func (h *Heads) Put(room *Room, arg uint64) int { return h.form(arg).put(room, arg) }
+
+// PutInt writes v.
+func (s *Syntax) PutInt(room *Room, v int64) int {
+	sign := uint64(v >> 63)
+	size := (uint64(v) ^ sign) + sign&s.negativeAdd
+	return s.Ints[sign&1].form(size).put(room, size^sign&s.negativeFlip)
+}
+
+// PutFloat64 writes f, or returns 0 if the format may have a shorter form.
+func (s *Syntax) PutFloat64(room *Room, f float64) int {
+	raw := math.Float64bits(f)
+	if raw&s.WholeFloat64 == 0 || math.IsNaN(f) {
+		return 0
+	}
+	room[0] = s.Float64Lead
+	binary.BigEndian.PutUint64(room[1:], raw)
+	return 9
+}
+
+// PutFloat32 writes f, or returns 0 if the format may have a shorter form.
+func (s *Syntax) PutFloat32(room *Room, f float32) int {
+	raw := math.Float32bits(f)
+	if raw&s.WholeFloat32 == 0 || f != f {
+		return 0
+	}
+	room[0] = s.Float32Lead
+	binary.BigEndian.PutUint32(room[1:], raw)
+	return 5
+}
+
+// spare returns the Room at the end of b. The caller has checked for it.
+func spare(b []byte) *Room { return (*Room)(b[len(b) : len(b)+MaxSize]) }
+
+// The Append methods fall back on a Room of their own near the end of the
+// capacity, so that a buffer of exactly the right size does not grow.
+
+// Append appends the head with this argument.
+func (h *Heads) Append(b []byte, arg uint64) []byte {
+	if cap(b)-len(b) >= MaxSize {
+		return b[:len(b)+h.Put(spare(b), arg)]
+	}
+	var room Room
+	return append(b, room[:h.Put(&room, arg)]...)
+}
+
+// AppendUint appends v.
+func (s *Syntax) AppendUint(b []byte, v uint64) []byte { return s.Ints[0].Append(b, v) }
+
+// AppendInt appends v.
+func (s *Syntax) AppendInt(b []byte, v int64) []byte {
+	if cap(b)-len(b) >= MaxSize {
+		return b[:len(b)+s.PutInt(spare(b), v)]
+	}
+	var room Room
+	return append(b, room[:s.PutInt(&room, v)]...)
+}
+
+// AppendBool appends v.
+func (s *Syntax) AppendBool(b []byte, v bool) []byte { return append(b, s.BoolLead(v)) }
+
+// BoolLead returns the one byte that is v.
+func (s *Syntax) BoolLead(v bool) byte {
+	var i uint8
+	if v {
+		i = 1
+	}
+	return s.Bools[i&1]
+}
+
+// AppendFloat64 appends f.
+func (s *Syntax) AppendFloat64(b []byte, f float64) []byte {
+	if raw := math.Float64bits(f); raw&s.WholeFloat64 != 0 && !math.IsNaN(f) || s.ShortenFloat64 == nil {
+		return binary.BigEndian.AppendUint64(append(b, s.Float64Lead), raw)
+	}
+	return s.ShortenFloat64(b, f)
+}
+
+// AppendFloat32 appends f.
+func (s *Syntax) AppendFloat32(b []byte, f float32) []byte {
+	if raw := math.Float32bits(f); raw&s.WholeFloat32 != 0 && f == f || s.ShortenFloat32 == nil {
+		return binary.BigEndian.AppendUint32(append(b, s.Float32Lead), raw)
+	}
+	return s.ShortenFloat32(b, f)
+}
+
+// AppendString appends text.
+func (s *Syntax) AppendString(b []byte, text string) []byte {
+	if cap(b)-len(b) >= MaxSize {
+		return append(b[:len(b)+s.Strings.Put(spare(b), uint64(len(text)))], text...)
+	}
+	return append(s.Strings.Append(b, uint64(len(text))), text...)
+}
+
+// AppendBytes appends data, as empty if it is nil.
+func (s *Syntax) AppendBytes(b, data []byte) []byte {
+	return append(s.Bytes.Append(b, uint64(len(data))), data...)
+}
+
+// AppendExt appends an extension.
+func (s *Syntax) AppendExt(b []byte, ext int8, data []byte) []byte {
+	return append(append(s.Exts.Append(b, uint64(len(data))), byte(ext)), data...)
+}
+
+// Signed and Unsigned are the Go types of each kind of integer.
+type (
+	Signed interface {
+		~int | ~int8 | ~int16 | ~int32 | ~int64
+	}
+	Unsigned interface {
+		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+	}
+)
+
+// AppendInts appends each of vs, with no head before them.
+func AppendInts[T Signed](s *Syntax, b []byte, vs []T) []byte {
+	for _, v := range vs {
+		if cap(b)-len(b) >= MaxSize {
+			b = b[:len(b)+s.PutInt(spare(b), int64(v))]
+		} else {
+			b = s.AppendInt(b, int64(v))
+		}
+	}
+	return b
+}
+
+// AppendUints appends each of vs, with no head before them.
+func AppendUints[T Unsigned](s *Syntax, b []byte, vs []T) []byte {
+	for _, v := range vs {
+		if cap(b)-len(b) >= MaxSize {
+			b = b[:len(b)+s.Ints[0].Put(spare(b), uint64(v))]
+		} else {
+			b = s.AppendUint(b, uint64(v))
+		}
+	}
+	return b
+}
+
+// AppendFloat64s appends each of vs, with no head before them.
+func AppendFloat64s[T ~float64](s *Syntax, b []byte, vs []T) []byte {
+	for _, v := range vs {
+		if cap(b)-len(b) >= MaxSize && s.PutFloat64(spare(b), float64(v)) != 0 {
+			b = b[:len(b)+9]
+		} else {
+			b = s.AppendFloat64(b, float64(v))
+		}
+	}
+	return b
+}
+
+// AppendFloat32s appends each of vs, with no head before them.
+func AppendFloat32s[T ~float32](s *Syntax, b []byte, vs []T) []byte {
+	for _, v := range vs {
+		if cap(b)-len(b) >= MaxSize && s.PutFloat32(spare(b), float32(v)) != 0 {
+			b = b[:len(b)+5]
+		} else {
+			b = s.AppendFloat32(b, float32(v))
+		}
+	}
+	return b
+}
+
+// CheckSize refuses a finished message that could hold a length too large for
+// its head. One check at the end spares every string and slice its own.
+func (s *Syntax) CheckSize(size int) *fault.Fault {
+	if s.MaxSize != 0 && uint64(size) > s.MaxSize {
+		return s.tooLarge(size)
+	}
+	return nil
+}
+
+func (s *Syntax) tooLarge(size int) *fault.Fault {
+	return fault.New(fault.ErrFieldOverflow, fault.NoOffset, "%d bytes are more than the format's lengths can count (%d)", size, s.MaxSize)
+}
+
+// TooDeep returns the Fault for a value past MaxDepth.
+func TooDeep(offset int) *fault.Fault {
+	if offset == fault.NoOffset {
+		return fault.New(fault.ErrLimit, offset, "the value nests deeper than MaxDepth, or holds itself")
+	}
+	return fault.New(fault.ErrLimit, offset, "the input nests deeper than MaxDepth")
+}
+
+// AppendStrings appends each of vs, with no head before them.
+func AppendStrings[T ~string](s *Syntax, b []byte, vs []T) []byte {
+	for _, v := range vs {
+		if cap(b)-len(b) >= MaxSize {
+			b = append(b[:len(b)+s.Strings.Put(spare(b), uint64(len(v)))], v...)
+		} else {
+			b = s.AppendString(b, string(v))
+		}
+	}
+	return b
+}

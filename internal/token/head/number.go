@@ -1,0 +1,184 @@
+package head
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/taut/taut/internal/fault"
+)
+
+// Each Read function leaves its target alone on nil, as encoding/json does. Each
+// tries the usual head first, and leaves every other case to a general path.
+
+// ReadBool reads a boolean into p.
+func ReadBool[T ~bool](r *Reader, p *T) *fault.Fault {
+	if r.Pos < len(r.Src) {
+		if l := &r.Syntax.Leads[r.Src[r.Pos]]; l.Kind == Bool {
+			*p = l.add != 0
+			r.Pos++
+			return nil
+		}
+	}
+	var t Token
+	if f := r.untagged(&t); f != nil || t.IsNil() {
+		return f
+	}
+	if t.Kind != Bool {
+		return t.Mismatch("a boolean")
+	}
+	*p = t.Arg != 0
+	return nil
+}
+
+// ReadInt reads into p any number that it holds exactly.
+func ReadInt[T Signed](r *Reader, p *T) *fault.Fault {
+	l, word := r.Peek()
+	if v := int64(l.Arg(word)); l.IsInt64(word) && int64(T(v)) == v {
+		*p = T(v)
+		r.Pos += int(l.Size)
+		return nil
+	}
+	most := uint64(math.MaxInt64)
+	for int64(T(most)) != int64(most) {
+		most >>= 8
+	}
+	v, f := r.integer(uint64(*p), ^int64(most), most)
+	*p = T(v)
+	return f
+}
+
+// ReadUint reads into p any number that it holds exactly.
+func ReadUint[T Unsigned](r *Reader, p *T) *fault.Fault {
+	l, word := r.Peek()
+	if v := l.Arg(word); l.Kind == Uint && uint64(T(v)) == v {
+		*p = T(v)
+		r.Pos += int(l.Size)
+		return nil
+	}
+	v, f := r.integer(uint64(*p), 0, uint64(^T(0)))
+	*p = T(v)
+	return f
+}
+
+// integer returns a number from least to most in two's complement, or else old.
+func (r *Reader) integer(old uint64, least int64, most uint64) (uint64, *fault.Fault) {
+	var t Token
+	if f := r.Number(&t); f != nil || t.IsNil() {
+		return old, f
+	}
+	whole := t
+	if t.Kind == Float64 || t.Kind == Float32 {
+		switch v := t.Float(); {
+		case v != math.Trunc(v):
+			return old, fault.New(fault.ErrMismatch, t.Start, "found %v, want a whole number", v)
+		case 0 <= v && v < 1<<64:
+			whole.Kind, whole.Arg = Uint, uint64(v)
+		case -1<<63 <= v && v < 0:
+			whole.Kind, whole.Arg = Negative, uint64(^int64(v))
+		}
+	}
+	switch {
+	case whole.Kind == Uint && whole.Arg <= most:
+		return whole.Arg, nil
+	case whole.Kind == Negative && least < 0 && whole.Arg <= uint64(^least):
+		return ^whole.Arg, nil
+	}
+	return old, fault.New(fault.ErrFieldOverflow, t.Start, "%s does not fit in the range %d to %d", t.NumberText(), least, most)
+}
+
+// ReadFloat64 reads any number into p, rounding it.
+func ReadFloat64[T ~float64](r *Reader, p *T) *fault.Fault {
+	if l, word := r.Peek(); l.Kind == Float64 {
+		*p = T(math.Float64frombits(l.Arg(word)))
+		r.Pos += int(l.Size)
+		return nil
+	}
+	var t Token
+	if f := r.Number(&t); f != nil || t.IsNil() {
+		return f
+	}
+	v, f := rounded[float64](&t)
+	if f == nil {
+		*p = T(v)
+	}
+	return f
+}
+
+// ReadFloat32 reads any number into p, rounding it.
+func ReadFloat32[T ~float32](r *Reader, p *T) *fault.Fault {
+	if l, word := r.Peek(); l.Kind == Float32 {
+		*p = T(math.Float32frombits(uint32(l.Arg(word))))
+		r.Pos += int(l.Size)
+		return nil
+	}
+	var t Token
+	if f := r.Number(&t); f != nil || t.IsNil() {
+		return f
+	}
+	if t.Kind == Float32 {
+		*p = T(math.Float32frombits(uint32(t.Arg)))
+		return nil
+	}
+	v, f := rounded[float32](&t)
+	if f == nil {
+		*p = T(v)
+	}
+	return f
+}
+
+// rounded rounds a number once, straight to F.
+func rounded[F float32 | float64](t *Token) (F, *fault.Fault) {
+	var v F
+	switch t.Kind {
+	case Uint:
+		return F(t.Arg), nil
+	case Negative:
+		if t.Arg == math.MaxUint64 {
+			return -(1 << 64), nil
+		}
+		return -F(t.Arg + 1), nil
+	case Tag:
+		top, shift := t.bignumTop()
+		if v = F(math.Ldexp(float64(F(top)), shift)); t.Arg == TagNegativeBignum {
+			v = -v
+		}
+	default:
+		if v = F(t.Float()); math.IsInf(t.Float(), 0) {
+			return v, nil
+		}
+	}
+	if math.IsInf(float64(v), 0) {
+		return 0, fault.New(fault.ErrFieldOverflow, t.Start, "%s does not fit in a %T", t.NumberText(), v)
+	}
+	return v, nil
+}
+
+// Number reads nil or a number. One too large for a Uint or Negative comes back
+// as its Tag, with its bytes in Data.
+func (r *Reader) Number(t *Token) *fault.Fault {
+	if f := r.untagged(t); f != nil {
+		return f
+	}
+	switch t.Kind {
+	case Nil, Undefined, Uint, Negative, Float64, Float32:
+		return nil
+	case Tag:
+		return r.bignum(t)
+	}
+	return t.Mismatch("a number")
+}
+
+// NumberText returns a number in decimal, for a person to read.
+func (t *Token) NumberText() string {
+	switch {
+	case t.Kind == Uint:
+		return strconv.FormatUint(t.Arg, 10)
+	case t.Kind == Negative && t.Arg == math.MaxUint64:
+		return "-18446744073709551616"
+	case t.Kind == Negative:
+		return "-" + strconv.FormatUint(t.Arg+1, 10)
+	case t.Kind == Tag:
+		return "an integer of " + strconv.Itoa(len(t.Data)) + " bytes"
+	}
+	return strconv.FormatFloat(t.Float(), 'g', -1, 64)
+}

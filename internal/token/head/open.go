@@ -1,0 +1,83 @@
+package head
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/taut/taut/internal/fault"
+)
+
+// openContainers gives CBOR's containers of indefinite length a count, so that
+// decoders have one kind of loop and allocate once. Counting the outermost
+// counts all that it holds, which keeps the time linear.
+type openContainers struct {
+	counted  []openCount // in the order of the input
+	counting bool
+	entered  []int // the Reader's earlier values of breakDepth
+}
+
+type openCount struct {
+	start int
+	count uint64
+}
+
+// record returns the index at which to store the count of t, or -1.
+func (o *openContainers) record(t *Token) int {
+	if o == nil || !o.counting || !t.Open {
+		return -1
+	}
+	o.counted = append(o.counted, openCount{start: t.Start})
+	return len(o.counted) - 1
+}
+
+// enterOpen sets t.Arg to the count of the container whose lead was just read.
+func (r *Reader) enterOpen(t *Token) *fault.Fault {
+	if r.open == nil {
+		r.open = new(openContainers)
+	}
+	o, body := r.open, r.Pos
+	i, found := slices.BinarySearchFunc(o.counted, body-1, func(c openCount, start int) int { return cmp.Compare(c.start, start) })
+	if !found {
+		o.counted, o.counting, i = o.counted[:0], true, 0
+		if f := r.skipRest(&Token{Kind: t.Kind, Open: true, Start: body - 1}); f != nil {
+			return f
+		}
+		o.counting, r.Pos = false, body
+	}
+	t.Arg = o.counted[i].count
+	o.entered, r.breakDepth = append(o.entered, r.breakDepth), r.Depth
+	return nil
+}
+
+func (r *Reader) leaveOpen() {
+	o := r.open
+	last := len(o.entered) - 1
+	r.breakDepth, o.entered = o.entered[last], o.entered[:last]
+	r.Pos++
+}
+
+func (r *Reader) atBreak() bool {
+	return r.Pos < len(r.Src) && r.Syntax.Leads[r.Src[r.Pos]].Kind == Break
+}
+
+// joinChunks reads the pieces of a string of indefinite length.
+func (r *Reader) joinChunks(t *Token) *fault.Fault {
+	joined := []byte{}
+	for !r.atBreak() {
+		l, _, _, size := r.Syntax.scan(r.Src[r.Pos:])
+		if size == 0 {
+			return r.short(t.Start)
+		}
+		if l.Kind != t.Kind || l.open {
+			return fault.New(fault.ErrSyntax, r.Pos, "each chunk must be %s of definite length", t.Kind.String())
+		}
+		var chunk Token
+		if f := r.Next(&chunk); f != nil {
+			return f
+		}
+		joined = append(joined, chunk.Data...)
+	}
+	r.Pos++
+	t.Data, t.Open, t.Owned = slices.Clip(joined), false, true
+	return nil
+}

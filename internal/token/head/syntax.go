@@ -1,0 +1,242 @@
+// Package head reads and writes the tokens of the binary formats.
+//
+// In MessagePack, CBOR, Binc and Simple alike a value starts with a head: a
+// lead byte that gives its kind, then an argument of 0 to 8 big-endian bytes,
+// which is the value itself or a length. A format is therefore a table, a
+// Syntax, and one routine with no indirect call serves all four.
+//
+// The engine and generated code both stand on this package, which is why they
+// give the same bytes and the same errors.
+package head
+
+import (
+	"math/bits"
+	"time"
+
+	"github.com/taut/taut/internal/fault"
+)
+
+// A Kind is what a lead byte or a Token stands for.
+type Kind uint8
+
+const (
+	Invalid Kind = iota
+	Uint
+	Negative // as a lead, any integer that has a sign
+	Nil
+	Undefined
+	Bool
+	Float64
+	Float32
+	String
+	Bytes
+	Array
+	Map
+	Ext // the argument counts the data, which follows a type byte
+	Time
+	Tag
+	Simple
+	Break
+
+	// Leads that Next turns into one of the kinds above.
+	Float16
+	ShortFloat32 // the argument counts the leading bytes; the rest are zero
+	ShortFloat64
+	Symbol     // a string that was defined earlier
+	Definition // a symbol's number, then a length and its text
+)
+
+var kindNames = [...]string{
+	Uint: "an integer", Negative: "a negative integer", Nil: "nil", Undefined: "undefined", Bool: "a boolean",
+	Float64: "a float", Float32: "a float", String: "a string", Bytes: "a byte string", Array: "an array",
+	Map: "a map", Ext: "an extension", Time: "a time", Tag: "a tag", Simple: "a simple value", Break: "a break",
+	Definition: "",
+}
+
+// String names the kind of a Token for a message: "an array".
+func (k Kind) String() string { return kindNames[k] }
+
+// Signs is the way in which a format writes the argument of a negative integer.
+type Signs uint8
+
+const (
+	TwosComplement Signs = iota
+	OnesComplement       // -1 - value
+	Magnitude
+)
+
+// A Row is one line of a format's specification. An argument is written in the
+// lead if a row allows it, and else under the first row that can hold it.
+type Row struct {
+	Lead byte
+	Kind Kind
+
+	// The row covers Count leads; 0 counts as 1. If it has a Width, an argument
+	// of that many bytes follows the first lead, and twice as many each next
+	// one. If not, the leads stand for the arguments from Value onward.
+	Count int
+	Value int64
+	Width int
+
+	Bits       int  // written only for arguments this narrow, if not 0
+	Open       bool // has no length, and ends at a Break
+	TextLength int  // the width of a Definition's length
+}
+
+// A Spec is all that a binary format has to say.
+type Spec struct {
+	Rows  []Row
+	Signs Signs
+
+	// MaxSize bounds an encoded message, if the format's lengths are bounded.
+	MaxSize uint64
+
+	// A float is written whole if it is a number and has a bit of its mask set.
+	// Any other goes through the Shorten function, if the format has one.
+	WholeFloat32   uint32
+	WholeFloat64   uint64
+	ShortenFloat32 func(dst []byte, f float32) []byte
+	ShortenFloat64 func(dst []byte, f float64) []byte
+
+	AppendTime func(dst []byte, t time.Time) ([]byte, *fault.Fault)
+	ParseTime  func(ext int8, data []byte) (time.Time, bool)
+	TimeIsExt  bool // a time is the extension -1
+	NilIsTime  bool // nil stands for the zero time
+}
+
+// A Syntax is a Spec compiled to tables.
+type Syntax struct {
+	Leads [256]Lead
+
+	Ints                                            [2]Heads // from zero up, and negative
+	Strings, Bytes, Arrays, Maps, Exts, Tags, Times Heads
+
+	Nil                      byte
+	Bools                    [2]byte
+	Float32Lead, Float64Lead byte
+
+	negativeAdd, negativeFlip uint64 // see PutInt
+	hasSymbols                bool
+
+	Spec
+}
+
+// A Lead is what one lead byte means.
+type Lead struct {
+	mask, flip, add uint64
+	Kind            Kind
+	Size            uint8 // of the head
+	shift           uint8
+	beyondInt64     uint8 // the bit of the argument's first byte that says so
+	open            bool
+	textLength      uint8
+}
+
+// Arg returns the argument, given the eight bytes after the lead. That of an
+// integer is its value in two's complement.
+func (l *Lead) Arg(word uint64) uint64 { return (word>>(l.shift&63)&l.mask ^ l.flip) + l.add }
+
+// IsInt64 reports whether the head holds an integer that Arg gives as an int64.
+func (l *Lead) IsInt64(word uint64) bool {
+	return l.Kind-Uint <= Negative-Uint && uint8(word>>56)&l.beyondInt64 == 0
+}
+
+// Compile fills in the tables of s from spec.
+func (s *Syntax) Compile(spec Spec) {
+	s.Spec = spec
+	switch spec.Signs {
+	case TwosComplement:
+		s.negativeFlip = ^uint64(0)
+	case Magnitude:
+		s.negativeAdd = 1
+	}
+	for _, row := range spec.Rows {
+		step := int64(1)
+		if row.Kind == Negative && spec.Signs == OnesComplement {
+			step = -1
+		}
+		for range max(row.Count, 1) {
+			if row.Width > 0 {
+				s.addSized(row)
+			} else {
+				s.addImmediate(row)
+			}
+			row.Lead, row.Value, row.Width = row.Lead+1, row.Value+step, row.Width*2
+		}
+	}
+}
+
+func (s *Syntax) addImmediate(row Row) {
+	lead, value := row.Lead, row.Value
+	s.Leads[lead] = Lead{Kind: row.Kind, Size: 1, add: uint64(value), open: row.Open}
+	switch heads := s.heads(row.Kind); {
+	case row.Kind == Nil:
+		s.Nil = lead
+	case row.Kind == Bool:
+		s.Bools[value] = lead
+	case row.Kind == Negative:
+		heads.small[uint64(^value)+s.negativeAdd] = form{lead: lead, size: 1}
+	case heads != nil && !row.Open:
+		heads.small[value] = form{lead: lead, size: 1}
+	}
+}
+
+func (s *Syntax) addSized(row Row) {
+	width := 8 * row.Width
+	l := Lead{Kind: row.Kind, Size: uint8(1 + row.Width), shift: uint8(64 - width), mask: ^uint64(0), textLength: uint8(row.TextLength)}
+	switch {
+	case row.Kind == Negative && s.Signs == TwosComplement:
+		l.flip = 1 << (width - 1)
+		l.add = -l.flip
+	case row.Kind == Negative:
+		l.flip, l.add = ^uint64(0), s.negativeAdd
+		fallthrough
+	case row.Kind == Uint:
+		if width == 64 {
+			l.beyondInt64 = 0x80
+		}
+	case row.Kind == Float32:
+		s.Float32Lead = row.Lead
+	case row.Kind == Float64:
+		s.Float64Lead = row.Lead
+	case row.Kind == Symbol:
+		s.hasSymbols = true
+	}
+	s.Leads[row.Lead] = l
+
+	if heads := s.heads(row.Kind); heads != nil {
+		if row.Bits != 0 {
+			width = row.Bits
+		}
+		heads.offer(form{lead: row.Lead, size: l.Size, shift: l.shift}, width)
+	}
+}
+
+func (s *Syntax) heads(k Kind) *Heads {
+	return [Definition + 1]*Heads{
+		Uint: &s.Ints[0], Negative: &s.Ints[1], String: &s.Strings, Bytes: &s.Bytes,
+		Array: &s.Arrays, Map: &s.Maps, Ext: &s.Exts, Tag: &s.Tags, Time: &s.Times,
+	}[k]
+}
+
+// Heads says which head is written for each argument of one kind.
+type Heads struct {
+	small [256]form // by the argument
+	wide  [65]form  // by its length in bits
+}
+
+type form struct{ lead, size, shift, _ uint8 }
+
+// offer gives f every argument of up to width bits that has no form yet.
+func (h *Heads) offer(f form, width int) {
+	for v := range h.small {
+		if h.small[v].size == 0 && bits.Len(uint(v)) <= width {
+			h.small[v] = f
+		}
+	}
+	for n := range width + 1 {
+		if h.wide[n].size == 0 {
+			h.wide[n] = f
+		}
+	}
+}

@@ -1,0 +1,33 @@
+package simple
+
+import (
+	"reflect"
+
+	"github.com/taut/taut/internal/engine/counted"
+	"github.com/taut/taut/internal/schema/model"
+	"github.com/taut/taut/internal/token/simpletoken"
+)
+
+//go:generate go run ../internal/engine/counted/surface Simple
+
+// Ext is an extension of any type. It is what an interface gets for one, and
+// encodes back the same. The tags 128 to 255 are the negative values of Type.
+type Ext struct {
+	Type int8
+	Data []byte
+}
+
+type extension interface{ SimpleExt() int8 }
+
+var format = counted.Register(&counted.Format{
+	Syntax: &simpletoken.Syntax,
+	Dialect: &model.Dialect{
+		Name:      "simple",
+		Tags:      []string{"simple", "codec", "json"},
+		OwnTags:   []string{"simple", "codec"},
+		Natives:   counted.Natives("simple", map[string]model.Form{"Ext": model.Ext}),
+		ExtNumber: reflect.TypeFor[extension](),
+	},
+	ExtNumber: func(v any) int8 { return v.(extension).SimpleExt() },
+	NewExt:    func(ext counted.Ext) any { return Ext(ext) },
+})
