@@ -150,7 +150,7 @@ type Details struct {
 
 // Old is a struct before it grew. It is never timed.
 //
-//lab:subject codecs old
+//lab:subject codecs old always
 type Old struct {
 	ID   int64
 	Name string
@@ -158,7 +158,7 @@ type Old struct {
 
 // New is Old with one more field.
 //
-//lab:subject codecs new
+//lab:subject codecs new always
 type New struct {
 	ID    int64
 	Name  string

@@ -1,0 +1,44 @@
+// Package fxamacker enters fxamacker/cbor.
+//
+//lab:library fxamacker/cbor
+package fxamacker
+
+import (
+	"bytes"
+	"reflect"
+
+	"github.com/fxamacker/cbor/v2"
+	"github.com/taut/taut/internal/lab/harness"
+	"github.com/taut/taut/internal/lab/suite/codecs"
+)
+
+func init() { codecs.Untyped(codec) }
+
+// Codecs enters the library for one subject.
+func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, codec) }
+
+var codec = newCodec()
+
+func newCodec() codecs.Codec {
+	// By default it writes times in whole seconds.
+	enc, err := cbor.EncOptions{Time: cbor.TimeRFC3339Nano, TimeTag: cbor.EncTagRequired}.UserBufferEncMode()
+	if err != nil {
+		panic(err)
+	}
+	dec, err := cbor.DecOptions{DefaultMapType: reflect.TypeFor[map[string]any]()}.DecMode()
+	if err != nil {
+		panic(err)
+	}
+	var buf bytes.Buffer
+	return codecs.Codec{
+		Format:    codecs.CBOR,
+		Reference: true,
+		Marshal:   enc.Marshal,
+		Append: func(dst []byte, v any) ([]byte, error) {
+			buf = *bytes.NewBuffer(dst)
+			err := enc.MarshalToBuffer(v, &buf)
+			return buf.Bytes(), err
+		},
+		Unmarshal: dec.Unmarshal,
+	}
+}

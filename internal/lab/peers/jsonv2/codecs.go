@@ -1,0 +1,36 @@
+// Package jsonv2 enters go-json-experiment/json, the source of
+// encoding/json/v2.
+//
+//lab:library go-json-experiment/json
+package jsonv2
+
+import (
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/taut/taut/internal/lab/harness"
+	"github.com/taut/taut/internal/lab/suite/codecs"
+)
+
+func init() { codecs.Untyped(codec) }
+
+// Codecs enters the library for one subject.
+func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, codec) }
+
+var (
+	sorted = []json.Options{json.Deterministic(true)}
+
+	// The other libraries do not look for repeated keys.
+	lenient = []json.Options{jsontext.AllowDuplicateNames(true)}
+)
+
+var codec = codecs.Codec{
+	Format:  codecs.JSON,
+	Marshal: func(v any) ([]byte, error) { return json.Marshal(v, sorted...) },
+	Append: codecs.Appending(func(w io.Writer) func(any) error {
+		return func(v any) error { return json.MarshalWrite(w, v, sorted...) }
+	}),
+	Unmarshal: func(src []byte, v any) error { return json.Unmarshal(src, v, lenient...) },
+	Valid:     func(src []byte) bool { return jsontext.Value(src).IsValid(lenient...) },
+}

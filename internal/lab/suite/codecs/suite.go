@@ -1,0 +1,112 @@
+package codecs
+
+import (
+	"slices"
+
+	"github.com/taut/taut/internal/lab/harness"
+	"github.com/taut/taut/internal/lab/result"
+)
+
+// A suite collects what one library has entered.
+type suite struct {
+	name    string
+	entries []entered
+}
+
+type entered struct {
+	Codec
+	target  target
+	subject harness.Subject
+}
+
+var (
+	mainSuite    = &suite{name: "codecs"}
+	codegenSuite = &suite{name: "codegen"}
+)
+
+func (s *suite) add(t target, subject harness.Subject, codecs []Codec) {
+	if len(s.entries) == 0 && len(codecs) > 0 {
+		harness.Register(s.name, s.plan)
+	}
+	for _, c := range codecs {
+		s.entries = append(s.entries, entered{c, t, subject})
+	}
+}
+
+func (s *suite) plan(p *harness.Plan) {
+	workloads, err := s.workloads(p.Settings)
+	if err != nil {
+		p.Reject(err)
+		return
+	}
+	var all []*entry
+	for _, w := range workloads {
+		for _, in := range s.entries {
+			if w.takes(in) {
+				e := newEntry(p, in, w)
+				e.planWorkload()
+				all = append(all, e)
+			}
+		}
+	}
+	if s != mainSuite {
+		return
+	}
+	// What is true of a library whatever the data is found once for each variant.
+	var variants []string
+	for _, e := range all {
+		if !slices.Contains(variants, e.Variant) {
+			variants = append(variants, e.Variant)
+			s.planVariant(p, e.Variant, all)
+		}
+	}
+}
+
+func (e *entry) planWorkload() {
+	p := e.plan
+	if !e.DecodeOnly {
+		offer := e.caseOf("offer")
+		if e.Reference {
+			offer.Role = result.Baseline
+		}
+		p.Offer(offer, e.offer)
+		p.Isolate(e.probeCase("first-pass", result.Sizes, result.Encoded), e.firstPass)
+		if e.Append != nil {
+			p.Time(e.caseOf(result.Encode), e.timeAppend)
+		}
+		p.Time(e.caseOf(result.EncodeFresh), e.timeMarshal)
+	}
+	p.Time(e.caseOf(result.Decode), e.timeDecode)
+	if e.DecodeOnly {
+		return
+	}
+	if e.workload.document && e.Valid != nil {
+		p.Time(e.caseOf("validate"), e.timeValid)
+	}
+	if e.workload.crossRead && e.Format != "" {
+		p.Probe(e.probeCase("cross-read", "Who reads whom: "+e.Format, e.name()), e.readOthers)
+	}
+}
+
+func (s *suite) planVariant(p *harness.Plan, variant string, all []*entry) {
+	find := func(wanted func(*workload) bool) *entry {
+		i := slices.IndexFunc(all, func(e *entry) bool { return e.Variant == variant && wanted(e.workload) })
+		if i < 0 {
+			return nil
+		}
+		return all[i]
+	}
+	if e := find(func(w *workload) bool { return w.sustained }); e != nil {
+		p.Isolate(e.probeCase("memory", memoryTable, collectorColumn), e.memory)
+	}
+	typed := find(func(w *workload) bool { return w.attacked })
+	loose := find(func(w *workload) bool { return w.subject == untyped })
+	if typed == nil && loose == nil || typed != nil && typed.DecodeOnly || loose != nil && loose.DecodeOnly {
+		return
+	}
+	planSafety(typed, loose)
+	planInvalidJSON(typed, loose)
+	if typed != nil {
+		s.planVersions(p, variant)
+	}
+}
