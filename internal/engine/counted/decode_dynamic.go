@@ -88,16 +88,32 @@ func (d *Decoder) untyped(p *any) *fault.Fault {
 	case head.Map:
 		return d.untypedMap(p, &t)
 	case head.Tag:
-		if t.Arg > head.TagTimeEpoch {
-			var tag Tag
-			f := d.tagContent(&tag, &t)
-			*p = d.format.NewTag(tag)
-			return f
-		}
+		return d.untypedTag(p, &t)
 	}
 	v, f := d.leaf(&t)
 	if f == nil {
 		*p = v
+	}
+	return f
+}
+
+// untypedTag gives a time as a time.Time, and a bignum as an integer if it fits.
+func (d *Decoder) untypedTag(p *any, t *head.Token) (f *fault.Fault) {
+	switch t.Arg {
+	case head.TagTimeText, head.TagTimeEpoch:
+	case head.TagBignum, head.TagNegativeBignum:
+		if f = d.Bignum(t); f == nil && t.Kind == head.Tag {
+			*p = d.format.NewTag(Tag{Number: t.Arg, Content: d.KeepBytes(nil, t)})
+			return nil
+		}
+	default:
+		var tag Tag
+		f = d.tagContent(&tag, t)
+		*p = d.format.NewTag(tag)
+		return f
+	}
+	if f == nil {
+		*p, f = d.leaf(t)
 	}
 	return f
 }

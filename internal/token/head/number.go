@@ -163,7 +163,7 @@ func (r *Reader) Number(t *Token) *fault.Fault {
 	case Nil, Undefined, Uint, Negative, Float64, Float32:
 		return nil
 	case Tag:
-		return r.bignum(t)
+		return r.Bignum(t)
 	}
 	return t.Mismatch("a number")
 }

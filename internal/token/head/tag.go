@@ -69,9 +69,9 @@ func (r *Reader) ExpectTag(number uint64) *fault.Fault {
 	return nil
 }
 
-// bignum reads the content of the bignum tag t into its Data, and makes t a
+// Bignum reads the content of the bignum tag t into its Data, and makes t a
 // Uint or Negative if it is small enough.
-func (r *Reader) bignum(t *Token) *fault.Fault {
+func (r *Reader) Bignum(t *Token) *fault.Fault {
 	var content Token
 	if f := r.Next(&content); f != nil {
 		return f
