@@ -228,17 +228,25 @@ func FuzzStoredResults(f *testing.F) {
 		if _, err := store.ParseBenchmarks("raw", store.Raw(run)); err != nil && slices.ContainsFunc(run.Rows, func(r result.Row) bool { return r.Timed() }) {
 			t.Errorf("its raw.txt does not read back: %v", err)
 		}
-		b := newBuilder(run)
-		b.charts = map[string][]byte{}
-		doc := b.document()
-		if _, err := document.HTML(doc); err != nil {
-			t.Error(err)
-		}
-		if bytes.ContainsRune(append(document.Terminal(doc), document.Markdown(doc)...), '\x1b') {
-			t.Error("an escape character got through")
-		}
-		for _, svg := range b.charts {
-			svgText(t, string(svg))
-		}
+		checkDrawable(t, run)
 	})
+}
+
+func checkDrawable(t *testing.T, run *result.Run) {
+	t.Helper()
+	b := newBuilder(run)
+	b.charts = map[string][]byte{}
+	doc := b.document()
+	if _, err := document.HTML(doc); err != nil {
+		t.Error(err)
+	}
+	if bytes.ContainsRune(append(document.Terminal(doc), document.Markdown(doc)...), '\x1b') {
+		t.Error("an escape character got through")
+	}
+	for name, svg := range b.charts {
+		svgText(t, string(svg))
+		if bytes.Contains(svg, []byte(",NaN")) || bytes.Contains(svg, []byte(`="NaN"`)) {
+			t.Errorf("%s has a point that is nowhere", name)
+		}
+	}
 }

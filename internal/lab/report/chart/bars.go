@@ -79,7 +79,7 @@ func Bars(h Heading, axis Axis, groups []Group) []byte {
 	}))
 	const valueWidth, axisHeight = 48, 38
 	return render(h, lineHeight*vg.Length(len(lines))+axisHeight, func(c draw.Canvas) {
-		p.Draw(draw.Crop(c, nameWidth, -valueWidth, 0, 0))
+		drawPlot(p, draw.Crop(c, nameWidth, -valueWidth, 0, 0))
 	})
 }
 

@@ -6,6 +6,7 @@ package chart
 import (
 	"bytes"
 	"image/color"
+	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -63,11 +64,28 @@ func newPlot() *plot.Plot {
 		axis.Padding = 0
 		axis.Color, axis.Tick.Color = soft, soft
 		axis.Tick.Length = 4
-		axis.Label.Padding = 4
-		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color = textStyle(11, soft).Font, soft
 		axis.Tick.Label.Font, axis.Tick.Label.Color = textStyle(11, soft).Font, soft
 	}
 	return p
+}
+
+// drawPlot places the axes' labels itself. On a log scale gonum leaves room for
+// them around the middle value, which is near the end.
+func drawPlot(p *plot.Plot, c draw.Canvas) {
+	x, y := p.X.Label.Text, p.Y.Label.Text
+	p.X.Label.Text, p.Y.Label.Text = "", ""
+	area := draw.Crop(c, 0, 0, lineHeight+2, 0)
+	if y != "" {
+		area = draw.Crop(area, lineHeight+2, 0, 0, 0)
+	}
+	p.Draw(area)
+
+	data := p.DataCanvas(area)
+	style := textStyle(11, soft)
+	style.XAlign = text.XCenter
+	c.FillText(style, vg.Point{X: data.Center().X, Y: c.Min.Y + lineHeight/2}, x)
+	style.Rotation = math.Pi / 2
+	c.FillText(style, vg.Point{X: c.Min.X + lineHeight/2, Y: data.Center().Y}, y)
 }
 
 // render draws the heading, and has body fill the given height below it.

@@ -34,6 +34,10 @@ func (s Series) marker() draw.GlyphStyle {
 	return draw.GlyphStyle{Color: s.Colour, Radius: 3.2, Shape: markers[s.Variant%len(markers)]}
 }
 
+func (s Series) line() draw.LineStyle {
+	return draw.LineStyle{Color: s.Colour, Width: 1.5, Dashes: dashes[s.Variant%len(dashes)]}
+}
+
 // frame returns a plot that spans the series, and the series less the points
 // that its axes cannot show. The plot is nil if none is left.
 func frame(x, y Axis, all []Series) (p *plot.Plot, kept []Series, xs []float64) {
@@ -69,23 +73,22 @@ func Lines(h Heading, x, y Axis, series []Series) []byte {
 	if len(xs) <= 8 {
 		x.mark(&p.X, xs)
 	}
-	legends := [2]plot.Legend{plot.NewLegend(), plot.NewLegend()}
-	perColumn := (len(series) + 1) / 2
-	for i, s := range series {
-		line := &plotter.Line{XYs: s.Points, LineStyle: draw.LineStyle{Color: s.Colour, Width: 1.5, Dashes: dashes[s.Variant%len(dashes)]}}
-		points := &plotter.Scatter{XYs: s.Points, GlyphStyle: s.marker()}
-		p.Add(line, points)
-		legend := &legends[i/perColumn]
-		legend.TextStyle = textStyle(11, ink)
-		legend.Top, legend.Left, legend.ThumbnailWidth, legend.Padding = true, true, 28, 3
-		legend.Add(fit(legend.TextStyle, s.Name, width/2-margin-36), line, points)
+	for _, s := range series {
+		p.Add(&plotter.Line{XYs: s.Points, LineStyle: s.line()}, &plotter.Scatter{XYs: s.Points, GlyphStyle: s.marker()})
 	}
-	const plotHeight = 250
-	legendHeight := lineHeight*vg.Length(perColumn) + 10
+	const plotHeight, sample = 250, 28
+	perColumn := (len(series) + 1) / 2
+	legendHeight := lineHeight*vg.Length(perColumn) + 6
+	style := textStyle(11, ink)
 	return render(h, plotHeight+legendHeight, func(c draw.Canvas) {
-		p.Draw(draw.Crop(c, 0, 0, legendHeight, 0))
-		for i := range legends {
-			legends[i].Draw(draw.Crop(c, vg.Length(i)*(width/2-margin), 0, 0, -plotHeight-10))
+		drawPlot(p, draw.Crop(c, 0, 0, legendHeight, 0))
+		column := c.Size().X / 2
+		for i, s := range series {
+			left := c.Min.X + column*vg.Length(i/perColumn)
+			y := c.Min.Y + lineHeight*(vg.Length(perColumn-i%perColumn)-0.5)
+			c.StrokeLine2(s.line(), left, y, left+sample, y)
+			c.DrawGlyph(s.marker(), vg.Point{X: left + sample/2, Y: y})
+			c.FillText(style, vg.Point{X: left + sample + 4, Y: y}, fit(style, s.Name, column-sample-8))
 		}
 	})
 }

@@ -51,7 +51,7 @@ func Scatter(h Heading, x, y Axis, series []Series) []byte {
 		}
 	}))
 	height := vg.Length(math.Max(280, spacing*float64(len(series)+1)+axisHeight))
-	return render(h, height, func(c draw.Canvas) { p.Draw(draw.Crop(c, 0, -nameWidth-indent, 0, 0)) })
+	return render(h, height, func(c draw.Canvas) { drawPlot(p, draw.Crop(c, 0, -nameWidth-indent, 0, 0)) })
 }
 
 // spread moves rising heights until they are a step apart and none is above top.
