@@ -15,9 +15,14 @@ import (
 	"github.com/taut/taut/internal/textfile"
 )
 
+// Limit is the most samples that are read from a file. Each of the lab's
+// hundreds of processes reads them anew.
+const Limit = 1000
+
 // A Set is the values in a file.
 type Set struct {
 	Values []reflect.Value
+	More   bool // the file goes on past Limit
 
 	// Ignored is the first key that the type has no field for, with its place.
 	Ignored string
@@ -41,8 +46,8 @@ func Read(name string, t reflect.Type) (*Set, error) {
 	if len(pieces) == 0 {
 		return nil, fmt.Errorf("%s: holds no samples", name)
 	}
-	set := new(Set)
-	for _, p := range pieces {
+	set := &Set{More: len(pieces) > Limit}
+	for _, p := range pieces[:min(len(pieces), Limit)] {
 		v, err := f.sample(p, t, set)
 		if err != nil {
 			return nil, err
@@ -99,19 +104,20 @@ func (f *file) errorAt(offset int, err error) error {
 	return fmt.Errorf("%s:%d: %w", f.name, 1+bytes.Count(f.text[:offset], []byte("\n")), err)
 }
 
-// values splits the file into its top-level values.
+// values splits the file into its top-level values, up to one past Limit.
 func (f *file) values() ([]piece, error) {
 	var pieces []piece
-	for dec := json.NewDecoder(bytes.NewReader(f.text)); ; {
+	for dec := json.NewDecoder(bytes.NewReader(f.text)); len(pieces) <= Limit; {
 		p, err := nextPiece(dec, 0)
 		if errors.Is(err, io.EOF) {
-			return pieces, nil
+			break
 		}
 		if err != nil {
 			return nil, f.syntaxError(int(dec.InputOffset()))
 		}
 		pieces = append(pieces, p)
 	}
+	return pieces, nil
 }
 
 // syntaxError describes the broken value that follows offset.

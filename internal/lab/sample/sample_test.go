@@ -44,6 +44,7 @@ func TestEveryFormOfFileIsRead(t *testing.T) {
 		{"\xff\xfe{\x00}\x00\r\x00\n\x00", order{}, 1},
 		{`[1, 2, 3]`, []int{}, 1},
 		{`[[1], [2, 3]]`, []int{}, 2},
+		{strings.Repeat("{}\n", 2*Limit), order{}, Limit},
 	} {
 		set, err := Read(saved(t, c.text), reflect.TypeOf(c.into))
 		if err != nil || len(set.Values) != c.want {

@@ -53,14 +53,18 @@ func (e *entry) timeEncoder(loop func(r *rotation, inputs []any, out []byte, n i
 	if err != nil {
 		return harness.Op{}, err
 	}
-	var out []byte
+	var (
+		out     []byte
+		checked bool
+	)
 	r := &rotation{size: len(inputs)}
 	op := harness.Op{
-		Run: func(n int) { out = loop(r, inputs, out, n) },
+		Run: func(n int) { out, checked = loop(r, inputs, out, n), false },
 		Check: func() error {
-			if r.err != nil {
+			if r.err != nil || checked {
 				return r.err
 			}
+			checked = true
 			defer clear(out) // so that the next check cannot pass on these bytes
 			return e.reads(out, r.at, new(value.Comparison))
 		},

@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
+	"github.com/taut/taut/bitpack"
 	"github.com/taut/taut/internal/lab/harness"
 	"github.com/taut/taut/internal/lab/sample"
 	builtin "github.com/taut/taut/internal/lab/workload"
@@ -112,17 +114,36 @@ func userWorkload(subject harness.Subject, settings harness.Settings) (*workload
 	if err != nil {
 		return nil, err
 	}
-	if set.Ignored != "" {
-		w.note = "keys of the samples were left out, first at " + filepath.Base(settings.Samples) + set.Ignored[len(settings.Samples):]
+	var notes []string
+	if set.More {
+		notes = append(notes, fmt.Sprintf("the first %d samples", sample.Limit))
 	}
+	if set.Ignored != "" {
+		place := strings.Replace(set.Ignored, settings.Samples, filepath.Base(settings.Samples), 1)
+		notes = append(notes, "keys were left out, the first at "+place)
+	}
+	w.note = strings.Join(notes, "; ")
 	w.values = func() []reflect.Value { return set.Values }
 	return w, nil
 }
 
 func generate(t reflect.Type, seed uint64) []reflect.Value {
 	values := make([]reflect.Value, manyValues/4)
+	fit := sample.HasLayout(t)
 	for i := range values {
 		values[i] = sample.Generate(t, seed+uint64(i))
+		if fit && sample.Fit(values[i], seed+uint64(i), throughBitpack) != nil {
+			// The other libraries can still run, and bitpack's row will say why it cannot.
+			values[i], fit = sample.Generate(t, seed+uint64(i)), false
+		}
 	}
 	return values
+}
+
+func throughBitpack(v any) error {
+	wire, err := bitpack.Marshal(v)
+	if err != nil {
+		return err
+	}
+	return bitpack.Unmarshal(wire, v)
 }
