@@ -1,0 +1,9 @@
+package struc
+
+import (
+	"testing"
+
+	"github.com/taut/taut/internal/lab/harness"
+)
+
+func TestPackets(t *testing.T) { harness.Verify(t, "packets") }
