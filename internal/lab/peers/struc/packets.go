@@ -19,7 +19,7 @@ func codecs() packets.Codecs {
 		Byte: codec[packets.Byte](), Short: codec[packets.Short](), Word: codec[packets.Word](),
 		Long: codec[packets.Long](), Text: codec[packets.Text](), Row: codec[packets.Row](),
 		Table: codec[packets.Table](), Move: codec[packets.Move](), Player: codec[packets.Player](),
-		Zone: codec[packets.Zone](), Chunk: codec[packets.Chunk](),
+		Zone: codec[packets.Zone](), Chunk: chunkCodec(),
 	}
 }
 
@@ -37,4 +37,15 @@ func codec[T any]() packets.Codec[T] {
 			return struc.UnpackWithOptions(&buf, v, options)
 		},
 	}
+}
+
+// chunkCodec empties the slice first, since struc reuses one but never shortens it.
+func chunkCodec() packets.Codec[packets.Chunk] {
+	c := codec[packets.Chunk]()
+	decode := c.Decode
+	c.Decode = func(src []byte, v *packets.Chunk) error {
+		v.Data = v.Data[:0]
+		return decode(src, v)
+	}
+	return c
 }
