@@ -18,6 +18,7 @@ type IPv4 struct {
 
 // TCP is the segment inside an IPv4.
 type TCP struct {
+	_                                          struct{} `bits:"msb"`
 	SourcePort, DestinationPort                uint16
 	Sequence, Acknowledgment                   uint32
 	Offset                                     uint8 `bits:"4"`
