@@ -51,9 +51,25 @@ func (s *Scanner) Explain(b []byte, status Status) *Failure {
 	return malformed(fault.ErrSyntax, s.start, s.Pos, invalid(b, s.Pos, s.context(b), s.cause(b)))
 }
 
-// Unexpected returns the Failure for a token at b[i] that cannot stand there.
-func Unexpected(b []byte, i int, context string) *Failure {
-	return malformed(fault.ErrSyntax, i, i, invalid(b, i, context, foreignSyntax(b[i:])))
+// Where in the grammar a wrong byte stands, in the words of encoding/json.
+const (
+	BeforeValue  = "looking for beginning of value"
+	BeforeKey    = "looking for beginning of object key string"
+	AfterKey     = "after object key"
+	AfterMember  = "after object key:value pair"
+	AfterElement = "after array element"
+)
+
+const trailingComma = "JSON allows no trailing comma"
+
+// Unexpected returns the Failure for a token, at the start of b, that cannot
+// stand there.
+func Unexpected(b []byte, context string, afterComma bool) *Failure {
+	cause := foreignSyntax(b)
+	if afterComma && (b[0] == ']' || b[0] == '}') {
+		cause = trailingComma
+	}
+	return malformed(fault.ErrSyntax, 0, 0, invalid(b, 0, context, cause))
 }
 
 // trailing returns a Failure if anything but white space follows b[:i].
@@ -83,14 +99,14 @@ func invalid(b []byte, i int, context, cause string) string {
 func (s *Scanner) context(b []byte) string {
 	switch s.want {
 	case wantKey:
-		return "looking for beginning of object key string"
+		return BeforeKey
 	case wantColon:
-		return "after object key"
+		return AfterKey
 	case wantSeparator:
 		if s.kinds&1 == 1 {
-			return "after object key:value pair"
+			return AfterMember
 		}
-		return "after array element"
+		return AfterElement
 	case inKey, inString:
 		return "in string literal"
 	case inNumber:
@@ -98,7 +114,7 @@ func (s *Scanner) context(b []byte) string {
 	case inLiteral:
 		return "in literal " + literalFor(b[s.start])
 	}
-	return "looking for beginning of value"
+	return BeforeValue
 }
 
 // cause names the usual reason for the error at s.Pos, if there is one.
@@ -113,7 +129,7 @@ func (s *Scanner) cause(b []byte) string {
 		}
 		return `an escape is one of \" \\ \/ \b \f \n \r \t, or \u and four hex digits`
 	case (c == ']' || c == '}') && bytes.HasSuffix(bytes.TrimRight(b[:s.Pos], " \t\r\n"), []byte(",")):
-		return "JSON allows no trailing comma"
+		return trailingComma
 	}
 	if cause := foreignSyntax(b[s.start:]); cause != "" {
 		return cause

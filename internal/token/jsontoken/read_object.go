@@ -168,14 +168,14 @@ func (r *Reader) Key(first bool) ([]byte, bool) {
 // KeyStart returns the offset of the last key.
 func (r *Reader) KeyStart() int { return r.keyStart }
 
-// RawKey returns the last key as it is written, in its quotes.
-func (r *Reader) RawKey() []byte {
-	end := tokenEnd(r.src, r.keyStart)
-	return r.src[r.keyStart:end:end]
+// RawKey returns the key that starts at the given offset, in its quotes.
+func (r *Reader) RawKey(start int) []byte {
+	end := tokenEnd(r.src, start)
+	return r.src[start:end:end]
 }
 
-// Repeated records that the last key has come before.
-func (r *Reader) Repeated() { r.Refuse(fault.ErrMismatch, r.keyStart, "the key is repeated") }
+// Repeated records that the key at the given offset has come before.
+func (r *Reader) Repeated(start int) { r.Refuse(fault.ErrMismatch, start, "the key is repeated") }
 
 // toKey moves to where a key must stand, or leaves the object.
 func (r *Reader) toKey(first bool) bool {

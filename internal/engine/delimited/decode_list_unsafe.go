@@ -1,0 +1,142 @@
+package delimited
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/schema/model"
+)
+
+// next moves on after the element i, and reports whether there is another.
+func (d *decoder) next(elem *engine.Plan, i int) bool {
+	if d.Failed() {
+		d.blame(elem).Index(i)
+	}
+	return d.Comma() || d.Element()
+}
+
+func (d *decoder) array(p *engine.Plan, first unsafe.Pointer) {
+	more, ok := d.Array()
+	n := 0
+	for ; more; n++ {
+		if n < p.Len {
+			d.value(p.Elem, p.Elem.Index(first, n))
+		} else {
+			d.Skip()
+		}
+		more = d.next(p.Elem, n)
+	}
+	if ok && n < p.Len && !d.Stopped() {
+		p.Elem.Clear(p.Elem.Index(first, n), p.Len-n)
+	}
+}
+
+func (d *decoder) slice(p *engine.Plan, ptr unsafe.Pointer) {
+	if d.Peek() != '[' {
+		d.notArray(p, ptr)
+		return
+	}
+	switch more, ok := d.Array(); {
+	case !ok:
+	case !more:
+		*(*[]struct{})(ptr) = []struct{}{}
+	case engine.Capacity(ptr) > 0:
+		d.inPlace(p, ptr)
+	case p.Elem.Decode == model.String:
+		d.freshStrings(p, ptr)
+	case model.Bool <= p.Elem.Decode && p.Elem.Decode <= model.Float64:
+		d.freshScalars(p, ptr)
+	default:
+		const firstBytes, firstCount = 256, 4
+		n := max(1, min(firstCount, firstBytes/max(1, int(p.Elem.Size))))
+		d.slices.Resize(p, ptr, n, &d.pool, d.Left())
+		engine.SetLen(ptr, 0)
+		d.inPlace(p, ptr)
+	}
+}
+
+func (d *decoder) notArray(p *engine.Plan, ptr unsafe.Pointer) {
+	switch {
+	case d.Null():
+		engine.SetNil(ptr)
+	case d.Peek() == '"' && p.Elem.Type.Kind() == reflect.Uint8:
+		if b, ok := d.Bytes(func(n int) []byte { return d.pool.Bytes(n, d.Left()+n) }); ok {
+			*(*[]byte)(ptr) = b
+		}
+	default:
+		d.Mismatch("an array")
+	}
+}
+
+// inPlace decodes over what the slice's capacity holds, as encoding/json does.
+func (d *decoder) inPlace(p *engine.Plan, ptr unsafe.Pointer) {
+	start, elem := d.Pos(), p.Elem
+	first, length := engine.Elements(ptr)
+	n := 0
+	for more := true; more; n++ {
+		if n >= length {
+			if n == engine.Capacity(ptr) {
+				p.At(ptr).Grow(d.expected(n, start))
+				first, _ = engine.Elements(ptr)
+			}
+			engine.SetLen(ptr, n+1)
+		}
+		d.value(elem, elem.Index(first, n))
+		more = d.next(elem, n)
+	}
+	if n < length && !d.Stopped() {
+		engine.SetLen(ptr, n)
+	}
+}
+
+// expected returns how many more elements to make room for, when n have been
+// read since start. Long arrays grow fast, but not beyond what the rest of the
+// input could hold at that rate.
+func (d *decoder) expected(n, start int) int {
+	const long = 16
+	if n < long {
+		return n
+	}
+	fit := d.Left() / max(1, (d.Pos()-start)/n)
+	return min(3*n, fit+fit/8+1)
+}
+
+// freshScalars gathers numbers or booleans, and then allocates once.
+func (d *decoder) freshScalars(p *engine.Plan, ptr unsafe.Pointer) {
+	start, elem, size := d.Pos(), p.Elem, 0
+	words := d.words
+	for n, more := 0, true; more; n++ {
+		if size == 8*len(words) {
+			words = append(words, 0)
+		}
+		d.value(elem, unsafe.Add(unsafe.Pointer(&words[0]), size))
+		size += int(elem.Size)
+		if more = d.next(elem, n); !more {
+			first := d.slices.Resize(p, ptr, n+1, &d.pool, d.Left()+max(size, d.Pos()-start))
+			copy(unsafe.Slice((*byte)(first), size), unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), size))
+		}
+	}
+	d.words = words[:0]
+}
+
+// freshStrings is freshScalars for strings.
+func (d *decoder) freshStrings(p *engine.Plan, ptr unsafe.Pointer) {
+	list := d.strings
+	for more := true; more; more = d.next(p.Elem, len(list)-1) {
+		text, _ := d.Text()
+		list = append(list, d.keep(text))
+	}
+	fresh := d.slices.Strings.Take(len(list), d.Left())
+	move(fresh, list)
+	*(*[]string)(ptr), d.strings = fresh, list[:0]
+}
+
+// move copies and then zeroes from. Most runs are too short to repay two calls
+// into the runtime.
+func move[T any](to, from []T) {
+	var zero T
+	for i := range from {
+		to[i], from[i] = from[i], zero
+	}
+}

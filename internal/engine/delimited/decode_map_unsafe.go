@@ -1,0 +1,83 @@
+package delimited
+
+import (
+	"encoding/json"
+	"unsafe"
+
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/schema/model"
+)
+
+func (d *decoder) mapAt(p *engine.Plan, ptr unsafe.Pointer) {
+	switch {
+	case d.Null():
+		*(*unsafe.Pointer)(ptr) = nil
+		return
+	case p.KeyDecode == model.Unsupported:
+		d.unsupported("the key type " + p.Key.Type.String() + " has no UnmarshalText")
+		return
+	case !d.Object():
+		return
+	case isObject(p, p.KeyDecode):
+		m := (*map[string]any)(ptr)
+		*m = d.object(*m)
+		return
+	case engine.IsNilMap(ptr):
+		p.MakeMap(ptr, 0)
+	}
+
+	var seen keySet
+	entry := p.Entry()
+	for text, more := d.Key(true); more; text, more = d.Key(false) {
+		// The value comes first, since its failure outranks the key's.
+		start, text := d.KeyStart(), d.lend(text)
+		d.value(p.Elem, entry.Value(0))
+		culprit := p.Key
+		if d.Failed() {
+			culprit = p.Elem
+		}
+		valid := !d.Stopped() && d.key(p, entry.Key(0), text, start)
+		if valid && d.settings.Strict && !seen.add(entry.KeyValue(0).Interface()) {
+			d.Repeated(start)
+		}
+		if d.Failed() {
+			blameKey(d.blame(culprit), p.KeyDecode, string(text))
+		}
+		if valid {
+			entry.Store(ptr)
+		} else {
+			p.Elem.Clear(entry.Value(0), 1)
+		}
+	}
+	entry.Release()
+}
+
+// key stores text at ptr as a key of the map type p, and reports success.
+func (d *decoder) key(p *engine.Plan, ptr unsafe.Pointer, text []byte, start int) bool {
+	switch p.KeyDecode {
+	case model.String:
+		*(*string)(ptr) = d.keep(text)
+	case model.OwnHook:
+		d.called(start, p.Key.Receiver(ptr).(json.Unmarshaler).UnmarshalJSON(d.RawKey(start)))
+	case model.TextHook:
+		d.called(start, d.unmarshalText(p.Key, ptr, text))
+	default:
+		n := d.KeyNumeral(text, start)
+		return storeNumeral(&n, p.KeyDecode, p.Key.Size, ptr)
+	}
+	return !d.Stopped()
+}
+
+// A keySet is the keys that an object has had so far. The map that they go into
+// cannot tell, since it may have been filled before.
+type keySet map[any]bool
+
+// add reports whether key is new.
+func (s *keySet) add(key any) bool {
+	if *s == nil {
+		*s = keySet{}
+	}
+	before := len(*s)
+	(*s)[key] = true
+	return len(*s) > before
+}

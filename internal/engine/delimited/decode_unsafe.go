@@ -1,0 +1,349 @@
+package delimited
+
+import (
+	"encoding"
+	"encoding/json"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema/model"
+	"github.com/taut/taut/internal/token/jsontoken"
+)
+
+// Decode reads a value into what pointer, which is not nil, points to. It
+// returns where the value ends.
+func (s *Settings) Decode(in Input, pointer reflect.Value) (int, *Failure) {
+	return s.decode(in, s.Plan(pointer.Type()), pointer.UnsafePointer())
+}
+
+// DecodeTyped is Decode for a pointer whose plan is known.
+func DecodeTyped[T any](s *Settings, in Input, p *engine.Plan, v *T) (int, *Failure) {
+	return s.decode(in, p, unsafe.Pointer(v))
+}
+
+func (s *Settings) decode(in Input, p *engine.Plan, target unsafe.Pointer) (int, *Failure) {
+	if p.Decode != model.Pointer {
+		return 0, newFailure(jsontoken.UnsupportedType, p.Type, p.Refusal.Clone())
+	}
+	d := s.begin(in)
+	d.value(p.Elem, target)
+	return d.end(p, in.Whole)
+}
+
+type integer interface {
+	int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64
+}
+
+// store sets the T at ptr, if the read that gave v succeeded.
+func store[T integer, V int64 | uint64](ptr unsafe.Pointer, v V, ok bool) {
+	if ok {
+		*(*T)(ptr) = T(v)
+	}
+}
+
+func (d *decoder) value(p *engine.Plan, ptr unsafe.Pointer) {
+	switch p.Decode {
+	case model.Bool:
+		if v, ok := d.Bool(); ok {
+			*(*bool)(ptr) = v
+		}
+	case model.Int8:
+		v, ok := d.Int(8)
+		store[int8](ptr, v, ok)
+	case model.Int16:
+		v, ok := d.Int(16)
+		store[int16](ptr, v, ok)
+	case model.Int32:
+		v, ok := d.Int(32)
+		store[int32](ptr, v, ok)
+	case model.Int64:
+		v, ok := d.Int(64)
+		store[int64](ptr, v, ok)
+	case model.Uint8:
+		v, ok := d.Uint(8)
+		store[uint8](ptr, v, ok)
+	case model.Uint16:
+		v, ok := d.Uint(16)
+		store[uint16](ptr, v, ok)
+	case model.Uint32:
+		v, ok := d.Uint(32)
+		store[uint32](ptr, v, ok)
+	case model.Uint64:
+		v, ok := d.Uint(64)
+		store[uint64](ptr, v, ok)
+	case model.Float32:
+		if v, ok := d.Float32(); ok {
+			*(*float32)(ptr) = v
+		}
+	case model.Float64:
+		if v, ok := d.Float64(); ok {
+			*(*float64)(ptr) = v
+		}
+	case model.String:
+		if text, ok := d.Text(); ok {
+			*(*string)(ptr) = d.keep(text)
+		}
+	case model.Number:
+		if text, ok := d.Number(); ok {
+			*(*string)(ptr) = d.keep(text)
+		}
+	case model.Array:
+		d.array(p, ptr)
+	case model.Slice, model.Bytes:
+		d.slice(p, ptr)
+	case model.Map:
+		d.mapAt(p, ptr)
+	case model.Struct:
+		d.members(p, ptr)
+	case model.Pointer:
+		if d.Null() {
+			*(*unsafe.Pointer)(ptr) = nil
+		} else {
+			d.value(p.Elem, follow(p, ptr))
+		}
+	case model.Interface:
+		d.interfaceAt(p, ptr)
+	default:
+		d.hook(p, ptr)
+	}
+}
+
+// follow returns the pointer at ptr, which it allocates if it is nil.
+func follow(p *engine.Plan, ptr unsafe.Pointer) unsafe.Pointer {
+	slot := (*unsafe.Pointer)(ptr)
+	if *slot == nil {
+		*slot = p.Elem.New()
+	}
+	return *slot
+}
+
+// hook decodes a type that does so itself, or cannot be decoded at all.
+func (d *decoder) hook(p *engine.Plan, ptr unsafe.Pointer) {
+	start := d.Pos()
+	switch {
+	case p.Decode == model.Time:
+		if raw := d.Skip(); raw != nil {
+			d.called(start, (*time.Time)(ptr).UnmarshalJSON(raw))
+		}
+	case p.Decode == model.OwnHook:
+		if raw := d.Skip(); raw != nil {
+			d.called(start, p.Receiver(ptr).(json.Unmarshaler).UnmarshalJSON(raw))
+		}
+	case d.Null():
+		if kind := p.Type.Kind(); kind == reflect.Map || kind == reflect.Slice || kind == reflect.Pointer {
+			p.Clear(ptr, 1)
+		}
+	case p.Decode == model.TextHook:
+		if text, ok := d.Text(); ok {
+			d.called(start, d.unmarshalText(p, ptr, text))
+		}
+	default:
+		d.unsupported(p.Refusal.Why)
+	}
+}
+
+func (d *decoder) unmarshalText(p *engine.Plan, ptr unsafe.Pointer, text []byte) error {
+	return p.Receiver(ptr).(encoding.TextUnmarshaler).UnmarshalText(d.lend(text))
+}
+
+// lend returns text for a hook. Some hooks keep what they are given, which
+// encoding/json lets pass, so it must not be the pooled scratch space.
+func (d *decoder) lend(text []byte) []byte {
+	if d.InInput(text) {
+		return text[:len(text):len(text)]
+	}
+	return append(d.pool.Bytes(len(text), d.Left()+len(text))[:0], text...)
+}
+
+// unsupported skips a value for a type that can take none.
+func (d *decoder) unsupported(why string) {
+	earlier := d.Failure()
+	d.Mismatch("")
+	if f := d.Failure(); f != earlier && !d.Stopped() {
+		f.Err, f.Why = fault.ErrUnsupportedType, why
+	}
+}
+
+func (d *decoder) members(p *engine.Plan, base unsafe.Pointer) {
+	if !d.Object() {
+		return
+	}
+	var seen memberSet
+	keys := p.Lookup.(*jsontoken.Keys)
+	for next := 0; ; {
+		i := d.Member(keys, next)
+		if i < 0 {
+			if i == jsontoken.End {
+				return
+			}
+			next = max(next, 1)
+			continue
+		}
+		if d.settings.Strict && !seen.add(i) {
+			d.Repeated(d.KeyStart())
+		}
+		next = i + 1
+
+		switch m := &p.Members[i]; m.Decode {
+		case model.Unsupported:
+			d.unusual(m, base)
+		case model.Int64:
+			v, ok := d.Int(64)
+			store[int64](unsafe.Add(base, m.Offset), v, ok)
+		case model.String:
+			if text, ok := d.Text(); ok {
+				*(*string)(unsafe.Add(base, m.Offset)) = d.keep(text)
+			}
+		default:
+			d.value(m.Plan, unsafe.Add(base, m.Offset))
+		}
+		if d.Failed() {
+			d.blameMember(p, &p.Members[i])
+		}
+	}
+}
+
+// A memberSet is the members that an object has named so far.
+type memberSet struct {
+	first uint64
+	rest  map[int]bool
+}
+
+// add reports whether i is new.
+func (s *memberSet) add(i int) (fresh bool) {
+	if i < 64 {
+		fresh, s.first = s.first>>i&1 == 0, s.first|1<<i
+		return fresh
+	}
+	if s.rest == nil {
+		s.rest = map[int]bool{}
+	}
+	fresh, s.rest[i] = !s.rest[i], true
+	return fresh
+}
+
+// unusual decodes a member that is quoted, or behind an embedded pointer.
+func (d *decoder) unusual(m *engine.Member, base unsafe.Pointer) {
+	ptr, f := m.Reach(base)
+	switch {
+	case f != nil:
+		d.Refuse(f.Err, d.Pos(), "%s", f.Why)
+		d.Skip()
+	case m.Quoted:
+		d.quoted(m.Plan, ptr)
+	default:
+		d.value(m.Plan, ptr)
+	}
+}
+
+func (d *decoder) quoted(p *engine.Plan, ptr unsafe.Pointer) {
+	start := d.Pos()
+	q, ok := d.Quoted()
+	if !ok {
+		return
+	}
+	if p.Decode == model.Pointer {
+		if meant, null := q.Null(); meant {
+			if null {
+				*(*unsafe.Pointer)(ptr) = nil
+			}
+			return
+		}
+		p, ptr = p.Elem, follow(p, ptr)
+	}
+	switch p.Decode {
+	case model.OwnHook:
+		d.called(start, p.Receiver(ptr).(json.Unmarshaler).UnmarshalJSON(d.lend(q.Content)))
+	case model.TextHook:
+		q.Content = d.lend(q.Content)
+		if text, ok := q.HookText(); ok {
+			d.called(start, d.unmarshalText(p, ptr, text))
+		}
+	case model.Bool:
+		if v, ok := q.Bool(); ok {
+			*(*bool)(ptr) = v
+		}
+	case model.String, model.Number:
+		read := q.Text
+		if p.Decode == model.Number {
+			read = q.Number
+		}
+		if text, ok := read(); ok {
+			*(*string)(ptr) = d.pool.String(text, d.Left()+len(text))
+		}
+	default:
+		n := q.Numeral()
+		storeNumeral(&n, p.Decode, p.Size, ptr)
+	}
+}
+
+func storeNumeral(n *jsontoken.Numeral, form model.Form, size uintptr, ptr unsafe.Pointer) (ok bool) {
+	var v uint64
+	switch bits := 8 * int(size); {
+	case form == model.Float32 || form == model.Float64:
+		f, ok := n.Float(bits)
+		if ok && form == model.Float32 {
+			*(*float32)(ptr) = float32(f)
+		} else if ok {
+			*(*float64)(ptr) = f
+		}
+		return ok
+	case form <= model.Int64:
+		var signed int64
+		signed, ok = n.Int(bits)
+		v = uint64(signed)
+	default:
+		v, ok = n.Uint(bits)
+	}
+	switch size {
+	case 1:
+		store[uint8](ptr, v, ok)
+	case 2:
+		store[uint16](ptr, v, ok)
+	case 4:
+		store[uint32](ptr, v, ok)
+	default:
+		store[uint64](ptr, v, ok)
+	}
+	return ok
+}
+
+// interfaceAt decodes through a pointer that the interface holds, or else
+// replaces what it holds.
+func (d *decoder) interfaceAt(p *engine.Plan, ptr unsafe.Pointer) {
+	if held := reflect.ValueOf(p.Held(ptr)); held.Kind() == reflect.Pointer && !held.IsNil() {
+		elem := held.Type().Elem().Kind()
+		itself := elem == reflect.Interface && held.UnsafePointer() == ptr
+		if !itself && (d.Peek() != 'n' || elem == reflect.Pointer) {
+			d.through(held)
+			return
+		}
+	}
+	switch {
+	case d.Null():
+		p.Clear(ptr, 1)
+	case p.IsAny:
+		if v := d.dynamic(); v != nil {
+			*(*any)(ptr) = v
+		}
+	default:
+		d.Mismatch("null, as the interface " + p.Type.String() + " holds no pointer")
+	}
+}
+
+func (d *decoder) through(pointer reflect.Value) {
+	p := d.settings.Plan(pointer.Type())
+	if d.hops == 0 || p.Decode != model.Pointer {
+		d.Abort(fault.New(fault.ErrLimit, d.Pos(), "the target holds a cycle of pointers"))
+		return
+	}
+	d.hops--
+	d.value(p.Elem, pointer.UnsafePointer())
+	d.hops++
+	if d.Failure() != nil && pointee(p).Decode != model.TextHook {
+		d.note(p)
+	}
+}

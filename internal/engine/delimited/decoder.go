@@ -1,0 +1,133 @@
+package delimited
+
+import (
+	"reflect"
+	"sync"
+
+	"github.com/taut/taut/internal/block"
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema/model"
+	"github.com/taut/taut/internal/token/jsontoken"
+)
+
+// A decoder is the state of one call. Its methods return no errors: see
+// jsontoken.Reader.
+type decoder struct {
+	jsontoken.Reader
+	settings Settings // a copy, so that the caller's can stay on its stack
+	hops     int      // how many more interfaces may be followed
+
+	pool   block.Pool
+	slices engine.Slices
+
+	// Elements wait in these until their number is known. Only they outlive the
+	// call, and they are empty by then.
+	words   []uint64
+	strings []string
+	anys    []any
+	pairs   []pair
+
+	noted  *jsontoken.Failure // what detail is about
+	detail *Failure
+}
+
+var decoders = sync.Pool{New: func() any { return new(decoder) }}
+
+// An Input is where to find one value.
+type Input struct {
+	Bytes []byte
+	Start int  // of the value
+	Whole bool // only white space may follow it
+}
+
+func (s *Settings) begin(in Input) *decoder {
+	d := decoders.Get().(*decoder)
+	d.Reset(in.Bytes, in.Start, &s.Set)
+	d.RefuseUnknown = d.RefuseUnknown || s.RefuseUnknown
+	d.settings, d.hops = *s, s.MaxDepth()
+	return d
+}
+
+// end gives d up. Root is the plan of the pointer that it decoded through.
+func (d *decoder) end(root *engine.Plan, whole bool) (int, *Failure) {
+	n := d.Pos()
+	if f := d.Finish(whole); f != nil {
+		failure := new(Failure)
+		if f == d.Failure() {
+			failure = d.note(root)
+		}
+		failure.Failure = *f
+		d.noted, d.detail = nil, nil
+		d.release()
+		return 0, failure
+	}
+	d.release()
+	return n, nil
+}
+
+func (d *decoder) release() {
+	d.Release()
+	d.pool, d.slices = block.Pool{}, engine.Slices{}
+	if max(cap(d.words), cap(d.strings), cap(d.anys), cap(d.pairs)) <= keptScratch {
+		decoders.Put(d)
+	}
+}
+
+// note returns the details of the current failure. The first call after one
+// says that it happened in a value of p's type.
+func (d *decoder) note(p *engine.Plan) *Failure {
+	if target := pointee(p); target.Decode != model.TextHook {
+		p = target
+	}
+	return d.noteType(p.Type)
+}
+
+// pointee follows pointers. Errors name the type that it ends at, except that
+// encoding/json names the declared type where the way leads to UnmarshalText.
+func pointee(p *engine.Plan) *engine.Plan {
+	for p.Decode == model.Pointer {
+		p = p.Elem
+	}
+	return p
+}
+
+func (d *decoder) noteType(t reflect.Type) *Failure {
+	if d.noted != d.Failure() {
+		d.noted, d.detail = d.Failure(), &Failure{Type: t}
+	}
+	return d.detail
+}
+
+// blame is Blame for an element of p's type.
+func (d *decoder) blame(p *engine.Plan) *fault.Fault {
+	d.note(p)
+	return d.Blame()
+}
+
+func (d *decoder) blameMember(p *engine.Plan, m *engine.Member) {
+	detail := d.note(m.Plan)
+	if len(detail.Route) == 0 {
+		detail.Struct = p.Type.Name()
+	}
+	detail.Route = append(detail.Route, m.Member.Key)
+	for depth := len(m.Index) - 1; depth > 0; depth-- {
+		detail.Route = append(detail.Route, p.Type.FieldByIndex(m.Index[:depth]).Name)
+	}
+	d.Blame().Field(m.Field.Name)
+}
+
+// keep returns text, which was just read, as a string that the caller may keep.
+func (d *decoder) keep(text []byte) string {
+	if d.settings.Borrow && d.InInput(text) {
+		return block.Borrow(text)
+	}
+	return d.pool.String(text, d.Left()+len(text))
+}
+
+// called ends the decoding if the hook for the value at start has failed.
+func (d *decoder) called(start int, err error) {
+	if err != nil {
+		d.Abort(fault.Wrap(err, start))
+	}
+}

@@ -1,0 +1,91 @@
+// Package delimited walks Go values for JSON, whose containers end at a
+// delimiter and carry no count. It follows encoding/json in what it writes, in
+// what it stores, and in carrying on after a value of the wrong type.
+package delimited
+
+import (
+	"encoding/json"
+	"reflect"
+
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/options"
+	"github.com/taut/taut/internal/schema/model"
+	"github.com/taut/taut/internal/token/jsontoken"
+)
+
+// Dialect is JSON's data model.
+var Dialect = model.Dialect{
+	Name: "json", Tags: []string{"json"}, JSON: true,
+	Natives:     map[string]model.Form{"time.Time": model.Time, "encoding/json.Number": model.Number},
+	Marshaler:   reflect.TypeFor[json.Marshaler](),
+	Unmarshaler: reflect.TypeFor[json.Unmarshaler](),
+}
+
+// Plans hold encoded keys, so each way of escaping has its planner.
+var (
+	htmlPlanner  = engine.Planner{Dialect: &Dialect, EncodeKey: label(true), NewLookup: newKeys}
+	plainPlanner = engine.Planner{Dialect: &Dialect, EncodeKey: label(false), NewLookup: newKeys}
+)
+
+// label encodes a key between a comma and a colon; see jsontoken.CloseObject.
+func label(html bool) func(*model.Member) []byte {
+	return func(m *model.Member) []byte { return append(jsontoken.AppendString([]byte{','}, m.Key, html), ':') }
+}
+
+func newKeys(members []model.Member) any {
+	names := make([]string, len(members))
+	for i := range members {
+		names[i] = members[i].Key
+	}
+	return jsontoken.NewKeys(names)
+}
+
+// Settings is taut's options and those of encoding/json's streams. The zero
+// value holds the defaults.
+type Settings struct {
+	options.Set
+	UseNumber     bool
+	RefuseUnknown bool
+
+	keepHTML bool
+	custom   *engine.Planner
+}
+
+// NewSettings returns the Settings for set.
+func NewSettings(set options.Set) Settings {
+	s := Settings{Set: set}
+	s.EscapeHTML(true)
+	return s
+}
+
+// EscapeHTML says whether <, > and & are escaped in strings.
+func (s *Settings) EscapeHTML(on bool) {
+	if s.keepHTML = !on; on {
+		s.custom = htmlPlanner.WithTags(s.Tags)
+	} else {
+		s.custom = plainPlanner.WithTags(s.Tags)
+	}
+}
+
+// Plan returns the plan for a value of the type t that an interface holds.
+func (s *Settings) Plan(t reflect.Type) *engine.Plan {
+	if s.custom == nil {
+		return htmlPlanner.Plan(t)
+	}
+	return s.custom.Plan(t)
+}
+
+// A Failure adds what only a walker of Go types can tell.
+type Failure struct {
+	jsontoken.Failure
+
+	Type   reflect.Type  // of the value that failed
+	Value  reflect.Value // for UnsupportedValue
+	Struct string        // the name of the innermost struct around the value
+	Route  []string      // the keys and embedded structs on the way, innermost first
+}
+
+func newFailure(kind jsontoken.FailureKind, t reflect.Type, f *fault.Fault) *Failure {
+	return &Failure{Failure: jsontoken.Failure{Fault: *f, Kind: kind}, Type: t}
+}

@@ -1,0 +1,145 @@
+package delimited
+
+import (
+	"encoding"
+	"reflect"
+	"strconv"
+	"unsafe"
+
+	"github.com/taut/taut/internal/block"
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema/model"
+	"github.com/taut/taut/internal/token/jsontoken"
+)
+
+func (e *encoder) sorter() *sorting {
+	if e.sorting == nil {
+		e.sorting = sortings.Get().(*sorting)
+	}
+	return e.sorting
+}
+
+func (e *encoder) key(b []byte, key string) ([]byte, *Failure) {
+	b, f := e.string(append(b, ','), key)
+	return append(b, ':'), f
+}
+
+func (e *encoder) object(b []byte, m map[string]any) ([]byte, *Failure) {
+	if m == nil && !e.NilAsEmpty {
+		return jsontoken.AppendNull(b), nil
+	}
+	if e.room--; e.room < 0 {
+		return b, e.tooDeep(reflect.TypeFor[map[string]any]())
+	}
+	start, s := len(b), e.sorter()
+	base := len(s.pairs)
+	for key, v := range m {
+		if s.add(key, v); len(s.pairs)-base == len(m) {
+			break // sparing the search for an entry that is not there
+		}
+	}
+	for _, r := range s.sort(base) {
+		var f *Failure
+		entry := &s.pairs[base+r.place]
+		if b, f = e.key(b, entry.key); f == nil {
+			b, f = e.dynamic(b, entry.value)
+		}
+		if f != nil {
+			f.Key(entry.key)
+			return b, f
+		}
+	}
+	s.drop(base)
+	e.room++
+	return jsontoken.CloseObject(b, start), nil
+}
+
+func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *Failure) {
+	switch {
+	case p.KeyEncode == model.Unsupported:
+		return b, newFailure(jsontoken.UnsupportedType, p.Type, fault.Unsupported("the key type %s has no MarshalText", p.Key.Type))
+	case isObject(p, p.KeyEncode):
+		return e.object(b, *(*map[string]any)(ptr))
+	case engine.IsNilMap(ptr) && !e.NilAsEmpty:
+		return jsontoken.AppendNull(b), nil
+	case e.room <= 0:
+		return b, e.tooDeep(p.Type)
+	}
+	n := p.MapLen(ptr)
+	if n == 0 {
+		return append(b, "{}"...), nil
+	}
+
+	entries, s := p.Gather(ptr, n), e.sorter()
+	start, base, digits := len(b), len(s.pairs), len(s.digits)
+	for i := range n {
+		key, f := s.keyText(p, entries.Key(i))
+		if f != nil {
+			return b, f
+		}
+		s.add(key, nil)
+	}
+	e.room--
+	for _, r := range s.sort(base) {
+		var f *Failure
+		i := r.place
+		if b, f = e.key(b, s.pairs[base+i].key); f == nil {
+			b, f = e.value(b, p.Elem, entries.Value(i))
+		}
+		if f != nil {
+			blameKey(&f.Fault, p.KeyEncode, s.pairs[base+i].key)
+			return b, f
+		}
+	}
+	e.room++
+	s.drop(base)
+	s.digits = s.digits[:digits]
+	entries.Release()
+	return jsontoken.CloseObject(b, start), nil
+}
+
+// isObject reports whether the map type of p is map[string]any but for its name.
+func isObject(p *engine.Plan, key model.Form) bool {
+	return key == model.String && p.Elem.IsAny && p.Key.Type == reflect.TypeFor[string]() && p.Elem.Type == reflect.TypeFor[any]()
+}
+
+// blameKey adds the step for a map key, which an integer takes without quotes.
+func blameKey(f *fault.Fault, form model.Form, text string) {
+	if form == model.String || form.IsHook() {
+		f.Key(text)
+	} else if signed, err := strconv.ParseInt(text, 10, 64); err == nil {
+		f.AnyKey(signed)
+	} else if unsigned, err := strconv.ParseUint(text, 10, 64); err == nil {
+		f.AnyKey(unsigned)
+	} else {
+		f.Key(text)
+	}
+}
+
+// keyText returns the key at ptr, of the map type p, as JSON names it.
+func (s *sorting) keyText(p *engine.Plan, ptr unsafe.Pointer) (string, *Failure) {
+	if p.KeyEncode == model.String {
+		return *(*string)(ptr), nil
+	}
+	start := len(s.digits)
+	switch key := p.Key.At(ptr); {
+	case p.KeyEncode != model.TextHook && key.CanInt():
+		s.digits = jsontoken.AppendInt(s.digits, key.Int())
+	case p.KeyEncode != model.TextHook:
+		s.digits = jsontoken.AppendUint(s.digits, key.Uint())
+	case key.Kind() != reflect.Pointer && key.Kind() != reflect.Interface:
+		return keyHook(p, key.Addr())
+	case !key.IsNil():
+		return keyHook(p, key)
+	}
+	return block.Borrow(s.digits[start:]), nil
+}
+
+func keyHook(p *engine.Plan, receiver reflect.Value) (string, *Failure) {
+	text, err := receiver.Interface().(encoding.TextMarshaler).MarshalText()
+	if err != nil {
+		return "", hookFailed(p.Key.Type, "MarshalText", err)
+	}
+	return string(text), nil
+}
