@@ -38,15 +38,14 @@ type derivation struct {
 	copied *scratch
 }
 
-type fieldDraft struct {
-	field int
-	bittoken.Draft
-}
-
 func (p *plan) deriveAndEncode(w *bittoken.Writer, v address) *fault.Fault {
 	d := derivation{plan: p, v: v}
-	var room [2]fieldDraft
-	drafts, f := d.fields(w, p, 0, room[:0])
+	var room [4]bittoken.Draft
+	drafts := room[:]
+	if p.drafts > len(room) {
+		drafts = make([]bittoken.Draft, p.drafts)
+	}
+	f := d.fields(w, p, 0, drafts)
 	if f == nil {
 		f = p.encodeFields(w, d.v, drafts)
 	}
@@ -56,8 +55,9 @@ func (p *plan) deriveAndEncode(w *bittoken.Writer, v address) *fault.Fault {
 	return f
 }
 
-// fields derives the lengths in the struct p, which is at base within d.v.
-func (d *derivation) fields(w *bittoken.Writer, p *plan, base uintptr, drafts []fieldDraft) ([]fieldDraft, *fault.Fault) {
+// fields derives the lengths in the struct p, which is at base within d.v. It
+// keeps the drafts that it makes, unless drafts is nil.
+func (d *derivation) fields(w *bittoken.Writer, p *plan, base uintptr, drafts []bittoken.Draft) *fault.Fault {
 	var stored uint64 // a bit for each Slot
 	for i := range p.fields {
 		field := &p.fields[i]
@@ -69,23 +69,21 @@ func (d *derivation) fields(w *bittoken.Writer, p *plan, base uintptr, drafts []
 		}
 		draft, f := d.field(w, field, base, &stored)
 		if f != nil {
-			return nil, f.Field(field.Name)
+			return f.Field(field.Name)
 		}
-		if field.plan.NeedsDraft() {
-			drafts = append(drafts, fieldDraft{i, draft})
+		if field.draft >= 0 && drafts != nil {
+			drafts[field.draft] = draft
+		} else {
+			draft.Release()
 		}
 	}
-	return drafts, nil
+	return nil
 }
 
 func (d *derivation) field(w *bittoken.Writer, field *field, base uintptr, stored *uint64) (draft bittoken.Draft, f *fault.Fault) {
 	p := field.plan
 	if field.Settle {
-		drafts, f := d.fields(w, p.content(), base+field.offset, nil)
-		for i := range drafts {
-			drafts[i].Release()
-		}
-		if f != nil || !field.Derives {
+		if f = d.fields(w, p.content(), base+field.offset, nil); f != nil || !field.Derives {
 			return draft, f
 		}
 	}
@@ -103,7 +101,7 @@ func (d *derivation) field(w *bittoken.Writer, field *field, base uintptr, store
 		if f = d.solve(p.count, int64(n), base, stored); f != nil {
 			return draft, f
 		}
-		if size = p.elem.Bits * int64(n) / 8; p.NeedsDraft() {
+		if size = p.elem.Bits * int64(n) / 8; field.draft >= 0 {
 			draft, f = w.Draft(p.Region(), field.Lead, func() *fault.Fault { return p.encodeElements(w, first, n) })
 			size = draft.Size
 		}

@@ -161,7 +161,7 @@ func (p *plan) encodeRegion(w *bittoken.Writer, v, parent address, d *bittoken.D
 	switch {
 	case f != nil || p.Rest:
 		return f
-	case p.Size.Constant():
+	case p.padded:
 		return w.PadRegion(size, p.Size.Const)
 	}
 	return p.byteSize.check(parent, size)
@@ -183,8 +183,7 @@ func (p *plan) encodeStruct(w *bittoken.Writer, v address) *fault.Fault {
 	return f
 }
 
-// encodeFields takes drafts in the order of their fields.
-func (p *plan) encodeFields(w *bittoken.Writer, v address, drafts []fieldDraft) *fault.Fault {
+func (p *plan) encodeFields(w *bittoken.Writer, v address, drafts []bittoken.Draft) *fault.Fault {
 	for i := 0; i < len(p.fields); i++ {
 		field := &p.fields[i]
 		if field.run != nil && field.run.pack(w, v) {
@@ -192,8 +191,8 @@ func (p *plan) encodeFields(w *bittoken.Writer, v address, drafts []fieldDraft) 
 			continue
 		}
 		var d *bittoken.Draft
-		if len(drafts) > 0 && drafts[0].field == i {
-			d, drafts = &drafts[0].Draft, drafts[1:]
+		if field.draft >= 0 {
+			d = &drafts[field.draft]
 		}
 		if f := field.encode(w, v, d); f != nil {
 			return f.Field(field.Name)

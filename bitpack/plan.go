@@ -17,9 +17,11 @@ type plan struct {
 	size     uintptr
 	elem     *plan
 	fields   []field
+	drafts   int // how many fields have one
 	count    *expr
 	byteSize *expr
 	whole    *run // all of the value, if the kernels can do it
+	padded   bool // a region of constant size, with no rest in it that would read the zeros
 	verbatim bool // a number whose bytes on the wire are those in memory, in some order
 
 	spare sync.Pool // of *scratch
@@ -31,6 +33,7 @@ type field struct {
 	typ    reflect.Type // as declared, so a pointer if Pointer
 	offset uintptr
 	test   operand // of If
+	draft  int     // its index among the struct's drafts, or -1
 	run    *run    // starts at this field
 }
 
@@ -71,7 +74,12 @@ func (plans planner) plan(n *layout.Node) *plan {
 	}
 	for _, f := range n.Fields {
 		declared := p.typ.Field(f.Index)
-		p.fields = append(p.fields, field{Field: *f, plan: plans.plan(f.Node), typ: declared.Type, offset: declared.Offset})
+		draft := -1
+		if f.Derives && f.Node.NeedsDraft() {
+			draft = p.drafts
+			p.drafts++
+		}
+		p.fields = append(p.fields, field{Field: *f, plan: plans.plan(f.Node), typ: declared.Type, offset: declared.Offset, draft: draft})
 	}
 
 	// An int may hold less than its layout allows.
@@ -82,6 +90,7 @@ func (plans planner) plan(n *layout.Node) *plan {
 		p.Max = min(p.Max, math.MaxUint32)
 	}
 	p.Bounded = p.Bounded || p.Min != n.Min || p.Max != n.Max
+	p.padded = n.Kind == layout.Region && n.Size.Constant() && !n.Elem.TakesRest()
 	p.verbatim = p.plainNumber() && p.Kind != layout.Bool && p.Bits == 8*int64(p.size)
 	return p
 }

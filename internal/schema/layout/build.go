@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"strconv"
 
@@ -138,19 +139,24 @@ func (b *builder) slice(t schema.Type, tg tag, msb bool) (*Node, *fault.Fault) {
 			return nil, f
 		}
 	}
-	be, le := tg.has("be"), tg.has("le")
-	if f := b.takeLength(n, tg); f != nil {
+
+	// A byte order is for the numbers, and for a prefix that can have one too.
+	lengthKeys := tg
+	if b.holdsWideNumbers(t) {
+		lengthKeys = maps.Clone(tg)
+		if width, _ := strconv.Atoi(tg["prefix"]); width == 0 || width%8 != 0 {
+			delete(lengthKeys, "be")
+			delete(lengthKeys, "le")
+		}
+		delete(tg, "size")
+		delete(tg, "prefix")
+		delete(tg, "rest")
+	}
+	if f := b.takeLength(n, lengthKeys); f != nil {
 		return nil, f
 	}
 	if innerPrefix != "" {
 		tg["prefix"] = innerPrefix
-	}
-	if b.holdsWideNumbers(t) { // these share the byte order with the prefix
-		for key, given := range map[string]bool{"be": be, "le": le} {
-			if given {
-				tg[key] = ""
-			}
-		}
 	}
 	if f := b.element(n, tg); f != nil {
 		return nil, f

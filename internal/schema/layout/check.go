@@ -224,10 +224,10 @@ func (n *Node) startsHook() bool {
 	return n.Kind == Hook || slices.ContainsFunc(n.Fields, func(f *Field) bool { return f.If == nil && f.Node.startsHook() })
 }
 
-func (n *Node) takesRest(within []*Node) bool {
-	if n.Rest || n.Bits != Variable || slices.Contains(within, n) {
+func (n *Node) takesRest(seen map[*Node]bool) bool {
+	if n.Rest || n.Bits != Variable || seen[n] {
 		return n.Rest
 	}
-	within = append(within, n)
-	return slices.ContainsFunc(n.Fields, func(f *Field) bool { return f.Node.takesRest(within) })
+	seen[n] = true
+	return slices.ContainsFunc(n.Fields, func(f *Field) bool { return f.Node.takesRest(seen) })
 }

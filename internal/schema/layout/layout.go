@@ -91,7 +91,7 @@ type Node struct {
 
 	// Lengths.
 	Count   *Expr // elements
-	Size    *Expr // bytes; a constant one pads a String or Region with zeros
+	Size    *Expr // bytes; a constant one pads a String, or a Region whose Elem takes no rest
 	Prefix  *Node // a Uint: elements of a Slice, else bytes
 	HasTerm bool
 	Term    byte
@@ -214,4 +214,4 @@ func (n *Node) Region() bittoken.Region {
 }
 
 // TakesRest reports whether n may read to the end of what encloses it.
-func (n *Node) TakesRest() bool { return n.takesRest(nil) }
+func (n *Node) TakesRest() bool { return n.takesRest(map[*Node]bool{}) }

@@ -20,7 +20,7 @@ func (b *builder) structure(t schema.Type, msb bool) (*Node, *fault.Fault) {
 		n.recursive = n.recursive || b.unfinished[n]
 		return n, nil
 	}
-	if len(declared) > 0 && !slices.ContainsFunc(declared, func(f schema.Field) bool { return f.Name == "_" || visible(f) }) {
+	if !slices.ContainsFunc(declared, visible) && slices.ContainsFunc(declared, func(f schema.Field) bool { return f.Name != "_" }) {
 		return nil, fault.Unsupported("%s has no exported field, so its value would be lost: skip it with bits:\"-\", or give it MarshalBits and UnmarshalBits", t)
 	}
 

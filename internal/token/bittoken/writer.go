@@ -123,17 +123,22 @@ func (w *Writer) Varint(v uint64) {
 }
 
 // Bytes writes b, at any bit position.
-func (w *Writer) Bytes(b []byte) { writeBytes(w, b) }
+func (w *Writer) Bytes(b []byte) {
+	if w.used == 0 {
+		w.buf = append(w.buf, b...)
+		return
+	}
+	for _, c := range b {
+		w.Put(uint64(c), 8)
+	}
+}
 
-// String writes s, at any bit position.
-func (w *Writer) String(s string) { writeBytes(w, s) }
-
-func writeBytes[S string | []byte](w *Writer, s S) {
+// String is Bytes for a string. A generic function for both would make w escape.
+func (w *Writer) String(s string) {
 	if w.used == 0 {
 		w.buf = append(w.buf, s...)
 		return
 	}
-	w.buf = slices.Grow(w.buf, len(s))
 	for i := range len(s) {
 		w.Put(uint64(s[i]), 8)
 	}

@@ -1,0 +1,24 @@
+package bitpack
+
+import "reflect"
+
+// AppendOneAtATime is Append without the kernels, which makes it the other path
+// for a type that only reflection can name.
+func AppendOneAtATime(dst []byte, v any) ([]byte, error) {
+	m := newMessage(reflect.TypeOf(v), top)
+	dropShortCuts(m.plan, map[*plan]bool{})
+	dst, f := m.append(dst, addressIn(reflect.ValueOf(v)), &new(Config).options)
+	return dst, m.public(f)
+}
+
+func dropShortCuts(p *plan, seen map[*plan]bool) {
+	if p == nil || seen[p] {
+		return
+	}
+	seen[p], p.whole, p.verbatim = true, nil, false
+	dropShortCuts(p.elem, seen)
+	for i := range p.fields {
+		p.fields[i].run = nil
+		dropShortCuts(p.fields[i].plan, seen)
+	}
+}
