@@ -29,7 +29,7 @@ var framings = []struct {
 }{
 	{packet.Framing{}, "c801"},
 	{packet.Framing{Prefix: 1}, "c8"},
-	{packet.Framing{Prefix: 1, IncludesPrefix: true}, "c9"},
+	{packet.Framing{Prefix: 1, BigEndian: true, IncludesPrefix: true}, "c9"},
 	{packet.Framing{Prefix: 2}, "c800"},
 	{packet.Framing{Prefix: 2, BigEndian: true, IncludesPrefix: true}, "00ca"},
 	{packet.Framing{Prefix: 4, IncludesPrefix: true}, "cc000000"},

@@ -3,6 +3,7 @@ package packet
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 
 	"github.com/taut/taut"
@@ -68,12 +69,12 @@ func (f Framing) counted() uint64 {
 	return 0
 }
 
-// shift returns the place in the length of byte i of a fixed prefix.
-func (f Framing) shift(i int) int {
+// reorder turns the length in a fixed prefix to little-endian, or back.
+func (f Framing) reorder(length uint32) uint32 {
 	if f.BigEndian {
-		i = f.Prefix - 1 - i
+		return bits.ReverseBytes32(length) >> uint(32-8*f.Prefix)
 	}
-	return 8 * i
+	return length
 }
 
 // appendPrefix appends the length of a frame of size bytes.
@@ -88,23 +89,31 @@ func (f Framing) appendPrefix(dst []byte, size int) ([]byte, error) {
 	case f.Prefix == 0:
 		return binary.AppendUvarint(dst, length), nil
 	}
-	for i := range f.Prefix {
-		dst = append(dst, byte(length>>f.shift(i)))
+	switch length := f.reorder(uint32(length)); f.Prefix {
+	case 1:
+		return append(dst, byte(length)), nil
+	case 2:
+		return binary.LittleEndian.AppendUint16(dst, uint16(length)), nil
+	default:
+		return binary.LittleEndian.AppendUint32(dst, length), nil
 	}
-	return dst, nil
 }
 
 // parsePrefix returns the sizes of the prefix and the frame that start src, or
 // zeros if src ends inside the prefix. An error is placed at offset.
 func (f Framing) parsePrefix(src []byte, offset int64) (prefix, size int, err error) {
 	var length uint64
-	if f.Prefix == 0 {
+	switch prefix = f.Prefix; {
+	case len(src) < prefix:
+		prefix = 0
+	case prefix == 0:
 		length, prefix = uvarint(src)
-	} else if len(src) >= f.Prefix {
-		prefix = f.Prefix
-		for i, b := range src[:prefix] {
-			length |= uint64(b) << f.shift(i)
-		}
+	case prefix == 1:
+		length = uint64(src[0])
+	case prefix == 2:
+		length = uint64(f.reorder(uint32(binary.LittleEndian.Uint16(src))))
+	default:
+		length = uint64(f.reorder(binary.LittleEndian.Uint32(src)))
 	}
 
 	switch {

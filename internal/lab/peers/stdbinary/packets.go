@@ -23,6 +23,8 @@ type packetBuffer struct {
 	err error
 }
 
+func (b *packetBuffer) reset(buf []byte) { *b = packetBuffer{Buffer: *bytes.NewBuffer(buf)} }
+
 func (b *packetBuffer) write(fields ...any) {
 	for _, field := range fields {
 		if b.err == nil {
@@ -68,12 +70,12 @@ func packetCodec[T any](write, read func(*packetBuffer, *T)) packets.Codec[T] {
 	b := new(packetBuffer)
 	return packets.Codec[T]{
 		Append: func(dst []byte, v *T) ([]byte, error) {
-			*b = packetBuffer{Buffer: *bytes.NewBuffer(dst)}
+			b.reset(dst)
 			write(b, v)
 			return b.Bytes(), b.err
 		},
 		Decode: func(src []byte, v *T) error {
-			*b = packetBuffer{Buffer: *bytes.NewBuffer(src)}
+			b.reset(src)
 			read(b, v)
 			return b.err
 		},

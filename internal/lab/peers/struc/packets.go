@@ -28,16 +28,19 @@ func codec[T any]() packets.Codec[T] {
 	options := &struc.Options{Order: binary.LittleEndian}
 	return packets.Codec[T]{
 		Append: func(dst []byte, v *T) ([]byte, error) {
-			buf = *bytes.NewBuffer(dst)
+			reset(&buf, dst)
 			err := struc.PackWithOptions(&buf, v, options)
 			return buf.Bytes(), err
 		},
 		Decode: func(src []byte, v *T) error {
-			buf = *bytes.NewBuffer(src)
+			reset(&buf, src)
 			return struc.UnpackWithOptions(&buf, v, options)
 		},
 	}
 }
+
+// reset is a function because NewBuffer allocates inside the closures above.
+func reset(buf *bytes.Buffer, b []byte) { *buf = *bytes.NewBuffer(b) }
 
 // chunkCodec empties the slice first, since struc reuses one but never shortens it.
 func chunkCodec() packets.Codec[packets.Chunk] {

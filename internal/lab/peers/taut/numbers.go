@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"io"
 
 	"github.com/taut/taut/bulk"
 	"github.com/taut/taut/internal/lab/result"
@@ -44,14 +45,20 @@ func bulkView(_ []uint32, src []byte, order binary.ByteOrder) ([]uint32, error) 
 	return view, nil
 }
 
+// bulkChunk is reused, as the slice of a decoding entry is.
+var bulkChunk [2048]uint32
+
 func bulkSum(src []byte, order binary.ByteOrder) (sum uint32, _ error) {
-	for chunk, err := range bulk.NewReader[uint32](bytes.NewReader(src), order).Chunks() {
-		if err != nil {
+	r := bulk.NewReader[uint32](bytes.NewReader(src), order)
+	for {
+		n, err := r.Read(bulkChunk[:])
+		if err == io.EOF {
+			return sum, nil
+		} else if err != nil {
 			return 0, err
 		}
-		for _, v := range chunk {
+		for _, v := range bulkChunk[:n] {
 			sum += v
 		}
 	}
-	return sum, nil
 }

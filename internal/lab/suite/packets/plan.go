@@ -19,8 +19,8 @@ var throughputSizes = []int{64, 512, 4 << 10, 64 << 10}
 func Register(e Entry) {
 	harness.Register(Suite, func(plan *harness.Plan) {
 		p := planner{plan, &e}
-		p.fields()
 		p.cycles()
+		p.fields()
 		p.throughput()
 	})
 }
@@ -56,8 +56,8 @@ func (p planner) cycles() {
 	small := uniform(p, source.move, func(c *Codecs) Codec[Move] { return c.Move })
 	large := uniform(p, source.zone, func(c *Codecs) Codec[Zone] { return c.Zone })
 
+	p.players().inMemory(named("player"), result.RoundTrip, result.Encode, result.Decode)
 	small.inMemory(named("small"), result.RoundTrip)
-	p.players().inMemory(named("player"), result.Encode, result.Decode, result.RoundTrip)
 	large.inMemory(named("large"), result.RoundTrip)
 	small.inMemory(onEveryCore("small"), result.RoundTrip)
 	p.players().inMemory(onEveryCore("player"), result.RoundTrip)
@@ -71,7 +71,9 @@ func (p planner) throughput() {
 		chunks(p, size-chunkHeader).inMemory(harness.Case{Workload: "throughput", Size: size}, result.RoundTrip)
 	}
 	mixture(p, realistic).inMemory(named("throughput-mix"), result.RoundTrip, result.Encode, result.Decode)
-	p.players().inMemory(harness.Case{Workload: "throughput-players", Goroutines: concurrentPlayers}, result.RoundTrip)
+	crowd := p.players()
+	crowd.batch = 3 * rotation // or starting the goroutines would cost more than their work
+	crowd.inMemory(harness.Case{Workload: "throughput-players", Goroutines: concurrentPlayers}, result.RoundTrip)
 
 	for _, size := range throughputSizes {
 		chunks(p, size-chunkHeader).overTCP(harness.Case{Workload: "tcp", Size: size})
