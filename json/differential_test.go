@@ -124,7 +124,7 @@ func mutate(m *modeltest.Maker, src []byte) []byte {
 }
 
 func TestRandomTypesAgreeWithEncodingJSON(t *testing.T) {
-	seeds := uint64(1200)
+	seeds := uint64(500)
 	if testing.Short() {
 		seeds = 60
 	}

@@ -90,6 +90,9 @@ func invalid(b []byte, i int, context, cause string) string {
 	if r == utf8.RuneError && size == 1 {
 		char = fmt.Sprintf(`'\x%02x'`, b[i])
 	}
+	if looksWide(b) && (b[i] == 0 || b[i] >= 0xfe) {
+		cause = "the input looks like UTF-16 or UTF-32; JSON must be UTF-8"
+	}
 	if cause != "" {
 		context += " (" + cause + ")"
 	}
@@ -121,8 +124,6 @@ func (s *Scanner) context(b []byte) string {
 func (s *Scanner) cause(b []byte) string {
 	c := b[s.Pos]
 	switch {
-	case looksWide(b):
-		return "the input looks like UTF-16 or UTF-32; JSON must be UTF-8"
 	case s.want == inKey || s.want == inString:
 		if c < ' ' {
 			return "a control character must be escaped"
