@@ -2,6 +2,7 @@ package lab
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,23 +23,36 @@ func must(t *testing.T, err error) {
 }
 
 // offlineOptions returns options for a run with an empty cache and no network,
-// on a source tree that has the archive's files and the named parts of taut.
-func offlineOptions(t *testing.T, archive string, parts ...string) Options {
-	testenv.Tool(t, "go")
+// on a source tree that has only the named packages of taut, with what they import.
+func offlineOptions(t *testing.T, packages ...string) Options {
+	list := exec.Command(testenv.Tool(t, "go"), append([]string{"list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.Dir}}{{end}}"}, packages...)...)
+	list.Dir = testenv.Root()
+	dirs, err := list.Output()
+	must(t, err)
+
+	source := filepath.Join(t.TempDir(), "the source")
+	for dir := range strings.Lines(string(dirs) + testenv.Root()) {
+		dir, err := filepath.Rel(testenv.Root(), strings.TrimSpace(dir))
+		must(t, err)
+		copyFiles(t, dir, source)
+	}
 	t.Setenv("GOPROXY", "off")
 	t.Setenv("TAUT_CACHE", filepath.Join(t.TempDir(), "the cache"))
-	source := filepath.Join(t.TempDir(), "the source")
-	extract(t, archive, source)
-	for _, part := range append(parts, "go.mod", "go.sum") {
-		from, to := filepath.Join(testenv.Root(), part), filepath.Join(source, part)
-		if data, err := os.ReadFile(from); err == nil {
-			must(t, os.MkdirAll(filepath.Dir(to), 0o700))
-			must(t, os.WriteFile(to, data, 0o600))
-		} else {
-			must(t, os.CopyFS(to, os.DirFS(from)))
+	return Options{source: source, Seed: 42, Progress: func(string, int, int, string) {}}
+}
+
+// copyFiles copies a directory of taut without those inside it.
+func copyFiles(t *testing.T, dir, source string) {
+	entries, err := os.ReadDir(filepath.Join(testenv.Root(), dir))
+	must(t, err)
+	must(t, os.MkdirAll(filepath.Join(source, dir), 0o700))
+	for _, entry := range entries {
+		if entry.Type().IsRegular() {
+			data, err := os.ReadFile(filepath.Join(testenv.Root(), dir, entry.Name()))
+			must(t, err)
+			must(t, os.WriteFile(filepath.Join(source, dir, entry.Name()), data, 0o600))
 		}
 	}
-	return Options{source: source, Seed: 42, Progress: func(string, int, int, string) {}}
 }
 
 func extract(t *testing.T, name, dir string) {
@@ -60,7 +74,8 @@ func measure(t *testing.T, opts Options) *result.Run {
 }
 
 func TestLibrariesThatFailBecomeRowsAndRunsShareTheCache(t *testing.T) {
-	opts := offlineOptions(t, "small_lab.txtar", "internal/lab/harness", "internal/lab/result")
+	opts := offlineOptions(t, "./internal/lab/harness")
+	extract(t, "small_lab.txtar", opts.source)
 	opts.Suites = []string{"codegen"}
 	var runs [2]*result.Run
 	var group sync.WaitGroup

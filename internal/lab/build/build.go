@@ -46,13 +46,14 @@ type Workers struct {
 
 type builder struct {
 	Request
-	workspace string
-	pins      *pins
-	tool      *toolchain
-	user      *usercode.Module
-	subjects  []subject
-	libraries []*library
-	typeName  string
+	workspace  string
+	pins       *pins
+	tool       *toolchain
+	user       *usercode.Module
+	subjects   []subject
+	libraries  []*library
+	typeName   string
+	generators sync.Map // of *generator, by package and versions
 }
 
 // Build builds the workers. A library that fails is no error, but a row.
@@ -161,9 +162,9 @@ func (b *builder) buildAll(ctx context.Context) []Workers {
 	group.SetLimit(min(runtime.GOMAXPROCS(0), maxParallelBuilds))
 	for i, lib := range b.libraries {
 		group.Go(func() error {
-			advance(0, "building "+lib.name)
+			advance(0, "building "+lib.title())
 			built[i] = b.buildWorker(ctx, lib)
-			advance(1, "built "+lib.name)
+			advance(1, "built "+lib.title())
 			return nil
 		})
 		if i == 0 {

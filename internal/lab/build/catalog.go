@@ -18,6 +18,7 @@ import (
 type library struct {
 	dir       string // the name of its module's directory
 	name      string
+	variant   string
 	pkg       string
 	suites    []string // those of this run that it joins
 	generic   []string // those for which it takes subjects
@@ -26,6 +27,9 @@ type library struct {
 	requires  []string
 	peer      *usercode.Peer
 }
+
+// title is what the library is called where no case of its own names it.
+func (lib *library) title() string { return strings.TrimSpace(lib.name + " " + lib.variant) }
 
 // readLibraries returns the libraries that join any of the suites.
 func readLibraries(source string, suites []string) ([]*library, error) {
@@ -61,6 +65,9 @@ func (lib *library) read(file sourceFile, suites []string) {
 	}
 	for _, words := range directives("library", file.Comments...) {
 		lib.name = strings.Join(words, " ")
+	}
+	for _, words := range directives("variant", file.Comments...) {
+		lib.variant = strings.Join(words, " ")
 	}
 	for _, words := range directives("generate", file.Comments...) {
 		lib.generator = words

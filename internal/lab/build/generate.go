@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/taut/taut/internal/lab/mirror"
@@ -36,14 +37,10 @@ func (j *job) generate(ctx context.Context, suite string, subjects []binding) ([
 	if _, err := j.tool.run(ctx, j.dir, "go", "build", j.lib.pkg, subjects[0].Original.Package); err != nil {
 		return nil, err
 	}
-	if err := j.tool.link(ctx, j.dir, j.lib.generator[0], j.generatorPath()); err != nil {
-		return nil, err
+	if j.generator = j.buildGenerator(ctx); j.generator.err != nil {
+		return nil, j.generator.err
 	}
-	program, err := os.ReadFile(j.generatorPath())
-	if err != nil {
-		return nil, err
-	}
-	setup := digest(program, j.goMod, fmt.Append(nil, j.tool.version, j.lib.generator))
+	setup := digest(j.goMod, fmt.Append(nil, j.generator.digest, j.tool.version, j.lib.generator))
 
 	g, err := j.generatePackage(ctx, setup, suite, subjects)
 	if err != nil {
@@ -70,7 +67,26 @@ func (j *job) generate(ctx context.Context, suite string, subjects []binding) ([
 	return taken, nil
 }
 
-func (j *job) generatorPath() string { return executable(filepath.Join(j.dir, "generator")) }
+// A generator is a program that is built once for all libraries that name it.
+type generator struct {
+	once         sync.Once
+	path, digest string
+	err          error
+}
+
+func (j *job) buildGenerator(ctx context.Context) *generator {
+	name := digest(fmt.Append(nil, j.lib.generator[0], j.lib.requires))[:12]
+	shared, _ := j.generators.LoadOrStore(name, &generator{path: executable(filepath.Join(j.workspace, "generator-"+name))})
+	g := shared.(*generator)
+	g.once.Do(func() {
+		if g.err = j.tool.link(ctx, j.dir, j.lib.generator[0], g.path); g.err == nil {
+			var program []byte
+			program, g.err = os.ReadFile(g.path)
+			g.digest = digest(program)
+		}
+	})
+	return g
+}
 
 // generatePackage makes a package with the subjects' copies and the generator's
 // output, unless it is there already, and points the bindings at it.
@@ -130,7 +146,7 @@ func (j *job) runGenerator(ctx context.Context, dir string, copied *mirror.File,
 		args = append(args, expand.Replace(arg))
 	}
 	start := time.Now()
-	if _, err := j.tool.run(ctx, dir, j.generatorPath(), args...); err != nil {
+	if _, err := j.tool.run(ctx, dir, j.generator.path, args...); err != nil {
 		return fmt.Errorf("the generator failed: %w", err)
 	}
 	g.Time = time.Since(start)
@@ -146,7 +162,7 @@ func (j *job) recordGeneration(suite, workload string, g generation) {
 	}
 	add := func(column string, value float64, unit result.Unit) {
 		j.out.Facts = append(j.out.Facts, result.Fact{
-			Suite: suite, Workload: workload, Table: "Generator", Library: j.lib.name, Column: column, Value: value, Unit: unit,
+			Suite: suite, Workload: workload, Table: "Generator", Library: j.lib.title(), Column: column, Value: value, Unit: unit,
 		})
 	}
 	add("time to generate", float64(g.Time), result.Nanoseconds)

@@ -16,10 +16,11 @@ import (
 // its versions and its failures are its own too.
 type job struct {
 	*builder
-	lib   *library
-	dir   string
-	goMod []byte
-	out   Workers
+	lib       *library
+	dir       string
+	goMod     []byte
+	generator *generator
+	out       Workers
 }
 
 func (b *builder) buildWorker(ctx context.Context, lib *library) Workers {
@@ -40,8 +41,8 @@ func (b *builder) buildWorker(ctx context.Context, lib *library) Workers {
 }
 
 func (j *job) failure(suite, workload string, status result.Status, reason string) result.Row {
-	name := j.lib.name
-	if slices.ContainsFunc(j.libraries, func(other *library) bool { return other != j.lib && other.name == name }) {
+	name := j.lib.title()
+	if slices.ContainsFunc(j.libraries, func(other *library) bool { return other != j.lib && other.title() == name }) {
 		name += " (" + j.lib.dir + ")"
 	}
 	reason = strings.NewReplacer(j.dir+string(filepath.Separator), "", j.Source+string(filepath.Separator), "").Replace(reason)

@@ -15,6 +15,10 @@
 // names it in the results. The default is the directory's name, and several
 // directories may share one.
 //
+//	//lab:variant msgpack generated
+//
+// follows that name where the driver speaks of the directory as a whole.
+//
 //	//lab:generate github.com/tinylib/msgp -file $FILE -o msgp_gen.go
 //
 // names a command's package and its arguments: see below.

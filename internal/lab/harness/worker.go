@@ -50,10 +50,9 @@ func serve(in io.Reader, out io.Writer) error {
 	if err := dec.Decode(&config); err != nil {
 		return err
 	}
-	if config.MemoryLimit > 0 {
-		limitMemory(config.MemoryLimit)
-	}
+	memory := newMemoryCap(config.MemoryLimit)
 	w := newWorker(config)
+	memory.rest()
 	if _, err := io.WriteString(out, endOfPreamble); err != nil {
 		return err
 	}
@@ -75,7 +74,10 @@ func serve(in io.Reader, out io.Writer) error {
 	}()
 	go func() {
 		for request := range requests {
-			if err := enc.Encode(w.answer(request)); err != nil {
+			memory.watch()
+			reply := w.answer(request)
+			memory.rest()
+			if err := enc.Encode(reply); err != nil {
 				done <- err
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"runtime"
 	"testing"
 	"time"
 
@@ -116,9 +115,6 @@ func program(library string, entries ...string) Program {
 func options(t *testing.T, only string) Options {
 	testenv.Tool(t, os.Args[0])
 	limits := Limits{Patience: 2 * time.Second, Memory: 512 << 20}
-	if testenv.Race && runtime.GOOS == "linux" {
-		t.Skip("the race detector cannot run under a cap on memory")
-	}
 	return Options{
 		Suites: []string{"planted"}, Only: regexp.MustCompile(only), Scratch: t.TempDir(),
 		Time: 5 * time.Millisecond, Worker: limits, Child: limits,

@@ -89,7 +89,7 @@ func (p *process) stop() {
 
 var (
 	fatalLine = regexp.MustCompile(`(?m)^(panic|fatal error): (.*)`)
-	noMemory  = regexp.MustCompile(`(?m)^(fatal error|runtime[/:]).*(out of memory|cannot allocate memory|pthread_create failed)`)
+	noMemory  = regexp.MustCompile(`(?m)^(fatal error|runtime[/:]).*(out of memory|cannot allocate memory)`)
 )
 
 // causeOfDeath reads what the Go runtime printed as a worker died.
