@@ -66,8 +66,8 @@ func collectorTotals() (cycles uint64, seconds float64) {
 // pinned finds how much memory cannot be freed while a program keeps one string
 // of each message: the input, if the string points into it, or a shared block.
 func (e *entry) pinned(messages [][]byte) (result.Fact, error) {
-	kept := make([]string, min(max((1<<20)/(meanLength(messages)+1), 8), 2048))
-	found := 0
+	kept := make([]string, min(max((1<<20)/(meanLength(messages)+1), 16), 2048))
+	found, own := 0, 0
 	for i := range kept {
 		output := e.newOutput()
 		if err := e.Unmarshal(bytes.Clone(messages[i%len(messages)]), output); err != nil {
@@ -76,7 +76,7 @@ func (e *entry) pinned(messages [][]byte) (result.Fact, error) {
 		value.Walk(e.original(output), func(v reflect.Value) bool {
 			if v.Kind() == reflect.String && v.Len() > 1 && v.Len() <= 128 { // strings of one byte are static
 				kept[i] = v.String()
-				found++
+				found, own = found+1, own+v.Len()
 			}
 			return kept[i] == ""
 		})
@@ -85,11 +85,12 @@ func (e *entry) pinned(messages [][]byte) (result.Fact, error) {
 		return result.Fact{Column: pinnedColumn, Text: "no such string"}, nil
 	}
 	// What goes when the strings do is theirs, whatever the library caches.
+	liveHeap() // the first reading makes the runtime allocate
 	with := liveHeap()
 	clear(kept)
 	without := liveHeap()
 	runtime.KeepAlive(kept)
-	return result.Fact{Column: pinnedColumn, Value: float64(max(with-without, 0) / int64(found)), Unit: result.Bytes}, nil
+	return result.Fact{Column: pinnedColumn, Value: float64(max(with-without, int64(own)) / int64(found)), Unit: result.Bytes}, nil
 }
 
 func liveHeap() int64 {

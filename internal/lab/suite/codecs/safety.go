@@ -12,8 +12,9 @@ import (
 )
 
 // planSafety adds the probes with hostile input, each in a process of its own.
-// Either entry may be nil.
-func planSafety(typed, loose *entry) {
+// Either of typed and loose may be nil. Plain stands in for typed, where it
+// can, if the library cannot take that type.
+func planSafety(typed, plain, loose *entry) {
 	add := func(e *entry, column string, probe func() (result.Fact, error)) {
 		e.plan.Isolate(e.generalCase("safety", result.Safety, column), func() ([]result.Fact, error) {
 			fact, err := probe()
@@ -21,9 +22,15 @@ func planSafety(typed, loose *entry) {
 		})
 	}
 	if e := typed; e != nil {
-		add(e, "truncated", e.truncated)
+		sound := func() *entry {
+			if _, err := typed.roundTrip(); err != nil && plain != nil {
+				return plain
+			}
+			return typed
+		}
+		add(e, "truncated", func() (result.Fact, error) { return sound().truncated() })
 		if formats[e.Format].inflate != nil {
-			add(e, "huge length", e.hugeLength)
+			add(e, "huge length", func() (result.Fact, error) { return sound().hugeLength() })
 		}
 		if step, ok := recursion(e.target.Type); ok && formats[e.Format].nest != nil {
 			add(e, "deep nesting", func() (result.Fact, error) { return e.deep(step) })
@@ -53,7 +60,7 @@ func (e *entry) truncated() (result.Fact, error) {
 	}
 	message := t.messages[0]
 	fact, _ := notTried("the message is too short")
-	for n := len(message) - 1; n > 0; n -= 1 + (len(message)-n)/32 {
+	for n := len(message) - 1; n > 0; n -= 1 + (len(message)-n)/16 {
 		output := e.newOutput()
 		if err := e.Unmarshal(bytes.Clone(message[:n])[:n:n], output); err != nil {
 			fact = refusal(err)

@@ -96,15 +96,16 @@ func (s *suite) planVariant(p *harness.Plan, variant string, all []*entry) {
 		}
 		return all[i]
 	}
-	if e := find(func(w *workload) bool { return w.sustained }); e != nil {
-		p.Isolate(e.probeCase("memory", memoryTable, collectorColumn), e.memory)
+	plain := find(func(w *workload) bool { return w.sustained })
+	if plain != nil {
+		p.Isolate(plain.probeCase("memory", memoryTable, collectorColumn), plain.memory)
 	}
 	typed := find(func(w *workload) bool { return w.attacked })
 	loose := find(func(w *workload) bool { return w.subject == untyped })
 	if typed == nil && loose == nil || typed != nil && typed.DecodeOnly || loose != nil && loose.DecodeOnly {
 		return
 	}
-	planSafety(typed, loose)
+	planSafety(typed, plain, loose)
 	planInvalidJSON(typed, loose)
 	if typed != nil {
 		s.planVersions(p, variant)
