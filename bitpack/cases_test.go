@@ -124,3 +124,5 @@ func TestLengthThatCountsItself(t *testing.T) {
 	wantError(t, bitpack.Unmarshal(unhex(t, "0700 0102"), &v), taut.ErrInsufficientData, "Data", 2)
 	wantError(t, bitpack.Unmarshal(unhex(t, "0100 0102"), &v), taut.ErrMismatch, "Data", 2)
 }
+
+func hexOf(b []byte) string { return hex.EncodeToString(b) }

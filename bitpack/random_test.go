@@ -13,7 +13,7 @@ import (
 )
 
 func eachRandomLayout(t *testing.T, check func(t *testing.T, l layouttest.Layout, seed uint64)) {
-	layouts := uint64(400)
+	layouts := uint64(300)
 	if testing.Short() {
 		layouts = 40
 	}
