@@ -145,6 +145,12 @@ func (r *Race) Winners() []*Entry {
 // Leader returns the competing entry with the lowest median, or nil.
 func (r *Race) Leader() *Entry { return r.First(func(*Entry) bool { return true }) }
 
+// Rival returns the fastest entry of any project but the leader's, or nil.
+func (r *Race) Rival() *Entry {
+	leader := r.Leader()
+	return r.First(func(e *Entry) bool { return e.Project() != leader.Project() })
+}
+
 // Reference returns the entry that the others are multiples of: the baseline,
 // or else the first.
 func (r *Race) Reference() *Entry {

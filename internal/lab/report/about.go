@@ -12,6 +12,9 @@ import (
 	"github.com/taut/taut/internal/lab/stats"
 )
 
+// noisy is the gap in the control that deserves a warning even as a tie.
+const noisy = 0.1
+
 // header says where the run was made, and warns of what weakens all of it.
 func (b *builder) header() []document.Block {
 	run, m := b.run, b.run.Machine
@@ -32,8 +35,8 @@ func (b *builder) header() []document.Block {
 		warnings = append(warnings, fmt.Sprintf("With fewer than %d rounds, %s can give no 95%% interval, and a tie there may hide a real difference.",
 			stats.MinRounds, units.Plural(len(few), "result")))
 	}
-	if noise, ok := rank.Control(run); ok && !noise.Tie {
-		warnings = append(warnings, fmt.Sprintf("The machine was noisy: an entry raced against itself won by %s. Trust no margin of that size.", units.Percent(noise.Gap)))
+	if noise, ok := rank.Control(run); ok && (!noise.Tie || noise.Gap > noisy) {
+		warnings = append(warnings, fmt.Sprintf("The machine was noisy: an entry raced against itself differed by %s. Trust no margin of that size.", units.Percent(noise.Gap)))
 	}
 	return []document.Block{
 		document.Paragraph(join(", ", m.CPU, units.Plural(m.Cores, "core"), join("/", m.OS, m.Arch), m.Go, fmt.Sprint("seed ", run.Seed), date)),
@@ -45,19 +48,23 @@ func (b *builder) header() []document.Block {
 // reason; the page has every row's.
 func (b *builder) failures() *document.Section {
 	failed := where(b.run.Rows, func(r result.Row) bool { return r.Status != result.OK })
-	type kind struct {
-		library string
-		status  result.Status
-	}
-	var list document.List
-	for _, rows := range groupBy(failed, func(r result.Row) kind { return kind{r.Library, r.Status} }) {
-		places := each(groupBy(rows, rowPlace), func(same []result.Row) string { return rowPlace(same[0]) })
-		list = append(list, join(": ", fmt.Sprintf("%s, %s (%s)", rows[0].Library, rows[0].Status, some(places, 3)),
-			document.Shorten(document.Printable(rows[0].Reason), 200)))
-	}
+	list := document.List(each(groupFailures(failed), func(rows []result.Row) string {
+		return join(": ", describeFailures(rows), document.Shorten(document.Printable(rows[0].Reason), 200))
+	}))
 	all := &document.Section{Title: "Every reason in full", Folded: true}
 	all.Add(document.List(each(failed, func(r result.Row) string { return join(": ", r.Name(), string(r.Status), r.Reason) })))
 	return (&document.Section{Title: "Not measured"}).Add(list, document.OnPage(all))
+}
+
+// groupFailures returns the rows that failed, by library and status.
+func groupFailures(rows []result.Row) [][]result.Row {
+	return groupBy(where(rows, func(r result.Row) bool { return r.Status != result.OK }),
+		func(r result.Row) [2]string { return [2]string{r.Library, string(r.Status)} })
+}
+
+func describeFailures(rows []result.Row) string {
+	places := each(groupBy(rows, rowPlace), func(same []result.Row) string { return rowPlace(same[0]) })
+	return fmt.Sprintf("%s, %s (%s)", rows[0].Library, rows[0].Status, some(places, 3))
 }
 
 func rowPlace(r result.Row) string { return join("/", r.Suite, r.Workload) }
@@ -81,9 +88,7 @@ func (b *builder) trust() *document.Section {
 	}
 	list = append(list, fmt.Sprintf("A time is the median of the rounds, and ± is its 95%% interval. A tie is a difference that is under %s or not significant.",
 		units.Percent(stats.Negligible)))
-	if !b.small {
-		list = append(list, PageFile+" has every result.")
-	}
+	list = append(list, PageFile+" has every result.")
 	if b.run.Command != "" {
 		list = append(list, "Command: "+b.run.Command)
 	}

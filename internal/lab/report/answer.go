@@ -68,7 +68,12 @@ func (b *builder) answer() *document.Section {
 		for _, w := range choices {
 			t.Add(append([]document.Cell{document.Text(w.suite + "/" + w.name)}, each(uses, func(u use) document.Cell {
 				sorted, tied := u.choose(w.candidates())
-				return b.libraryCell(winnerNames(each(sorted[:tied], candidateName)))
+				cell := b.libraryCell(candidateName(sorted[0]))
+				if tied > 1 {
+					cell.Text += fmt.Sprintf(" (tie of %d)", tied)
+					cell.Tip = either(sorted[:tied])
+				}
+				return cell
 			})...)...)
 		}
 		section.Add(t)
@@ -84,16 +89,20 @@ func (b *builder) card(w *workload, u use, candidates []rank.Candidate) document
 	card := document.Card{Question: u.name, Answer: winnerNames(each(sorted[:tied], candidateName))}
 	say := func(format string, args ...any) { card.Reasons = append(card.Reasons, fmt.Sprintf(format, args...)) }
 
+	name := candidateName(best)
+	if best.Encode.Note != "" {
+		name += " (" + best.Encode.Note + ")"
+	}
 	encode, decode := units.Time(best.Encode.PerItem(best.Encode.Time.Median)), units.Time(best.Decode.PerItem(best.Decode.Time.Median))
 	cost := func(c rank.Candidate) string { return units.Time(c.Cost(u.link).Median) + " a message" }
 	if u.link == rank.NoLink {
 		cost = func(c rank.Candidate) string {
 			return units.Bytes(c.Size) + " and " + units.Time(c.Cost(u.link).Median) + " a message"
 		}
-		say("%s takes %s: %s to encode and %s to decode.", candidateName(best), cost(best), encode, decode)
+		say("%s takes %s: %s to encode and %s to decode.", name, cost(best), encode, decode)
 	} else {
 		say("%s takes %s: %s to encode, %s to send %s, and %s to decode.",
-			candidateName(best), cost(best), encode, units.Time(best.Transfer(u.link)), units.Bytes(best.Size), decode)
+			name, cost(best), encode, units.Time(best.Transfer(u.link)), units.Bytes(best.Size), decode)
 	}
 	if i := slices.IndexFunc(sorted, func(c rank.Candidate) bool { return c.Encode.Project() != best.Encode.Project() }); i > 0 {
 		say("The best of another library, %s, takes %s.", candidateName(sorted[i]), cost(sorted[i]))
@@ -106,7 +115,7 @@ func (b *builder) card(w *workload, u use, candidates []rank.Candidate) document
 	}
 	for _, c := range sorted[:min(tied, 2)] {
 		if cautions := slices.Concat(c.Encode.Traits, c.Decode.Traits, faults(b.factsAbout(w, result.Safety), candidateName(c))); len(cautions) > 0 {
-			say("Take care with %s: %s.", candidateName(c), some(cautions, 3))
+			say("Take care with %s: %s.", candidateName(c), document.Shorten(join("; ", cautions...), 200))
 		}
 	}
 	return card
@@ -122,20 +131,22 @@ func lowest[T any](items []T, name func(T) string, score func(T) float64) ([]str
 }
 
 // fastest opens a report that has no choice of format to make, with the
-// winners of its first workload.
+// winners of its first suite's fullest workload.
 func (b *builder) fastest() *document.Section {
 	if len(b.races) == 0 {
 		return nil
 	}
+	workloads := each(b.suite(b.races[0].Suite).workloads, (*workload).typical)
+	sortBy(workloads, func(races []*rank.Race) int { return -len(entriesOf(races)) })
 	var cards document.Cards
-	for _, race := range b.suite(b.races[0].Suite).workload(b.races[0].Workload).typical() {
+	for _, race := range workloads[0] {
 		leader := race.Leader()
 		if leader == nil || len(race.Entries) < 2 || len(cards) == 3 {
 			continue
 		}
 		card := document.Card{Question: "Fastest at " + jobName(race.Job), Answer: winnerNames(libraries(race.Winners()))}
 		card.Reasons = []string{fmt.Sprintf("%s takes %s.", leader.Library, units.Time(leader.Time.Median))}
-		if rival := race.First(func(e *rank.Entry) bool { return e.Project() != leader.Project() }); rival != nil {
+		if rival := race.Rival(); rival != nil {
 			card.Reasons = append(card.Reasons, fmt.Sprintf("The best of another library, %s, takes %s.", rival.Library, units.Time(rival.Time.Median)))
 		}
 		cards = append(cards, card)

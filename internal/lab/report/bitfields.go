@@ -20,15 +20,16 @@ const (
 // bitfields shows the suite's first layout at length.
 func (b *builder) bitfields(w *workload) []document.Block {
 	roundTrips := where(w.serial(), func(r *rank.Race) bool { return r.Operation == result.RoundTrip })
+	caption := func(r *rank.Race) string { return variantName(r.Job) }
 	blocks := []document.Block{slices.Concat(
 		b.timeBySize(w),
 		b.lines(w, "throughput by size", "Round trips, median; higher is better", sizeAxis, rateAxis, roundTrips,
 			func(e *rank.Entry) chart.Point { return chart.Point{X: float64(e.Size), Y: e.ItemRate()} }),
 		b.scaling(w),
-		b.bars(w, "allocations", allocations, w.typical(), variantName),
-		b.bars(w, "time", timeTaken, w.typical(), variantName),
+		b.bars(w, "allocations", allocations, w.typical(), caption),
+		b.bars(w, "time", timeTaken, w.typical(), caption),
 	)}
-	if !b.small { // which shows every race anyway
+	if !b.suite(w.suite).small() { // which shows every race anyway
 		for _, race := range w.typical() {
 			blocks = append(blocks, b.raceTable(race))
 		}

@@ -14,7 +14,8 @@ const (
 	bitfieldsSuite = "bitfields"
 )
 
-// fewRows is the most timed rows that a terminal and the summary show one by one.
+// fewRows is the most timed rows of a suite that a terminal and the summary show
+// one by one.
 const fewRows = 60
 
 // A builder makes one run's document.
@@ -22,7 +23,6 @@ type builder struct {
 	run    *result.Run
 	races  []*rank.Race
 	suites []*suite
-	small  bool              // the run has few rows
 	looks  map[string]look   // by library
 	charts map[string][]byte // by file name; nil if none are wanted
 }
@@ -31,7 +31,10 @@ type suite struct {
 	name      string
 	workloads []*workload
 	facts     []result.Fact // about the whole suite
+	rows      int           // timed
 }
+
+func (s *suite) small() bool { return s.rows <= fewRows }
 
 type workload struct {
 	suite, name string
@@ -41,13 +44,12 @@ type workload struct {
 
 func newBuilder(run *result.Run) *builder {
 	b := &builder{run: run, races: rank.Races(run), looks: assignLooks(run)}
-	rows := 0
-	for _, race := range b.races {
-		w := b.suite(race.Suite).workload(race.Workload)
+	for _, race := range inReadingOrder(b.races) {
+		s := b.suite(race.Suite)
+		w := s.workload(race.Workload)
 		w.races = append(w.races, race)
-		rows += len(race.Entries)
+		s.rows += len(race.Entries)
 	}
-	b.small = rows <= fewRows
 	for _, fact := range run.Facts {
 		if s := b.suite(fact.Suite); fact.Workload == "" {
 			s.facts = append(s.facts, fact)
@@ -60,6 +62,17 @@ func newBuilder(run *result.Run) *builder {
 		b.suites[0], b.suites[i] = b.suites[i], b.suites[0]
 	}
 	return b
+}
+
+// inReadingOrder brings together the races that differ only in format and
+// traits, with the stronger guarantees and then the fuller races first.
+func inReadingOrder(races []*rank.Race) []*rank.Race {
+	groups := groupBy(races, byComparison)
+	for _, same := range groups {
+		sortBy(same, func(r *rank.Race) int { return -len(r.Entries) })
+		sortBy(same, func(r *rank.Race) string { return r.Traits })
+	}
+	return slices.Concat(groups...)
 }
 
 // suite finds a suite, or adds it.
@@ -97,13 +110,4 @@ func (b *builder) document() *document.Section {
 		doc.Add(b.suiteSection(s))
 	}
 	return doc.Add(b.losses(), b.failures(), b.trust())
-}
-
-// detail keeps a block off the terminal and out of the summary, unless the run
-// is small.
-func (b *builder) detail(block document.Block) document.Block {
-	if b.small {
-		return block
-	}
-	return document.OnPage(block)
 }

@@ -82,15 +82,15 @@ var (
 	allocations = measure{
 		chart.Axis{Label: "allocations for one operation", Format: units.Count},
 		"Median; lower is better",
-		func(e *rank.Entry) (_, _, _ float64) { return e.Allocs, e.Allocs, e.Allocs },
+		func(e *rank.Entry) (_, _, _ float64) { return wholeOrZero(e.Allocs), 0, 0 },
 	}
 )
 
-// bars draws races in one chart, each under the caption that tells it from the others.
-func (b *builder) bars(w *workload, title string, m measure, races []*rank.Race, caption func(rank.Job) string) document.Figures {
+// bars draws races in one chart, under the captions that tell them apart.
+func (b *builder) bars(w *workload, title string, m measure, races []*rank.Race, caption func(*rank.Race) string) document.Figures {
 	return b.figure(w, title, m.subtitle, func(h chart.Heading) []byte {
-		return chart.Bars(h, m.Axis, each(races, func(race *rank.Race) chart.Group {
-			return chart.Group{Caption: caption(race.Job), Bars: each(race.Entries, func(e *rank.Entry) chart.Bar {
+		return chart.Bars(h, m.Axis, each(groupBy(races, caption), func(same []*rank.Race) chart.Group {
+			return chart.Group{Caption: caption(same[0]), Bars: each(entriesOf(same), func(e *rank.Entry) chart.Bar {
 				bar := chart.Bar{Name: e.Library, Colour: b.looks[e.Library].colour}
 				if e.Place == 0 {
 					bar.Name += " (" + standing(e) + ")"
@@ -114,12 +114,12 @@ func (b *builder) lines(w *workload, title, subtitle string, x, y chart.Axis, ra
 
 // timeBars draws a chart for each operation of races.
 func (b *builder) timeBars(w *workload, races []*rank.Race) (figures document.Figures) {
-	byJob := func(r *rank.Race) rank.Job {
-		return rank.Job{Size: r.Size, Goroutines: r.Goroutines, Operation: r.Operation}
-	}
-	for _, same := range groupBy(races, byJob) {
-		figures = append(figures, b.bars(w, variantName(byJob(same[0])), timeTaken, same, func(j rank.Job) string {
-			return join(", ", j.Format, j.Traits)
+	for _, same := range groupBy(races, byComparison) {
+		figures = append(figures, b.bars(w, variantName(byComparison(same[0])), timeTaken, same, func(r *rank.Race) string {
+			if len(r.Entries) == 1 && r.Format != "" && len(same) > 1 {
+				return join(", ", "alone in their format", r.Traits)
+			}
+			return join(", ", r.Format, r.Traits)
 		})...)
 	}
 	return figures
@@ -128,8 +128,8 @@ func (b *builder) timeBars(w *workload, races []*rank.Race) (figures document.Fi
 // timeBySize draws, for each operation, the time of an item against the size.
 func (b *builder) timeBySize(w *workload) (figures document.Figures) {
 	for _, races := range groupBy(w.serial(), byOperation) {
-		if w.suite == bitfieldsSuite && races[0].Operation == result.RoundTrip {
-			continue // its throughput is drawn
+		if w.onLink() || w.suite == bitfieldsSuite && races[0].Operation == result.RoundTrip {
+			continue // throughput is drawn instead
 		}
 		figures = append(figures, b.lines(w, races[0].Operation+" by size", "Median; lower is better",
 			sizeAxis, chart.Axis{Label: "time for one item", Format: units.Time, Log: true}, races,

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/taut/taut/internal/lab/rank"
+	"github.com/taut/taut/internal/lab/report/chart"
 	"github.com/taut/taut/internal/lab/report/document"
 	"github.com/taut/taut/internal/lab/report/units"
 	"github.com/taut/taut/internal/lab/result"
@@ -19,9 +20,11 @@ func (w *workload) onLink() bool {
 func (b *builder) linkOverview(s *suite) []document.Block {
 	var leaders []*rank.Entry
 	var impossible []string
+	var figures document.Figures
 	for _, w := range s.workloads {
+		figures = append(figures, b.throughputBySize(w)...)
 		for _, race := range w.races {
-			if w.onLink() && !b.small && race.Leader() != nil {
+			if w.onLink() && !s.small() && race.Leader() != nil {
 				leaders = append(leaders, race.Leader())
 			}
 			for _, e := range race.Entries {
@@ -31,11 +34,24 @@ func (b *builder) linkOverview(s *suite) []document.Block {
 			}
 		}
 	}
-	blocks := []document.Block{b.linkTable("Cores to fill a link, for the lowest median of each job", leaders)}
+	blocks := []document.Block{figures, b.linkTable("Cores to fill a link, for the lowest median of each job", leaders)}
 	if len(impossible) > 0 {
 		blocks = append(blocks, document.Paragraph("Impossible, and so not ranked, for moving bytes faster than copy does: "+some(impossible, 10)+"."))
 	}
 	return blocks
+}
+
+func (b *builder) throughputBySize(w *workload) (figures document.Figures) {
+	if !w.onLink() {
+		return nil
+	}
+	for _, races := range groupBy(w.serial(), byOperation) {
+		figures = append(figures, b.lines(w, races[0].Operation+" by packet size", "Median; higher is better",
+			chart.Axis{Label: "packet size", Format: units.Bytes, Log: true},
+			chart.Axis{Label: "Mbit/s", Format: units.Number, Log: true}, races,
+			func(e *rank.Entry) chart.Point { return chart.Point{X: float64(e.Size), Y: e.BitRate() / 1e6} })...)
+	}
+	return figures
 }
 
 func (b *builder) linkTable(title string, entries []*rank.Entry) *document.Table {

@@ -13,9 +13,6 @@ import (
 // home is the project that ships the lab, and so owes the reader its defeats.
 const home = "taut"
 
-// worstLosses is how many lines of the table reach the terminal and the summary.
-const worstLosses = 12
-
 type loss struct {
 	race *rank.Race
 	ours *rank.Entry
@@ -25,7 +22,7 @@ func (l loss) margin() float64 { return l.ours.Against(l.race.Leader()) }
 
 func (b *builder) losses() *document.Section {
 	var lost []loss
-	var won, tied int
+	var won, tied, behind int
 	for _, race := range b.races {
 		ours := race.First(func(e *rank.Entry) bool { return e.Project() == home })
 		theirs := race.First(func(e *rank.Entry) bool { return e.Project() != home })
@@ -35,6 +32,9 @@ func (b *builder) losses() *document.Section {
 			lost = append(lost, loss{race, ours})
 		case theirs.Place == 1:
 			tied++
+			if ours.Against(theirs) > 1+noisy {
+				behind++
+			}
 		default:
 			won++
 		}
@@ -48,7 +48,11 @@ func (b *builder) losses() *document.Section {
 		section.Add(document.Paragraph(fmt.Sprintf("In %s against other libraries, the fastest entry of %s lost %d, tied %d and won %d.",
 			units.Plural(races, "job"), home, len(lost), tied, won)))
 	}
-	worst := min(len(lost), worstLosses)
+	if behind > 0 {
+		section.Add(document.Paragraph(fmt.Sprintf("In %d of the ties its median was more than %s behind: a quieter run may call those losses.",
+			behind, units.Percent(noisy))))
+	}
+	worst := min(len(lost), shortTable)
 	section.Add(b.lossTable(lost[:worst]))
 	if rest := lost[worst:]; len(rest) > 0 {
 		more := &document.Section{Title: "The other lost jobs", Folded: true}
@@ -75,7 +79,7 @@ func (b *builder) lossTable(lost []loss) *document.Table {
 func (b *builder) otherLosses() (list document.List) {
 	add := func(what string, cases []string) {
 		if len(cases) > 0 {
-			list = append(list, what+": "+some(cases, 8)+".")
+			list = append(list, what+": "+some(cases, 6)+".")
 		}
 	}
 
@@ -103,16 +107,11 @@ func (b *builder) otherLosses() (list document.List) {
 	add("It allocates more memory than another", wasteful)
 
 	ours := map[string]bool{}
-	var failed []string
-	for _, row := range b.run.Rows {
-		if row.Project() == home {
-			ours[row.Library] = true
-			if row.Status != result.OK {
-				failed = append(failed, fmt.Sprintf("%s (%s)", row.Name(), row.Status))
-			}
-		}
+	rows := where(b.run.Rows, func(r result.Row) bool { return r.Project() == home })
+	for _, row := range rows {
+		ours[row.Library] = true
 	}
-	add("It was not timed", failed)
+	add("It was not timed", each(groupFailures(rows), describeFailures))
 	add("It has a bad outcome", each(where(b.run.Facts, func(f result.Fact) bool { return ours[f.Library] && f.Verdict == result.Bad }),
 		func(f result.Fact) string {
 			return fmt.Sprintf("%s (%s: %s)", f.Library, join(", ", f.Workload, f.Table, f.Column), factCell(f).Text)

@@ -152,7 +152,7 @@ func TestTheSummarySaysWhereTautLoses(t *testing.T) {
 		"| codecs/records, decode, cbor | peer |",
 		"records (2× the size of peer)",
 		"records encode cbor (64 B against 0 B for peer)",
-		"It was not timed: codecs/odd/decode/taut cbor (panic).",
+		"It was not timed: taut cbor, panic (codecs/odd).",
 		"taut cbor, panic (codecs/odd): oops",
 	)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/taut/taut/internal/lab/result"
 )
 
-// suiteSection gives an overview, and then each workload. In a large run only
+// suiteSection gives an overview, and then each workload. In a large suite only
 // the overview reaches the terminal and the summary.
 func (b *builder) suiteSection(s *suite) *document.Section {
 	section := &document.Section{Title: s.name}
@@ -24,19 +24,23 @@ func (b *builder) suiteSection(s *suite) *document.Section {
 	if s.name == bitfieldsSuite {
 		section.Add(b.bitfields(first)...)
 	}
-	if !b.small {
+	if !s.small() {
 		section.Add(b.winnersTable(s))
 	}
 	section.Add(b.linkOverview(s)...)
-	section.Add(b.factTables(s.facts, true)...)
+	section.Add(b.factTables(s.facts)...)
 	for _, w := range s.workloads {
-		featured := w == first && (s.name == bitfieldsSuite || s.name == userSuite)
+		featured := w == b.featured() || w == first && s.name == bitfieldsSuite
 		if featured {
-			section.Add(b.factTables(w.facts, true)...)
+			section.Add(b.factTables(w.facts)...)
 		}
 		part := b.workloadSection(w, !featured)
-		part.Folded = len(s.workloads) > 1 || featured
-		section.Add(b.detail(part))
+		if s.small() {
+			section.Add(part)
+		} else {
+			part.Folded = true
+			section.Add(document.OnPage(part))
+		}
 	}
 	if s.name == bitfieldsSuite {
 		section.Add(b.whoWins(first))
@@ -45,10 +49,10 @@ func (b *builder) suiteSection(s *suite) *document.Section {
 }
 
 // workloadSection holds every table of a workload. Its charts and facts are
-// left out if the suite has shown them already.
+// left out if the report has shown them already.
 func (b *builder) workloadSection(w *workload, whole bool) *document.Section {
 	section := &document.Section{Title: join(": ", w.name, "all results")}
-	if whole && w != b.featured() {
+	if whole {
 		section.Add(slices.Concat(b.scatter(w), b.timeBars(w, w.typical()), b.timeBySize(w), b.scaling(w)))
 	}
 	for _, race := range w.races {
@@ -58,7 +62,7 @@ func (b *builder) workloadSection(w *workload, whole bool) *document.Section {
 		section.Add(b.linkTable("Cores to fill a link", entriesOf(w.races)))
 	}
 	if whole {
-		section.Add(b.factTables(w.facts, false)...)
+		section.Add(b.factTables(w.facts)...)
 	}
 	return section
 }
@@ -99,19 +103,17 @@ func (w *workload) typical() []*rank.Race {
 }
 
 // winnersTable has a line for each typical race, with the winner and the best
-// of any other project. Races that rank weaker guarantees apart are left to
-// the full tables.
+// of any other project. Weaker guarantees and fresh buffers are left to the
+// full tables, unless a workload has no other contest.
 func (b *builder) winnersTable(s *suite) *document.Table {
 	t := &document.Table{Title: "The fastest in each job", Columns: []string{"job", "fastest", "time", "best other library", "its time"}}
 	for _, w := range s.workloads {
-		races := where(w.typical(), func(r *rank.Race) bool { return r.Traits == "" && r.Leader() != nil })
-		reused := slices.ContainsFunc(races, func(r *rank.Race) bool { return r.Operation == result.Encode })
-		for _, race := range races {
-			leader := race.Leader()
-			rival := race.First(func(e *rank.Entry) bool { return e.Project() != leader.Project() })
-			if rival == nil || reused && race.Operation == result.EncodeFresh {
-				continue
-			}
+		contests := where(w.typical(), func(r *rank.Race) bool { return r.Rival() != nil })
+		if main := where(contests, func(r *rank.Race) bool { return r.Traits == "" && r.Operation != result.EncodeFresh }); len(main) > 0 {
+			contests = main
+		}
+		for _, race := range contests {
+			leader, rival := race.Leader(), race.Rival()
 			t.Add(document.Text(jobName(race.Job)), b.libraryCell(leader.Library), timeCell(leader),
 				b.libraryCell(rival.Library), marginCell(rival, leader))
 		}

@@ -10,6 +10,9 @@ import (
 	"github.com/taut/taut/internal/lab/result"
 )
 
+// shortTable is the most lines of a table that a reader takes in at a glance.
+const shortTable = 12
+
 // raceTable has every figure of every entry.
 func (b *builder) raceTable(race *rank.Race) *document.Table {
 	reference := race.Reference()
@@ -58,11 +61,11 @@ func spreadCell(e *rank.Entry) document.Cell {
 	return document.Number(e.Time.Spread(), func(share float64) string { return strconv.FormatFloat(share*100, 'f', 0, 64) + "%" })
 }
 
-// marginCell gives e's time as a multiple of the leader's, or calls a tie.
+// marginCell gives e's time as a multiple of the leader's, and says if they tie.
 func marginCell(e, leader *rank.Entry) document.Cell {
 	cell := document.Number(e.Against(leader), units.Ratio)
 	if e.Place == leader.Place {
-		cell.Text = "tie"
+		cell.Text = "tie, " + cell.Text
 	}
 	return cell
 }
@@ -71,7 +74,7 @@ func placeCell(e *rank.Entry) document.Cell {
 	cell := document.Cell{Text: standing(e), Numeric: e.Place > 0, Value: float64(e.Place)}
 	if e.Place == 1 {
 		cell.Tone = string(result.Good)
-	} else if e.Place == 0 && e.Role != result.NoWork && e.Impossible {
+	} else if e.Impossible && e.Role != result.NoWork {
 		cell.Tone = string(result.Bad)
 	}
 	return cell
@@ -102,13 +105,13 @@ func notes(e *rank.Entry) string {
 }
 
 // factTables lays out facts, a table for each title. The page lists the cells'
-// long forms under each. Unless they are all wanted, a large run's terminal
-// and summary get only the safety table.
-func (b *builder) factTables(all []result.Fact, wanted bool) (blocks []document.Block) {
+// long forms under each. Of the long tables, only safety reaches the terminal
+// and the summary.
+func (b *builder) factTables(all []result.Fact) (blocks []document.Block) {
 	for _, facts := range groupBy(all, func(f result.Fact) string { return f.Table }) {
 		var table document.Block = b.factTable(facts)
-		if !wanted && facts[0].Table != result.Safety {
-			table = b.detail(table)
+		if len(groupBy(facts, factLibrary)) > shortTable && facts[0].Table != result.Safety {
+			table = document.OnPage(table)
 		}
 		details := each(where(facts, func(f result.Fact) bool { return f.Detail != "" }), func(f result.Fact) string {
 			return f.Library + ", " + f.Column + ": " + f.Detail

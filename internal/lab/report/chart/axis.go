@@ -49,6 +49,17 @@ func (a Axis) mark(to *plot.Axis, values []float64) {
 	to.Tick.Marker = ticks
 }
 
+// thin drops ticks until the rest are at least a share of the axis apart.
+func thin(axis *plot.Axis, share float64) {
+	var kept plot.ConstantTicks
+	for _, tick := range axis.Tick.Marker.Ticks(axis.Min, axis.Max) {
+		if len(kept) == 0 || axis.Norm(tick.Value)-axis.Norm(kept[len(kept)-1].Value) >= share {
+			kept = append(kept, tick)
+		}
+	}
+	axis.Tick.Marker = kept
+}
+
 // linearTicks returns up to five multiples of a round step.
 func linearTicks(lo, hi float64) []float64 {
 	decade := math.Pow(10, math.Floor(math.Log10((hi-lo)/4)))

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -20,10 +19,7 @@ func Scatter(h Heading, x, y Axis, series []Series) []byte {
 		return nil
 	}
 	slices.SortStableFunc(series, func(a, b Series) int { return cmp.Compare(a.Points[0].Y, b.Points[0].Y) })
-	if ticks := p.X.Tick.Marker.Ticks(p.X.Min, p.X.Max); len(ticks) > 3 {
-		// The names leave room for few labels.
-		p.X.Tick.Marker = plot.ConstantTicks{ticks[0], ticks[len(ticks)/2], ticks[len(ticks)-1]}
-	}
+	thin(&p.X, 0.27) // the names leave room for few labels
 	style := textStyle(10.5, ink)
 	const spacing, indent, axisHeight = 13, 20, 40
 	var nameWidth vg.Length
@@ -50,7 +46,7 @@ func Scatter(h Heading, x, y Axis, series []Series) []byte {
 			c.DrawGlyphNoClip(s.marker(), points[i])
 		}
 	}))
-	height := vg.Length(math.Max(280, spacing*float64(len(series)+1)+axisHeight))
+	height := max(280, spacing*vg.Length(len(series)+1)+axisHeight)
 	return render(h, height, func(c draw.Canvas) { drawPlot(p, draw.Crop(c, 0, -nameWidth-indent, 0, 0)) })
 }
 
