@@ -87,9 +87,10 @@ func IsNumber(s string) bool {
 	return status == Complete && end == len(s)
 }
 
-// parseFloat reads the number at b[i] in one pass. It gives up, with an end of
-// zero, on anything malformed and on the few numbers that need more precision.
-func parseFloat(b []byte, i int) (v float64, end int) {
+// parseFloat reads the number at b[i] in one pass, and returns the bits of the
+// nearest float64, or float32 if single. It gives up, with an end of zero, on
+// anything malformed or too large, and on the few that need more precision.
+func parseFloat(b []byte, i int, single bool) (float uint64, end int) {
 	if uint(i) >= uint(len(b)) {
 		return 0, 0
 	}
@@ -124,17 +125,23 @@ func parseFloat(b []byte, i int) (v float64, end int) {
 		power += exponent
 	}
 
+	// Where both operands are exact, one division rounds correctly.
+	ok := true
 	switch {
-	case digits == 0 || digits < 1<<53 && power == 0:
-		v = float64(int64(digits))
+	case digits == 0:
+	case single && digits < 1<<24 && uint(-power) <= 10:
+		float = uint64(math.Float32bits(float32(int32(digits)) / float32(exactPowers[-power])))
+	case single:
+		float, ok = nearestFloat(digits, power, 23, 127)
 	case digits < 1<<53 && uint(-power) < uint(len(exactPowers)):
-		v = float64(int64(digits)) / exactPowers[-power] // both exact, so rounded once
+		float = math.Float64bits(float64(int64(digits)) / exactPowers[-power])
 	default:
-		if v = nearestFloat(digits, power); v == 0 {
-			return 0, 0
-		}
+		float, ok = nearestFloat(digits, power, 52, 1023)
 	}
-	return math.Float64frombits(math.Float64bits(v) | sign<<63), i
+	if !ok {
+		return 0, 0
+	}
+	return float | sign<<63>>(32*oneIf(single)), i
 }
 
 func parseExponent(b []byte, i int) (exponent, end int) {
@@ -152,34 +159,30 @@ func parseExponent(b []byte, i int) (exponent, end int) {
 	return sign * int(v), end
 }
 
-// nearestFloat rounds digits × 10^power by the method of Eisel and Lemire. It
-// returns zero if the result is not a normal number, or so near to a tie that
-// 128 bits cannot decide.
-func nearestFloat(digits uint64, power int) float64 {
+// nearestFloat rounds digits × 10^power, by the method of Eisel and Lemire, to a
+// float whose fraction has the given width. It fails if that is out of range, or
+// so near to a tie that 128 bits cannot decide.
+func nearestFloat(digits uint64, power, width, bias int) (float uint64, ok bool) {
 	if power < minPower || power > maxPower {
-		return 0
+		return 0, false
 	}
 	zeros := bits.LeadingZeros64(digits)
 	hi, lo := powersOfTen[power-minPower].times(digits << (zeros & 63))
+	top := int(hi >> 63)
+	exponent := log2OfTenTo(power) + 63 - zeros + top + bias
 
-	// The true product is less than 2 above hi:lo. Keep 53 bits and one to round by.
-	top := hi >> 63
-	kept, dropped := hi>>(9+top), hi&(1<<(9+top)-1)
-	if lo+2 <= 2 && (kept&1 == 1 && dropped == 0 || kept&1 == 0 && dropped&0x1ff == 0x1ff) {
-		return 0
+	// Keep the mantissa, less of it if it is subnormal, and one bit to round by.
+	drop := 61 + top - width + max(0, 1-exponent)
+	if drop > 63 || exponent > 2*bias {
+		return 0, false
 	}
-	exponent := log2OfTenTo(power) + 63 - zeros + int(top) + 1023
-	if exponent < 1 || exponent > 2045 {
-		return 0
+	half := uint64(1) << (drop & 63)
+
+	// The true product is less than 2 above hi:lo.
+	if below := hi & (2*half - 1); lo == 0 && below == half || lo >= math.MaxUint64-1 && below == half-1 {
+		return 0, false
 	}
 	// The mantissa's leading bit, and any carry out of it, add to the exponent.
-	return math.Float64frombits(uint64(exponent-1)<<52 + (kept+1)>>1)
-}
-
-// narrowsExactly reports whether rounding v to a float32 is sure to give the same
-// as rounding the decimal that v came from.
-func narrowsExactly(v float64) bool {
-	const dropped = 52 - 23
-	size := math.Abs(v)
-	return v == 0 || size >= 0x1p-126 && size <= math.MaxFloat32 && math.Float64bits(v)&(1<<dropped-1) != 1<<(dropped-1)
+	float = uint64(max(exponent-1, 0))<<(width&63) + (hi>>(drop&63)+1)>>1
+	return float, float>>(width&63) <= uint64(2*bias)
 }

@@ -145,6 +145,6 @@ func BenchmarkAppendFloat64(b *testing.B) {
 func BenchmarkParseFloat(b *testing.B) {
 	text := []byte("-65.613616999999977,43.420273000000009")
 	for b.Loop() {
-		parseFloat(text, 0)
+		parseFloat(text, 0, false)
 	}
 }

@@ -2,6 +2,7 @@ package jsontoken
 
 import (
 	"errors"
+	"math"
 	"strconv"
 
 	"github.com/taut/taut/internal/fault"
@@ -43,9 +44,9 @@ func plainInteger(b []byte, first, end int) bool {
 
 // Float64 reads a number, rounded to the nearest float64.
 func (r *Reader) Float64() (float64, bool) {
-	if v, end := parseFloat(r.src, r.pos); end != 0 {
+	if v, end := parseFloat(r.src, r.pos, false); end != 0 {
 		r.pos = end
-		return v, true
+		return math.Float64frombits(v), true
 	}
 	n := r.numeral("a number")
 	return n.Float(64)
@@ -53,9 +54,9 @@ func (r *Reader) Float64() (float64, bool) {
 
 // Float32 reads a number, rounded to the nearest float32.
 func (r *Reader) Float32() (float32, bool) {
-	if v, end := parseFloat(r.src, r.pos); end != 0 && narrowsExactly(v) {
+	if v, end := parseFloat(r.src, r.pos, true); end != 0 {
 		r.pos = end
-		return float32(v), true
+		return math.Float32frombits(uint32(v)), true
 	}
 	n := r.numeral("a number")
 	v, ok := n.Float(32)
