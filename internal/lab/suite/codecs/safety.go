@@ -52,7 +52,7 @@ func refusal(err error) result.Fact {
 	return result.Fact{Text: "error", Verdict: result.Good, Detail: err.Error()}
 }
 
-// truncated cuts a message short, at fewer places the further from its end.
+// truncated cuts a message short, at every place near its ends and at some between.
 func (e *entry) truncated() (result.Fact, error) {
 	t, err := e.roundTrip()
 	if err != nil {
@@ -60,7 +60,7 @@ func (e *entry) truncated() (result.Fact, error) {
 	}
 	message := t.messages[0]
 	fact, _ := notTried("the message is too short")
-	for n := len(message) - 1; n > 0; n -= 1 + (len(message)-n)/16 {
+	for n := len(message) - 1; n > 0; n -= 1 + min(len(message)-n, max(n-512, 0))/16 {
 		output := e.newOutput()
 		if err := e.Unmarshal(bytes.Clone(message[:n])[:n:n], output); err != nil {
 			fact = refusal(err)
