@@ -14,14 +14,24 @@ import (
 func Append(dst []byte, v any) ([]byte, error) {
 	if m := messages[top].Load(reflect.TypeOf(v)); m != nil && m.program != nil {
 		if at := reflect.ValueOf(v).UnsafePointer(); at != nil {
-			out := extend(dst, m.size)
-			if m.program.Pack(&out[len(dst)], at) {
-				return out, nil
+			if cap(dst)-len(dst) < m.size {
+				dst = slices.Grow(dst, m.size)
+			}
+			if m.program.Pack(spare(dst), at) {
+				return dst[:len(dst)+m.size], nil
 			}
 		}
 	}
-	return Config{}.Append(dst, v)
+	return appendAny(dst, v)
 }
+
+// appendAny and unmarshalAny keep a Config out of the fast paths' frames.
+//
+//go:noinline
+func appendAny(dst []byte, v any) ([]byte, error) { return Config{}.Append(dst, v) }
+
+//go:noinline
+func unmarshalAny(src []byte, v any) error { return Config{}.Unmarshal(src, v) }
 
 // Unmarshal decodes the start of src into what v points to. It ignores bytes
 // that follow, since a header is usually followed by a payload.
@@ -32,39 +42,51 @@ func Unmarshal(src []byte, v any) error {
 			return nil
 		}
 	}
-	return Config{}.Unmarshal(src, v)
+	return unmarshalAny(src, v)
 }
 
 // Append appends the bits of v to dst, padded with zeros to a whole byte. On an
 // error it returns dst at its old length.
 func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) {
-	if c.codec.packer != nil && v != nil {
-		out := extend(dst, c.codec.size)
-		if c.codec.packer.Pack(&out[len(dst)], unsafe.Pointer(v)) {
-			return out, nil
-		}
+	return c.codec.appendOne(dst, unsafe.Pointer(v))
+}
+
+func (c *codec) appendOne(dst []byte, v unsafe.Pointer) ([]byte, error) {
+	if c.packer == nil || v == nil {
+		return c.append(dst, address{v})
 	}
-	return c.codec.append(dst, addressOf(v))
+	n := len(dst) + c.size
+	if uint(n) > uint(cap(dst)) {
+		return c.appendOne(slices.Grow(dst, c.size), v)
+	}
+	if c.packer.Pack(spare(dst), v) {
+		return dst[:n], nil
+	}
+	return c.append(dst, address{v})
 }
 
 // Decode reads one value from the start of src, and returns the bytes that it
 // took; more may follow. If the layout has a fixed width and src is too short,
 // v is left alone.
 func (c *Codec[T]) Decode(src []byte, v *T) (n int, err error) {
-	if c.codec.unpacker != nil && len(src) >= c.codec.size && v != nil {
-		c.codec.unpacker.Unpack(unsafe.Pointer(v), unsafe.SliceData(src))
-		return c.codec.size, nil
+	return c.codec.decodeOne(src, unsafe.Pointer(v))
+}
+
+func (c *codec) decodeOne(src []byte, v unsafe.Pointer) (int, error) {
+	if n := c.size; c.unpacker != nil && len(src) >= n && v != nil {
+		c.unpacker.Unpack(v, unsafe.SliceData(src))
+		return n, nil
 	}
-	return c.codec.decode(src, addressOf(v))
+	return c.decode(src, address{v})
 }
 
 // AppendSlice appends the values one after another, each padded to a whole
 // byte. On an error it returns dst at its old length.
 func (c *Codec[T]) AppendSlice(dst []byte, vs []T) ([]byte, error) {
 	if c.codec.packer != nil && len(vs) > 0 {
-		out := extend(dst, len(vs)*c.codec.size)
-		if c.codec.packer.PackSlice(&out[len(dst)], unsafe.Pointer(&vs[0]), len(vs)) {
-			return out, nil
+		n := len(vs) * c.codec.size
+		if out := slices.Grow(dst, n); c.codec.packer.PackSlice(spare(out), unsafe.Pointer(&vs[0]), len(vs)) {
+			return out[:len(dst)+n], nil
 		}
 	}
 	return c.codec.appendEach(dst, addressOfFirst(vs), len(vs))
@@ -82,5 +104,7 @@ func (c *Codec[T]) DecodeSlice(src []byte, vs []T) (n int, err error) {
 	return c.codec.decodeEach(src, addressOfFirst(vs), len(vs))
 }
 
-// extend lengthens dst by n bytes of no particular value.
-func extend(dst []byte, n int) []byte { return slices.Grow(dst, n)[:len(dst)+n] }
+// spare returns the first spare byte of dst, which must have one.
+func spare(dst []byte) *byte {
+	return (*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(dst)), len(dst)))
+}

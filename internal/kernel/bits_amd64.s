@@ -8,12 +8,33 @@
 // func unpackValue(p *byte, v *byte, wire *byte)
 // Requires: AVX
 TEXT ·unpackValue(SB), NOSPLIT, $0-24
-	MOVQ  p+0(FP), AX
+	MOVQ     p+0(FP), AX
+	MOVQ     v+8(FP), CX
+	MOVQ     wire+16(FP), DX
+	MOVQ     Program_native+nativeProgram_unpackAtOnce+0(AX), BX
+	TESTQ    BX, BX
+	JZ       steps
+	VMOVQ    (DX), X0
+	MOVL     unpackStep_from+window_tail+0(BX), AX
+	VMOVHPS  (DX)(AX*1), X0, X0
+	VPSHUFB  unpackStep_oddShuffle+0(BX), X0, X1
+	VPSHUFB  unpackStep_evenShuffle+0(BX), X0, X0
+	VPMULLW  unpackStep_oddFactor+0(BX), X1, X1
+	VPMULHUW unpackStep_evenFactor+0(BX), X0, X0
+	VPAND    unpackStep_oddMask+0(BX), X1, X1
+	VPAND    unpackStep_evenMask+0(BX), X0, X0
+	VPOR     X1, X0, X0
+	VPMINUB  unpackStep_ceiling+0(BX), X0, X0
+	VPXOR    unpackStep_sign+0(BX), X0, X0
+	VPADDQ   unpackStep_bias+0(BX), X0, X0
+	VPXOR    unpackStep_top+0(BX), X0, X0
+	VMOVDQU  X0, (CX)
+	RET
+
+steps:
 	MOVQ  Program_native+nativeProgram_unpackValue+0(AX), AX
 	TESTQ AX, AX
 	JZ    portable
-	MOVQ  v+8(FP), CX
-	MOVQ  wire+16(FP), DX
 
 step:
 	MOVL    unpackStep_from+window_head+0(AX), BX
@@ -291,12 +312,43 @@ done:
 // func packValue(p *byte, wire *byte, v *byte) (fits bool)
 // Requires: AVX, BMI2, CMOV
 TEXT ·packValue(SB), NOSPLIT, $0-25
-	MOVQ  p+0(FP), AX
+	MOVQ    p+0(FP), AX
+	MOVQ    v+16(FP), CX
+	MOVQ    wire+8(FP), DX
+	MOVQ    Program_native+nativeProgram_packAtOnce+0(AX), BX
+	TESTQ   BX, BX
+	JZ      steps
+	VMOVQ   (CX), X0
+	MOVL    packStep_from+window_tail+0(BX), AX
+	VMOVHPS (CX)(AX*1), X0, X0
+	VPAND   packStep_signed+0(BX), X0, X1
+	VPADDQ  X1, X1, X1
+	VPXOR   X0, X1, X1
+	VPTEST  packStep_excess+0(BX), X1
+	JNZ     overflow
+	VPSHUFB packStep_shuffle+0(BX), X0, X0
+	VMOVQ   X0, AX
+	VPEXTRQ $0x01, X0, CX
+	PEXTQ   packStep_mask+0(BX), AX, AX
+	PEXTQ   packStep_mask+8(BX), CX, CX
+	IMULQ   packStep_factor+8(BX), CX
+	ORQ     CX, AX
+	CMPB    packStep_swap+0(BX), $0x00
+	JNE     swapAtOnce
+	MOVQ    AX, (DX)
+	MOVB    $0x01, fits+24(FP)
+	RET
+
+swapAtOnce:
+	BSWAPQ AX
+	MOVQ   AX, (DX)
+	MOVB   $0x01, fits+24(FP)
+	RET
+
+steps:
 	MOVQ  Program_native+nativeProgram_packValue+0(AX), AX
 	TESTQ AX, AX
 	JZ    portable
-	MOVQ  v+16(FP), CX
-	MOVQ  wire+8(FP), DX
 	XORL  BX, BX
 
 step:
@@ -317,10 +369,10 @@ loaded:
 	VMOVQ   X0, SI
 	VPEXTRQ $0x01, X0, DI
 	PEXTQ   packStep_mask+0(AX), SI, SI
-	IMULQ   packStep_factor+0(AX), SI
-	ORQ     SI, BX
 	PEXTQ   packStep_mask+8(AX), DI, DI
 	IMULQ   packStep_factor+8(AX), DI
+	IMULQ   packStep_factor+0(AX), SI
+	ORQ     SI, BX
 	ORQ     DI, BX
 	CMPB    packStep_flush+0(AX), $0x00
 	JE      next
@@ -449,22 +501,20 @@ littlePairs:
 	VPOR        Y4, Y0, Y0
 	VPSHUFB     Y1, Y3, Y3
 	VMOVDQA     Y3, (AX)
-	MOVQ        (AX), R11
-	PEXTQ       packStep_mask+0(BX), R11, R11
-	SHLXQ       R9, R11, R11
-	MOVQ        8(AX), R12
-	PEXTQ       packStep_mask+8(BX), R12, R12
-	SHLXQ       R10, R12, R12
-	ORQ         R12, R11
-	MOVQ        R11, (CX)
-	MOVQ        16(AX), R11
-	PEXTQ       packStep_mask+0(BX), R11, R11
-	SHLXQ       R9, R11, R11
-	MOVQ        24(AX), R12
-	PEXTQ       packStep_mask+8(BX), R12, R12
-	SHLXQ       R10, R12, R12
-	ORQ         R12, R11
-	MOVQ        R11, (CX)(DX*1)
+	MOVQ        (AX), R9
+	PEXTQ       packStep_mask+0(BX), R9, R9
+	MOVQ        8(AX), R11
+	PEXTQ       packStep_mask+8(BX), R11, R11
+	SHLXQ       R10, R11, R11
+	ORQ         R11, R9
+	MOVQ        R9, (CX)
+	MOVQ        16(AX), R9
+	PEXTQ       packStep_mask+0(BX), R9, R9
+	MOVQ        24(AX), R11
+	PEXTQ       packStep_mask+8(BX), R11, R11
+	SHLXQ       R10, R11, R11
+	ORQ         R11, R9
+	MOVQ        R9, (CX)(DX*1)
 	LEAQ        (CX)(DX*2), CX
 	SUBQ        $0x02, R8
 	JNZ         littlePairs
@@ -521,24 +571,22 @@ bigPairs:
 	VPOR        Y4, Y0, Y0
 	VPSHUFB     Y1, Y6, Y6
 	VMOVDQA     Y6, (AX)
-	MOVQ        (AX), R11
-	PEXTQ       packStep_mask+0(BX), R11, R11
-	SHLXQ       R9, R11, R11
-	MOVQ        8(AX), R12
-	PEXTQ       packStep_mask+8(BX), R12, R12
-	SHLXQ       R10, R12, R12
-	ORQ         R12, R11
-	BSWAPQ      R11
-	MOVQ        R11, (CX)
-	MOVQ        16(AX), R11
-	PEXTQ       packStep_mask+0(BX), R11, R11
-	SHLXQ       R9, R11, R11
-	MOVQ        24(AX), R12
-	PEXTQ       packStep_mask+8(BX), R12, R12
-	SHLXQ       R10, R12, R12
-	ORQ         R12, R11
-	BSWAPQ      R11
-	MOVQ        R11, (CX)(DX*1)
+	MOVQ        (AX), R9
+	PEXTQ       packStep_mask+0(BX), R9, R9
+	MOVQ        8(AX), R11
+	PEXTQ       packStep_mask+8(BX), R11, R11
+	SHLXQ       R10, R11, R11
+	ORQ         R11, R9
+	BSWAPQ      R9
+	MOVQ        R9, (CX)
+	MOVQ        16(AX), R9
+	PEXTQ       packStep_mask+0(BX), R9, R9
+	MOVQ        24(AX), R11
+	PEXTQ       packStep_mask+8(BX), R11, R11
+	SHLXQ       R10, R11, R11
+	ORQ         R11, R9
+	BSWAPQ      R9
+	MOVQ        R9, (CX)(DX*1)
 	LEAQ        (CX)(DX*2), CX
 	SUBQ        $0x02, R8
 	JNZ         bigPairs

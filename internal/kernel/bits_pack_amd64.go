@@ -105,6 +105,9 @@ func (s *packStep) fillLane(lane int, pieces []piece) int {
 		return 0
 	}
 	used, next := 0, pieces[0].low
+	if lane == 0 && !s.merge {
+		next = 0 // the assembly does not shift a word's first lane
+	}
 	s.factor[lane] = 1 << next
 	for i, p := range pieces {
 		// Reserved bits are taken from bytes that the shuffle leaves zero.

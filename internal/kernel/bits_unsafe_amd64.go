@@ -19,6 +19,10 @@ type nativeProgram struct {
 	// For one value, with loads and stores that stay inside it.
 	unpackValue *unpackStep
 	packValue   *packStep
+	// The same again, if it is one step of the widest loads and stores from the
+	// start of both buffers. That needs no loop, and next to no offsets.
+	unpackAtOnce *unpackStep
+	packAtOnce   *packStep
 
 	// For a slice, with loads and stores of a fixed width that may reach into
 	// the values that follow: so many of the last are left out.
@@ -48,11 +52,17 @@ func (np *nativeProgram) compile(l Layout, p *Program) {
 	if !slices.ContainsFunc(fields, func(f placed) bool { return f.Kind == Bool && f.Width > 8 }) {
 		targets := planTargets(l, fields)
 		np.unpackValue = &planUnpack(targets, p.size)[0]
+		if s := np.unpackValue; s.last && s.from.isFirst(laneSize) && s.to.isFirst(windowSize) {
+			np.unpackAtOnce = s
+		}
 		np.unpackBlock = &planUnpack(targets, unbounded)[0]
 		np.unpackSpare = ceilDiv(windowSize-1, p.size)
 	}
 	if hasFastPEXT() {
 		np.packValue = &planPack(p, l.Type.Align(), p.stride)[0]
+		if s := np.packValue; s.last && s.from.isFirst(laneSize) && s.to.isFirst(laneSize) {
+			np.packAtOnce = s
+		}
 		np.packBlock = &planPack(p, l.Type.Align(), unbounded)[0]
 		np.packSpare = max(ceilDiv(windowSize-1, p.stride), ceilDiv(-p.size&7, p.size))
 	}

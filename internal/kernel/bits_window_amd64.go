@@ -49,6 +49,8 @@ func windowAt(offset, size int) window {
 	return window{uint32(head), uint32(min(head+width, size-width)), uint32(width)}
 }
 
+func (w window) isFirst(width uint32) bool { return w.head == 0 && w.width == width }
+
 // index returns where in the register the size bytes at offset are.
 func (w window) index(offset, size int) int {
 	if offset+size <= int(w.head+w.width) {

@@ -110,6 +110,14 @@ func (g generator) firstStep(p record, table, typ string) record {
 	return record{typ, g.load64(p.at("Program_native+nativeProgram_" + table))}
 }
 
+// firstStepOr is firstStep for a table that may be nil.
+func (g generator) firstStepOr(ifNil string, p record, table, typ string) record {
+	step := g.firstStep(p, table, typ)
+	g.TESTQ(step.pointer, step.pointer)
+	g.JZ(label(ifNil))
+	return step
+}
+
 // jumpIf jumps if a bool is set, and jumpUnless if it is not.
 func (g generator) jumpIf(flag operand.Mem, target string) {
 	g.CMPB(flag, operand.U8(0))

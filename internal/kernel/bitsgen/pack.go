@@ -16,29 +16,46 @@ func (g generator) strayBits(x, signed, out operand.Op) {
 	g.VPXOR(x, out, out)
 }
 
-func (g generator) packValue() {
-	g.function("packValue", "func(p, wire, v *byte) (fits bool)", attr.NOSPLIT)
-	step := g.firstStep(record{"Program", g.param("p")}, "packValue", "packStep")
-	g.TESTQ(step.pointer, step.pointer)
-	g.JZ(label("portable"))
-	v, wire, word := g.param("v"), g.param("wire"), g.GP64()
-	g.XORL(word.As32(), word.As32())
-
-	g.Label("step")
-	x, narrowLoads := g.loadWindow(step, v)
+// squeeze checks the fields in x, and returns the bits that each lane gives.
+func (g generator) squeeze(step record, x reg.Register) (low, high reg.GPVirtual) {
 	stray := g.XMM()
 	g.strayBits(x, step.field("signed"), stray)
 	g.VPTEST(step.field("excess"), stray)
 	g.JNZ(label("overflow"))
 	g.VPSHUFB(step.field("shuffle"), x, x)
-	lanes := []reg.Register{g.GP64(), g.GP64()}
-	g.VMOVQ(x, lanes[0])
-	g.VPEXTRQ(operand.U8(1), x, lanes[1])
-	for i, lane := range lanes {
-		g.PEXTQ(step.field("mask").Offset(8*i), lane, lane)
-		g.IMULQ(step.field("factor").Offset(8*i), lane)
-		g.ORQ(lane, word)
-	}
+	low, high = g.GP64(), g.GP64()
+	g.VMOVQ(x, low)
+	g.VPEXTRQ(operand.U8(1), x, high)
+	g.PEXTQ(step.field("mask"), low, low)
+	g.PEXTQ(step.field("mask").Offset(8), high, high)
+	g.IMULQ(step.field("factor").Offset(8), high)
+	return low, high
+}
+
+func (g generator) packValue() {
+	g.function("packValue", "func(p, wire, v *byte) (fits bool)", attr.NOSPLIT)
+	p, v, wire := record{"Program", g.param("p")}, g.param("v"), g.param("wire")
+	step := g.firstStepOr("steps", p, "packAtOnce", "packStep")
+	low, high := g.squeeze(step, g.loadFirstWindow(step, v))
+	g.ORQ(high, low)
+	g.jumpIf(step.field("swap"), "swapAtOnce")
+	g.MOVQ(low, operand.Mem{Base: wire})
+	g.returnBool(1)
+	g.Label("swapAtOnce")
+	g.BSWAPQ(low)
+	g.MOVQ(low, operand.Mem{Base: wire})
+	g.returnBool(1)
+
+	g.Label("steps")
+	step = g.firstStepOr("portable", p, "packValue", "packStep")
+	word := g.GP64()
+	g.XORL(word.As32(), word.As32())
+	g.Label("step")
+	x, narrowLoads := g.loadWindow(step, v)
+	low, high = g.squeeze(step, x)
+	g.IMULQ(step.field("factor"), low)
+	g.ORQ(low, word)
+	g.ORQ(high, word)
 	g.jumpUnless(step.field("flush"), "next")
 
 	swapped := g.GP64()
@@ -155,7 +172,9 @@ func (g generator) packPairs(name string, step record, l packLoop, swap, merge b
 		for i := range lanes {
 			lanes[i] = g.load64(operand.Mem{Base: l.scratch, Disp: 16*value + 8*i})
 			g.PEXTQ(step.field("mask").Offset(8*i), lanes[i], lanes[i])
-			g.SHLXQ(l.shifts[i], lanes[i], lanes[i])
+			if merge || i > 0 {
+				g.SHLXQ(l.shifts[i], lanes[i], lanes[i])
+			}
 		}
 		word := lanes[0]
 		g.ORQ(lanes[1], word)

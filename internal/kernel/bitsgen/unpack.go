@@ -28,20 +28,28 @@ func (g generator) spread(x, odd reg.Register, vectors map[string]operand.Op) {
 	g.VPXOR(vectors["top"], x, x)
 }
 
-func (g generator) unpackValue() {
-	g.function("unpackValue", "func(p, v, wire *byte)", attr.NOSPLIT)
-	step := g.firstStep(record{"Program", g.param("p")}, "unpackValue", "unpackStep")
-	g.TESTQ(step.pointer, step.pointer)
-	g.JZ(label("portable"))
-	v, wire := g.param("v"), g.param("wire")
-
-	g.Label("step")
-	x, narrowLoads := g.loadWindow(step, wire)
+func inMemory(step record) map[string]operand.Op {
 	vectors := map[string]operand.Op{}
 	for _, name := range unpackVectors {
 		vectors[name] = step.field(name)
 	}
-	g.spread(x, g.XMM(), vectors)
+	return vectors
+}
+
+func (g generator) unpackValue() {
+	g.function("unpackValue", "func(p, v, wire *byte)", attr.NOSPLIT)
+	p, v, wire := record{"Program", g.param("p")}, g.param("v"), g.param("wire")
+	step := g.firstStepOr("steps", p, "unpackAtOnce", "unpackStep")
+	x := g.loadFirstWindow(step, wire)
+	g.spread(x, g.XMM(), inMemory(step))
+	g.VMOVDQU(x, operand.Mem{Base: v})
+	g.RET()
+
+	g.Label("steps")
+	step = g.firstStepOr("portable", p, "unpackValue", "unpackStep")
+	g.Label("step")
+	x, narrowLoads := g.loadWindow(step, wire)
+	g.spread(x, g.XMM(), inMemory(step))
 	head := indexed(v, g.load32(step.window("to", "head")))
 	g.forWidth("store", step.window("to", "width"), storeWidths, func(width int) {
 		var tail operand.Mem
