@@ -1,6 +1,11 @@
 package gen
 
-import "github.com/taut/taut/internal/gen/emit"
+import (
+	"github.com/taut/taut/internal/gen/bitsgen"
+	"github.com/taut/taut/internal/gen/emit"
+)
 
 // backends are the formats, in the order of their code in a generated file.
-var backends = []emit.Backend{}
+var backends = []emit.Backend{
+	bitsgen.Backend,
+}

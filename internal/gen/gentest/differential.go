@@ -11,7 +11,7 @@ import (
 // runs one subtest for each type T. The subtest is check[T], which the test file
 // checkSource, of package scratch, declares:
 //
-//	func check[T any](t *testing.T)
+//	func check[T any](t *testing.T, i int) // T is types[i]
 func Differential(t *testing.T, types []reflect.Type, checkSource string, formats ...string) {
 	t.Helper()
 	p := printer{imports: map[string]string{}, named: map[reflect.Type]string{}}
@@ -20,7 +20,7 @@ func Differential(t *testing.T, types []reflect.Type, checkSource string, format
 	for i, typ := range types {
 		names = append(names, fmt.Sprint("T", i))
 		p.declare(names[i], typ)
-		fmt.Fprintf(&subtests, "t.Run(%q, check[%[1]s])\n", names[i])
+		fmt.Fprintf(&subtests, "t.Run(%q, func(t *testing.T) { check[%[1]s](t, %d) })\n", names[i], i)
 	}
 	m := NewModule(t, map[string]string{
 		"types.go":      fmt.Sprintf("package scratch\n\n%s\n%s", &p.importDecls, &p.typeDecls),
@@ -28,7 +28,8 @@ func Differential(t *testing.T, types []reflect.Type, checkSource string, format
 		"all_test.go":   fmt.Sprintf("package scratch\n\nimport \"testing\"\n\nfunc TestAll(t *testing.T) {\n%s}\n", &subtests),
 	})
 	m.Generate(names, formats...)
-	if passed := strings.Count(m.MustGo("test", "-v", "-failfast", "-vet=off", "."), "--- PASS: TestAll/"); passed < len(types) {
+	// Without optimization the compiler takes a fraction of the time.
+	if passed := strings.Count(m.MustGo("test", "-v", "-failfast", "-vet=off", "-gcflags=-N -l", "."), "--- PASS: TestAll/"); passed < len(types) {
 		t.Fatalf("only %d of %d types were checked", passed, len(types))
 	}
 }

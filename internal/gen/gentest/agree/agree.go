@@ -95,10 +95,20 @@ func (p Pair) Decode(t testing.TB, src, earlier []byte) {
 	}
 }
 
-// DecodeAround calls Decode with the valid encoding src, and with truncated,
-// extended and mutated copies of it.
-func (p Pair) DecodeAround(t testing.TB, src, earlier []byte, rng *rand.Rand) {
+// Around calls Decode with the valid encoding src and with truncated, extended
+// and mutated copies of it, and Append with disturbed copies of its value.
+func (p Pair) Around(t testing.TB, src, earlier []byte, rng *rand.Rand) {
 	t.Helper()
+	for range 24 {
+		v := reflect.New(p.Type).Interface()
+		if _, err := p.Reflected.Decode(src, v); err != nil {
+			t.Fatalf("decoding %x: %v\n%s", src, err, p.definition())
+		}
+		for range 1 + rng.IntN(2) {
+			Disturb(v, rng)
+		}
+		p.Append(t, v)
+	}
 	p.Decode(t, src, nil)
 	p.Decode(t, src, earlier)
 	p.Decode(t, append(slices.Clip(src), 0xff, 1, 0), nil)

@@ -1,0 +1,111 @@
+package bitpackwire
+
+import (
+	"github.com/taut/taut/bitpack"
+	"github.com/taut/taut/internal/options"
+	"github.com/taut/taut/internal/token/bittoken"
+)
+
+// A Reader reads one message from a slice.
+type Reader struct {
+	bits    bittoken.Reader
+	src     []byte
+	shifted [64]byte // holds a Run that starts inside a byte
+}
+
+// NewReader starts a message at the start of src.
+func NewReader(src []byte, order Order) Reader {
+	return Reader{bits: bittoken.NewReader(src, 0, bool(order), options.DefaultMaxDepth), src: src}
+}
+
+// Finish returns the bytes that the message took.
+func (r *Reader) Finish() int { return int((r.bits.Position() + 7) >> 3) }
+
+// Left returns the bits that may still be read.
+func (r *Reader) Left() int64 { return r.bits.Left() }
+
+// Enter counts one level of nesting.
+func (r *Reader) Enter() *Fault { return (*Fault)(r.bits.Enter(r.bits.Offset())) }
+
+// Leave undoes Enter.
+func (r *Reader) Leave() { r.bits.Leave() }
+
+// Switch sets the order, on a byte boundary.
+func (r *Reader) Switch(order Order) *Fault { return (*Fault)(r.bits.Switch(bool(order))) }
+
+// Align skips up to a multiple of n bits.
+func (r *Reader) Align(n int64) *Fault { return (*Fault)(r.bits.Align(n)) }
+
+// Skip skips n reserved bits.
+func (r *Reader) Skip(n int64) *Fault { return (*Fault)(r.bits.Zeros(n)) }
+
+// Hold keeps the last n bits back from a field that takes the rest.
+func (r *Reader) Hold(n int64) (held int64) { return r.bits.Hold(n) }
+
+// Release undoes Hold.
+func (r *Reader) Release(held int64) { r.bits.Release(held) }
+
+func (r *Reader) take(size Length) ([]byte, *Fault) {
+	if size.Fault != nil {
+		return nil, size.Fault
+	}
+	b, f := r.bits.Bytes(size.n, size.at)
+	return b, (*Fault)(f)
+}
+
+// String reads size bytes into s.
+func (r *Reader) String(s *string, size Length) *Fault {
+	b, f := r.take(size)
+	return setString(s, b, f)
+}
+
+// Padded reads size bytes into s, without the zeros at their end.
+func (r *Reader) Padded(s *string, size int64) *Fault {
+	b, f := r.bits.Padded(size)
+	return setString(s, b, (*Fault)(f))
+}
+
+// Terminated reads into s up to term, which it skips.
+func (r *Reader) Terminated(s *string, term byte) *Fault {
+	b, f := r.bits.Terminated(term)
+	return setString(s, b, (*Fault)(f))
+}
+
+func setString(s *string, b []byte, f *Fault) *Fault {
+	if f == nil {
+		*s = string(b)
+	}
+	return f
+}
+
+// Bytes copies size bytes into b, whose memory it reuses.
+func (r *Reader) Bytes(b *[]byte, size Length) *Fault {
+	n, f := r.Count(size, 8)
+	if f == nil {
+		*b = Resize(*b, n)
+		r.bits.Fill(*b)
+	}
+	return f
+}
+
+// Hook runs a type's UnmarshalBits.
+func (r *Reader) Hook(unmarshal func(*bitpack.Reader) error) *Fault {
+	return (*Fault)(r.bits.Hook(func(r *bittoken.Reader) error { return unmarshal((*bitpack.Reader)(r)) }))
+}
+
+// Element runs read for an element of a slice, and refuses one of no bits.
+func (r *Reader) Element(read func() *Fault) *Fault {
+	left := r.bits.Left()
+	if f := read(); f != nil || r.bits.Left() != left {
+		return f
+	}
+	return (*Fault)(bittoken.EmptyElement(r.bits.Offset()))
+}
+
+// Region runs read on the next size bytes, and skips what it leaves over.
+func (r *Reader) Region(g Region, size Length, read func() *Fault) *Fault {
+	if size.Fault != nil {
+		return size.Fault
+	}
+	return (*Fault)(r.bits.Region(g.inner(), size.n, size.at, innerFunc(read)))
+}
