@@ -75,9 +75,6 @@ func Build(ctx context.Context, request Request) (*Workers, error) {
 	if err := b.writeUserModule(); err != nil {
 		return nil, err
 	}
-	if b.tool, err = findToolchain(ctx, b.userDir()); err != nil {
-		return nil, err
-	}
 
 	all := &Workers{Go: b.tool.version, TypeName: b.typeName}
 	for _, w := range b.buildAll(ctx) {
@@ -101,6 +98,9 @@ func Build(ctx context.Context, request Request) (*Workers, error) {
 
 // plan finds the libraries and the subjects.
 func (b *builder) plan(ctx context.Context) (err error) {
+	if b.tool, err = findToolchain(ctx, b.Source); err != nil {
+		return err
+	}
 	if b.pins, err = readPins(b.Source); err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func (b *builder) plan(ctx context.Context) (err error) {
 			dir: fmt.Sprint("peer-", i), name: peer.Name, pkg: peer.Package, suites: suites, generic: suites, peer: &peer,
 		})
 	}
-	builtin, err := builtinSubjects(ctx, b.Source, b.Suites, b.Type != "")
+	builtin, err := b.builtinSubjects(ctx)
 	b.subjects = append(b.subjects, builtin...)
 	return err
 }

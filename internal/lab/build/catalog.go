@@ -25,6 +25,7 @@ type library struct {
 	imports   []string
 	generator []string // a main package and its arguments
 	requires  []string
+	tags      []string
 	peer      *usercode.Peer
 }
 
@@ -72,6 +73,7 @@ func (lib *library) read(file sourceFile, suites []string) {
 	for _, words := range directives("generate", file.Comments...) {
 		lib.generator = words
 	}
+	lib.tags = append(lib.tags, slices.Concat(directives("tags", file.Comments...)...)...)
 	lib.requires = append(lib.requires, slices.Concat(directives("require", file.Comments...)...)...)
 
 	for _, suite := range suites {

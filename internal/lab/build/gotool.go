@@ -89,8 +89,12 @@ func summarize(output string) string {
 
 // link builds a program without its symbols, which is quicker. The go command
 // does nothing if the file is up to date.
-func (t *toolchain) link(ctx context.Context, dir, pkg, output string) error {
-	_, err := t.run(ctx, dir, "go", "build", "-ldflags=-s -w", "-o", output, pkg)
+func (t *toolchain) link(ctx context.Context, dir, pkg, output string, tags ...string) error {
+	args := []string{"build", "-ldflags=-s -w", "-o", output}
+	if len(tags) > 0 {
+		args = append(args, "-tags="+strings.Join(tags, ","))
+	}
+	_, err := t.run(ctx, dir, "go", append(args, pkg)...)
 	return err
 }
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taut/taut/internal/gen/gotypes"
+	"golang.org/x/tools/go/packages"
 )
 
 const (
@@ -36,8 +36,8 @@ type typeName struct{ Package, Name string }
 
 // builtinSubjects returns the types that are marked as subjects of the suites.
 // Beside a user's type, only those marked "always" take part.
-func builtinSubjects(ctx context.Context, source string, suites []string, besideUser bool) ([]subject, error) {
-	files, err := parseDir(filepath.Join(source, workloadDir))
+func (b *builder) builtinSubjects(ctx context.Context) ([]subject, error) {
+	files, err := parseDir(filepath.Join(b.Source, workloadDir))
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +46,11 @@ func builtinSubjects(ctx context.Context, source string, suites []string, beside
 		for _, decl := range file.Decls {
 			name, doc := typeDeclaration(decl)
 			for _, words := range directives("subject", doc) {
-				if len(words) < 2 || besideUser && !slices.Contains(words[2:], "always") {
+				if len(words) < 2 || b.Type != "" && !slices.Contains(words[2:], "always") {
 					continue
 				}
 				for suite := range strings.SplitSeq(words[0], ",") {
-					if slices.Contains(suites, suite) {
+					if slices.Contains(b.Suites, suite) {
 						subjects = append(subjects, subject{Name: words[1], suite: suite, Original: typeName{tautModule + "/" + workloadDir, name}})
 					}
 				}
@@ -60,9 +60,14 @@ func builtinSubjects(ctx context.Context, source string, suites []string, beside
 	if len(subjects) == 0 {
 		return nil, nil
 	}
-	pkg, err := gotypes.Load(ctx, source, "./"+workloadDir)
+	config := &packages.Config{Context: ctx, Dir: b.Source, Env: b.tool.env, BuildFlags: []string{"-mod=readonly"}, Mode: packages.NeedTypes}
+	loaded, err := packages.Load(config, "./"+workloadDir)
 	if err != nil {
 		return nil, err
+	}
+	pkg := loaded[0]
+	if len(pkg.Errors) > 0 {
+		return nil, pkg.Errors[0]
 	}
 	for i := range subjects {
 		subjects[i].typ = pkg.Types.Scope().Lookup(subjects[i].Original.Name).Type().(*types.Named)

@@ -65,7 +65,7 @@ func (j *job) build(ctx context.Context) error {
 		return err
 	}
 	cached, kept := executable(filepath.Join(j.dir, "worker")), executable(filepath.Join(j.Scratch, j.lib.dir))
-	if err := j.tool.link(ctx, j.dir, ".", cached); err != nil {
+	if err := j.tool.link(ctx, j.dir, ".", cached, j.lib.tags...); err != nil {
 		return err
 	}
 	if err := keepProgram(cached, kept); err != nil {

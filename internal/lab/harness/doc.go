@@ -23,6 +23,10 @@
 //
 // names a command's package and its arguments: see below.
 //
+//	//lab:tags purego
+//
+// gives its worker these build tags.
+//
 //	//lab:require github.com/ugorji/go/codec@v1.2.12
 //
 // gives this library alone a version other than that of peers.mod.
