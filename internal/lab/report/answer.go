@@ -90,9 +90,6 @@ func (b *builder) card(w *workload, u use, candidates []rank.Candidate) document
 	say := func(format string, args ...any) { card.Reasons = append(card.Reasons, fmt.Sprintf(format, args...)) }
 
 	name := candidateName(best)
-	if best.Encode.Note != "" {
-		name += " (" + best.Encode.Note + ")"
-	}
 	encode, decode := units.Time(best.Encode.PerItem(best.Encode.Time.Median)), units.Time(best.Decode.PerItem(best.Decode.Time.Median))
 	cost := func(c rank.Candidate) string { return units.Time(c.Cost(u.link).Median) + " a message" }
 	if u.link == rank.NoLink {
@@ -114,6 +111,9 @@ func (b *builder) card(w *workload, u use, candidates []rank.Candidate) document
 		}
 	}
 	for _, c := range sorted[:min(tied, 2)] {
+		if c.Encode.Note != "" {
+			say("%s: %s.", candidateName(c), c.Encode.Note)
+		}
 		if cautions := slices.Concat(c.Encode.Traits, c.Decode.Traits, faults(b.factsAbout(w, result.Safety), candidateName(c))); len(cautions) > 0 {
 			say("Take care with %s: %s.", candidateName(c), document.Shorten(join("; ", cautions...), 200))
 		}
@@ -147,7 +147,8 @@ func (b *builder) fastest() *document.Section {
 		card := document.Card{Question: "Fastest at " + jobName(race.Job), Answer: winnerNames(libraries(race.Winners()))}
 		card.Reasons = []string{fmt.Sprintf("%s takes %s.", leader.Library, units.Time(leader.Time.Median))}
 		if rival := race.Rival(); rival != nil {
-			card.Reasons = append(card.Reasons, fmt.Sprintf("The best of another library, %s, takes %s.", rival.Library, units.Time(rival.Time.Median)))
+			card.Reasons = append(card.Reasons, fmt.Sprintf("The best of another library, %s, takes %s: %s as long.",
+				rival.Library, units.Time(rival.Time.Median), units.Ratio(rival.Against(leader))))
 		}
 		cards = append(cards, card)
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/taut/taut/internal/lab/rank"
 	"github.com/taut/taut/internal/lab/report/document"
@@ -24,7 +25,7 @@ func (b *builder) losses() *document.Section {
 	var lost []loss
 	var won, tied, behind int
 	for _, race := range b.races {
-		ours := race.First(func(e *rank.Entry) bool { return e.Project() == home })
+		ours := race.First(isHome)
 		theirs := race.First(func(e *rank.Entry) bool { return e.Project() != home })
 		switch {
 		case ours == nil || theirs == nil:
@@ -74,47 +75,81 @@ func (b *builder) lossTable(lost []loss) *document.Table {
 	return t
 }
 
-// otherLosses lists defeats that are not about time: in size, in garbage, in
-// safety, and jobs that did not run.
+// otherLosses lists the defeats that taut's fastest time does not show.
 func (b *builder) otherLosses() (list document.List) {
-	add := func(what string, cases []string) {
-		if len(cases) > 0 {
-			list = append(list, what+": "+some(cases, 6)+".")
+	rows := where(b.run.Rows, func(r result.Row) bool { return r.Project() == home })
+	for _, kind := range []struct {
+		what  string
+		cases []string
+	}{
+		{"Slower than the baseline", b.behindBaseline()},
+		{"Its smallest encoding is larger than another's", b.largerEncodings()},
+		{"It allocates more memory than another", b.moreGarbage()},
+		{"It was not timed", each(groupFailures(rows), describeFailures)},
+		{"It has a bad outcome", b.badOutcomes(rows)},
+	} {
+		if len(kind.cases) > 0 {
+			list = append(list, kind.what+": "+some(kind.cases, 10)+".")
 		}
 	}
+	return list
+}
 
-	var larger []string
+func isHome(e *rank.Entry) bool { return e.Place > 0 && e.Project() == home }
+
+// behindBaseline covers every entry, since not every program can use the fastest.
+func (b *builder) behindBaseline() []string {
+	type lag struct {
+		library string
+		ratio   float64
+	}
+	var lags []lag
+	for _, race := range b.races {
+		baseline := race.Reference()
+		for _, e := range where(race.Entries, isHome) {
+			if baseline.Role == result.Baseline && e.Place > baseline.Place {
+				lags = append(lags, lag{e.Library, e.Against(baseline)})
+			}
+		}
+	}
+	return each(groupBy(lags, func(l lag) string { return l.library }), func(own []lag) string {
+		typical := stats.Summarize(each(own, func(l lag) float64 { return l.ratio })).Median
+		return fmt.Sprintf("%s (in %s, typically %s)", own[0].library, units.Plural(len(own), "job"), units.Ratio(typical))
+	})
+}
+
+func (b *builder) largerEncodings() (cases []string) {
 	for _, w := range b.choices() {
 		bySize := w.candidates()
 		sortBy(bySize, func(c rank.Candidate) float64 { return c.Size })
-		ours := where(bySize, func(c rank.Candidate) bool { return c.Encode.Project() == home })
+		ours := where(bySize, func(c rank.Candidate) bool { return isHome(c.Encode) })
 		if len(ours) > 0 && ours[0].Size > bySize[0].Size*(1+stats.Negligible) {
-			larger = append(larger, fmt.Sprintf("%s (%s the size of %s)", w.name, units.Ratio(ours[0].Size/bySize[0].Size), candidateName(bySize[0])))
+			cases = append(cases, fmt.Sprintf("%s (%s the size of %s)", w.name, units.Ratio(ours[0].Size/bySize[0].Size), candidateName(bySize[0])))
 		}
 	}
-	add("Its smallest encoding is larger than another's", larger)
+	return cases
+}
 
-	var wasteful []string
+func (b *builder) moreGarbage() (cases []string) {
+	const word = 8 // less is the runtime's own allocation, spread over the operations
 	for _, race := range b.races {
 		byGarbage := where(race.Entries, func(e *rank.Entry) bool { return e.Place > 0 })
 		sortBy(byGarbage, func(e *rank.Entry) float64 { return e.AllocBytes })
-		ours := where(byGarbage, func(e *rank.Entry) bool { return e.Project() == home })
-		if len(ours) > 0 && ours[0].AllocBytes >= byGarbage[0].AllocBytes*(1+stats.Negligible)+8 {
-			wasteful = append(wasteful, fmt.Sprintf("%s (%s against %s for %s)", join(" ", race.Workload, race.Operation, race.Format),
+		ours := where(byGarbage, isHome)
+		if len(ours) > 0 && ours[0].AllocBytes >= byGarbage[0].AllocBytes*(1+stats.Negligible)+word {
+			cases = append(cases, fmt.Sprintf("%s (%s against %s for %s)", join(" ", race.Workload, race.Operation, race.Format),
 				units.Bytes(ours[0].AllocBytes), units.Bytes(wholeOrZero(byGarbage[0].AllocBytes)), byGarbage[0].Library))
 		}
 	}
-	add("It allocates more memory than another", wasteful)
+	return cases
+}
 
-	ours := map[string]bool{}
-	rows := where(b.run.Rows, func(r result.Row) bool { return r.Project() == home })
-	for _, row := range rows {
-		ours[row.Library] = true
-	}
-	add("It was not timed", each(groupFailures(rows), describeFailures))
-	add("It has a bad outcome", each(where(b.run.Facts, func(f result.Fact) bool { return ours[f.Library] && f.Verdict == result.Bad }),
-		func(f result.Fact) string {
-			return fmt.Sprintf("%s (%s: %s)", f.Library, join(", ", f.Workload, f.Table, f.Column), factCell(f).Text)
-		}))
-	return list
+// badOutcomes lists the bad facts about the libraries of rows.
+func (b *builder) badOutcomes(rows []result.Row) []string {
+	bad := where(b.run.Facts, func(f result.Fact) bool {
+		return f.Verdict == result.Bad && slices.ContainsFunc(rows, func(r result.Row) bool { return r.Library == f.Library })
+	})
+	return each(bad, func(f result.Fact) string {
+		return fmt.Sprintf("%s (%s: %s)", f.Library, join(", ", f.Workload, f.Table, f.Column), factCell(f).Text)
+	})
 }

@@ -51,6 +51,7 @@ func TestAFullRunStaysReadable(t *testing.T) {
 		"honest 5,024 9.81 M 0.199 1.99 19.9", // cores to fill a link
 		"faster than copy does: packets/throughput,size=64/roundtrip/boaster",
 		"a tie, as it should be",
+		"taut any (in 18 jobs, typically 10×)",
 	)
 	lines := strings.Split(text, "\n")
 	if len(lines) > 350 {
@@ -162,7 +163,7 @@ func TestANoisyOrShortRunSaysSo(t *testing.T) {
 		timed(result.Row{Library: "a", Role: result.Control}, 100), timed(result.Row{Library: "b", Role: result.Control}, 120),
 		{Suite: "s", Library: "c", Unsettled: true, Samples: []result.Sample{{N: 1, Ns: 5}}},
 	}}
-	wantText(t, printed(t, run), "The machine was noisy", "was interrupted", "fewer than 6 rounds", "0 B 0 unsettled", "Unsettled: 1 of 1 result")
+	wantText(t, printed(t, run), "The machine was noisy", "was interrupted", "fewer than 6 rounds", "c 1 5 ns † 1× 0 B 0 † unsettled", "Unsettled: 1 of 1 result")
 }
 
 const hostile = "<img src=x id=injected>|[a](b)`*\x1b[2J\u202e\n# ../\x00\xff</svg>"

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -22,9 +23,13 @@ func (b *builder) raceTable(race *rank.Race) *document.Table {
 	}
 	t := &document.Table{
 		Title:   jobName(race.Job),
-		Columns: []string{"library", "place", "time", "±", against, "an item", "items/s", "MB/s", "allocated", "allocs", "notes"},
+		Columns: []string{"library", "place", "time", "±", against, "an item", "items/s", "MB/s", "allocated", "allocs"},
 	}
 	for _, e := range race.Entries {
+		ratio := document.Number(e.Against(reference), units.Ratio)
+		if e.Role == result.Baseline && e == reference {
+			ratio.Text = "baseline"
+		}
 		var perItem, itemRate, byteRate document.Cell
 		if e.Items > 1 {
 			perItem = document.Number(e.PerItem(e.Time.Median), units.Time)
@@ -36,9 +41,15 @@ func (b *builder) raceTable(race *rank.Race) *document.Table {
 			byteRate = document.Number(e.BitRate()/8e6, units.Number)
 		}
 		t.Add(b.libraryCell(e.Library), placeCell(e), timeCell(e), spreadCell(e),
-			document.Number(e.Against(reference), units.Ratio), perItem, itemRate, byteRate,
-			document.Number(wholeOrZero(e.AllocBytes), units.Bytes), document.Number(wholeOrZero(e.Allocs), units.Count),
-			document.Text(notes(e)))
+			ratio, perItem, itemRate, byteRate,
+			document.Number(wholeOrZero(e.AllocBytes), units.Bytes), document.Number(wholeOrZero(e.Allocs), units.Count))
+	}
+	noted := where(race.Entries, func(e *rank.Entry) bool { return e.Note != "" })
+	for _, same := range groupBy(noted, func(e *rank.Entry) string { return e.Note }) {
+		t.Notes = append(t.Notes, join(", ", libraries(same)...)+": "+same[0].Note)
+	}
+	if slices.ContainsFunc(race.Entries, func(e *rank.Entry) bool { return e.Unsettled }) {
+		t.Notes = append(t.Notes, unsettledMark+" unsettled")
 	}
 	return t.WithoutBlankColumns()
 }
@@ -54,11 +65,16 @@ func wholeOrZero(mean float64) float64 {
 
 func timeCell(e *rank.Entry) document.Cell { return document.Number(e.Time.Median, units.Time) }
 
-func spreadCell(e *rank.Entry) document.Cell {
-	if e.Time.N() < 2 {
-		return document.Cell{}
+const unsettledMark = "†"
+
+func spreadCell(e *rank.Entry) (cell document.Cell) {
+	if e.Time.N() > 1 {
+		cell = document.Number(math.Round(e.Time.Spread()*100)/100, units.Percent)
 	}
-	return document.Number(e.Time.Spread(), func(share float64) string { return strconv.FormatFloat(share*100, 'f', 0, 64) + "%" })
+	if e.Unsettled {
+		cell.Text = unsettledMark + cell.Text
+	}
+	return cell
 }
 
 // marginCell gives e's time as a multiple of the leader's, and says if they tie.
@@ -91,17 +107,6 @@ func standing(e *rank.Entry) string {
 		return "tie " + strconv.Itoa(e.Place)
 	}
 	return strconv.Itoa(e.Place)
-}
-
-func notes(e *rank.Entry) string {
-	var baseline, unsettled string
-	if e.Role == result.Baseline {
-		baseline = "baseline"
-	}
-	if e.Unsettled {
-		unsettled = "unsettled"
-	}
-	return join(", ", baseline, e.Note, unsettled)
 }
 
 // factTables lays out facts, a table for each title. The page lists the cells'

@@ -22,6 +22,6 @@ func Colour(n int) color.RGBA {
 	}
 	// Steps of the golden ratio never bring a hue back.
 	_, hue := math.Modf(float64(n) * math.Phi)
-	c := palette.HSVA{H: hue, S: 0.45 + 0.4*float64(n%2), V: 0.55 + 0.15*float64(n%3), A: 1}
+	c := palette.HSVA{H: hue, S: 0.45 + 0.4*float64(n%2), V: 0.45 + 0.14*float64(n%3), A: 1}
 	return color.RGBAModel.Convert(c).(color.RGBA)
 }

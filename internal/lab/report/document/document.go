@@ -43,6 +43,7 @@ type (
 		Title   string
 		Columns []string
 		Lines   [][]Cell
+		Notes   []string // under the table
 	}
 
 	// A Cell is text, and what the page needs to sort and colour it.
@@ -104,7 +105,7 @@ func (t *Table) WithoutBlankColumns() *Table {
 			keep = append(keep, i)
 		}
 	}
-	out := &Table{Title: t.Title, Columns: pick(t.Columns, keep)}
+	out := &Table{Title: t.Title, Columns: pick(t.Columns, keep), Notes: t.Notes}
 	for _, line := range t.Lines {
 		out.Add(pick(line, keep)...)
 	}

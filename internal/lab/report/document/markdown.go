@@ -61,6 +61,9 @@ func (m *markdown) table(t *Table) {
 		}
 		m.WriteString("|\n")
 	}
+	for _, note := range t.Notes {
+		fmt.Fprintf(m, "\n%s\n", lineStart(note))
+	}
 }
 
 var (

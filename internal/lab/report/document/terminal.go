@@ -48,6 +48,9 @@ func (t *terminal) section(s *Section, depth int) {
 			}
 		case *Table:
 			t.table(b)
+			for _, note := range b.Notes {
+				t.wrap(gap, note)
+			}
 		}
 		t.WriteByte('\n')
 	}
