@@ -6,7 +6,6 @@ import (
 	"github.com/taut/taut"
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/engine/delimited"
-	"github.com/taut/taut/internal/token/jsontoken"
 )
 
 // A Codec encodes and decodes one type, which it need not look up on each call.
@@ -42,9 +41,9 @@ func (c *Codec[T]) Decode(src []byte, v *T) (n int, err error) {
 	if v == nil {
 		return 0, &InvalidUnmarshalError{c.plan.Type}
 	}
-	n, f := delimited.DecodeTyped(&c.settings, delimited.Input{Bytes: src, Start: jsontoken.Start(src)}, c.plan, v)
+	n, f := delimited.DecodeTyped(&c.settings, src, c.plan, v)
 	if f != nil {
-		return 0, decodeError(f, c.plan.Type, src, jsontoken.Position{})
+		return 0, decodeError(f, c.plan.Type, src, beginning)
 	}
 	return n, nil
 }

@@ -29,7 +29,7 @@ func (c Config) Marshal(v any) ([]byte, error) { return c.marshal(v) }
 func (c Config) Append(dst []byte, v any) ([]byte, error) { return c.append(dst, v) }
 
 // Unmarshal is [Unmarshal] under c's options.
-func (c Config) Unmarshal(src []byte, v any) error { return c.unmarshal(src, v) }
+func (c Config) Unmarshal(src []byte, v any) error { return c.unmarshal(src, v, &beginning) }
 
 func (c *Config) marshal(v any) ([]byte, error) {
 	buf := engine.GetBuffer()
@@ -49,21 +49,16 @@ func (c *Config) append(dst []byte, v any) ([]byte, error) {
 	return out, nil
 }
 
-func (c *Config) unmarshal(src []byte, v any) error {
-	return c.decode(delimited.Input{Bytes: src, Start: jsontoken.Start(src), Whole: true}, v, jsontoken.Position{})
-}
-
-// decode reads from bytes that begin at origin in the user's input.
-func (c *Config) decode(in delimited.Input, v any, origin jsontoken.Position) error {
-	target := reflect.ValueOf(v)
-	if target.Kind() != reflect.Pointer || target.IsNil() {
-		if err := c.check(in.Bytes); err != nil {
+// unmarshal reads src, which begins at origin in the user's input.
+func (c *Config) unmarshal(src []byte, v any, origin *jsontoken.Position) error {
+	if target := reflect.ValueOf(v); target.Kind() != reflect.Pointer || target.IsNil() {
+		if err := c.check(src); err != nil {
 			return err
 		}
 		return &InvalidUnmarshalError{reflect.TypeOf(v)}
 	}
-	if _, f := c.settings.Decode(in, target); f != nil {
-		return decodeError(f, target.Type(), in.Bytes, origin)
+	if f := c.settings.Unmarshal(src, v); f != nil {
+		return decodeError(f, reflect.TypeOf(v), src, *origin)
 	}
 	return nil
 }
@@ -84,7 +79,7 @@ func (c Config) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 func (c Config) Valid(src []byte) bool {
 	if c.settings.Strict {
 		c.settings.UseNumber, c.settings.Borrow = true, true
-		return c.unmarshal(src, new(any)) == nil
+		return c.unmarshal(src, new(any), &beginning) == nil
 	}
 	return jsontoken.Valid(src, c.settings.MaxDepth())
 }
@@ -117,7 +112,7 @@ func (Config) HTMLEscape(dst *bytes.Buffer, src []byte) {
 
 func (c *Config) check(src []byte) error {
 	if f := jsontoken.Check(src, jsontoken.Start(src), c.settings.MaxDepth()); f != nil {
-		return syntaxError(f, nil, src, jsontoken.Position{})
+		return syntaxError(f, nil, src, beginning)
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/taut/taut/internal/engine"
-	"github.com/taut/taut/internal/engine/delimited"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/token/jsontoken"
 )
@@ -71,7 +70,7 @@ func (d *Decoder) value(v any, next place) error {
 	origin := d.at
 	d.consume(len(value)) // first, in case a hook panics
 	d.place = next
-	return d.config.decode(delimited.Input{Bytes: value}, v, origin)
+	return d.config.unmarshal(value, v, &origin)
 }
 
 // await reads until the stream holds a whole value, and returns its bytes.

@@ -16,6 +16,9 @@ import (
 
 // This file turns the walker's failures into the error types of errors.go.
 
+// beginning is the position of the first byte of an input.
+var beginning jsontoken.Position
+
 func public(f *fault.Fault, root reflect.Type) error {
 	if root == nil {
 		return f.Public("json", "")
@@ -32,7 +35,7 @@ func inPath(cause error) string {
 
 func encodeError(f *delimited.Failure, root reflect.Type) error {
 	if bad, ok := f.Err.(*delimited.BadOutput); ok {
-		f.Err = syntaxError(bad.Failure, nil, bad.Text, jsontoken.Position{})
+		f.Err = syntaxError(bad.Failure, nil, bad.Text, beginning)
 	}
 	cause := public(&f.Fault, root)
 	switch f.Kind {

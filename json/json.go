@@ -38,7 +38,7 @@ func Append(dst []byte, v any) ([]byte, error) { return defaults.append(dst, v) 
 
 // Unmarshal stores src, which must be exactly one value, in what v points to.
 // It skips a value of the wrong type, carries on, and reports the first such.
-func Unmarshal(src []byte, v any) error { return defaults.unmarshal(src, v) }
+func Unmarshal(src []byte, v any) error { return defaults.unmarshal(src, v, &beginning) }
 
 // MarshalIndent is [Marshal] followed by [Indent].
 func MarshalIndent(v any, prefix, indent string) ([]byte, error) {

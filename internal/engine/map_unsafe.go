@@ -15,7 +15,8 @@ type Entries struct {
 	plan         *Plan
 	keys, values column
 
-	target   reflect.Value // the map that Store adds to, for reflectedMap
+	target   reflect.Value   // a variable of the map type, for reflectedMap
+	slot     *unsafe.Pointer // its address
 	iterator reflect.MapIter
 }
 
@@ -46,8 +47,8 @@ func (e *Entries) KeyValue(i int) reflect.Value { return e.keys.slice.Index(i) }
 // IsNilMap reports whether the map at ptr is nil. A map value is one pointer.
 func IsNilMap(ptr unsafe.Pointer) bool { return *(*unsafe.Pointer)(ptr) == nil }
 
-// MapLen returns the length of the map at ptr.
-func (p *Plan) MapLen(ptr unsafe.Pointer) int { return p.mapAccess.len(p, ptr) }
+// MapLen returns the length of the map at ptr, which does not depend on its type.
+func (p *Plan) MapLen(ptr unsafe.Pointer) int { return len(*(*map[struct{}]struct{})(ptr)) }
 
 // MakeMap sets the map at ptr to a new one with room for n entries.
 func (p *Plan) MakeMap(ptr unsafe.Pointer, n int) { p.mapAccess.make(p, ptr, n) }
@@ -85,13 +86,14 @@ func (e *Entries) Release() {
 	}
 	p.Key.Clear(e.keys.first, e.Len)
 	p.Elem.Clear(e.values.first, e.Len)
-	e.target = reflect.Value{}
+	if e.slot != nil {
+		*e.slot = nil
+	}
 	p.spare.Put(e)
 }
 
 // mapAccess is the operations that need a map's static type to be quick.
 type mapAccess interface {
-	len(p *Plan, ptr unsafe.Pointer) int
 	make(p *Plan, ptr unsafe.Pointer, n int)
 	gather(e *Entries, ptr unsafe.Pointer)
 	store(e *Entries, ptr unsafe.Pointer)
@@ -122,8 +124,6 @@ func (directMap[K, V]) serves(t reflect.Type) bool {
 	return t.Key() == reflect.TypeFor[K]() && t.Elem() == reflect.TypeFor[V]()
 }
 
-func (directMap[K, V]) len(_ *Plan, ptr unsafe.Pointer) int { return len(*(*map[K]V)(ptr)) }
-
 func (directMap[K, V]) make(_ *Plan, ptr unsafe.Pointer, n int) { *(*map[K]V)(ptr) = make(map[K]V, n) }
 
 func (directMap[K, V]) gather(e *Entries, ptr unsafe.Pointer) {
@@ -145,14 +145,23 @@ func (directMap[K, V]) store(e *Entries, ptr unsafe.Pointer) {
 // reflectedMap serves any map type.
 type reflectedMap struct{}
 
-func (reflectedMap) len(p *Plan, ptr unsafe.Pointer) int { return p.At(ptr).Len() }
+// view returns the map at ptr through a variable that e keeps, since Plan.At has
+// to look up the pointer type of most maps.
+func (e *Entries) view(ptr unsafe.Pointer) reflect.Value {
+	if e.slot == nil {
+		variable := reflect.New(e.plan.Type)
+		e.target, e.slot = variable.Elem(), (*unsafe.Pointer)(variable.UnsafePointer())
+	}
+	*e.slot = *(*unsafe.Pointer)(ptr)
+	return e.target
+}
 
 func (reflectedMap) make(p *Plan, ptr unsafe.Pointer, n int) {
 	*(*unsafe.Pointer)(ptr) = reflect.MakeMapWithSize(p.Type, n).UnsafePointer()
 }
 
 func (reflectedMap) gather(e *Entries, ptr unsafe.Pointer) {
-	e.iterator.Reset(e.plan.At(ptr))
+	e.iterator.Reset(e.view(ptr))
 	for i := 0; i < e.Len && e.iterator.Next(); i++ {
 		e.keys.slice.Index(i).SetIterKey(&e.iterator)
 		e.values.slice.Index(i).SetIterValue(&e.iterator)
@@ -161,10 +170,7 @@ func (reflectedMap) gather(e *Entries, ptr unsafe.Pointer) {
 }
 
 func (reflectedMap) store(e *Entries, ptr unsafe.Pointer) {
-	if !e.target.IsValid() {
-		e.target = e.plan.At(ptr)
-	}
-	e.target.SetMapIndex(e.keys.slice.Index(0), e.values.slice.Index(0))
+	e.view(ptr).SetMapIndex(e.keys.slice.Index(0), e.values.slice.Index(0))
 	e.plan.Key.Clear(e.keys.first, 1)
 	e.plan.Elem.Clear(e.values.first, 1)
 }

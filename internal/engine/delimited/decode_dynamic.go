@@ -49,7 +49,7 @@ func (d *decoder) dynamic() any {
 }
 
 func (d *decoder) number() any {
-	if d.settings.UseNumber {
+	if d.useNumber {
 		if text, ok := d.Number(); ok {
 			return json.Number(d.keep(text))
 		}
@@ -88,7 +88,7 @@ func (d *decoder) object(m map[string]any) map[string]any {
 	base := len(d.pairs)
 	for text, more := d.Key(true); more; text, more = d.Key(false) {
 		key := d.keep(text)
-		if d.settings.Strict && !seen.add(key) {
+		if d.strict && !seen.add(key) {
 			d.Repeated(d.KeyStart())
 		}
 		v := d.dynamic()

@@ -37,7 +37,7 @@ func (d *decoder) mapAt(p *engine.Plan, ptr unsafe.Pointer) {
 			culprit = p.Elem
 		}
 		valid := !d.Stopped() && d.key(p, entry.Key(0), text, start)
-		if valid && d.settings.Strict && !seen.add(entry.KeyValue(0).Interface()) {
+		if valid && d.strict && !seen.add(entry.KeyValue(0).Interface()) {
 			d.Repeated(start)
 		}
 		if d.Failed() {

@@ -13,24 +13,30 @@ import (
 	"github.com/taut/taut/internal/token/jsontoken"
 )
 
-// Decode reads a value into what pointer, which is not nil, points to. It
-// returns where the value ends.
-func (s *Settings) Decode(in Input, pointer reflect.Value) (int, *Failure) {
-	return s.decode(in, s.Plan(pointer.Type()), pointer.UnsafePointer())
+// Unmarshal reads src, which must be one value, through a pointer that is not nil.
+func (s *Settings) Unmarshal(src []byte, pointer any) *Failure {
+	_, f := s.decode(src, true, s.Plan(reflect.TypeOf(pointer)), reflect.ValueOf(pointer).UnsafePointer())
+	return f
 }
 
-// DecodeTyped is Decode for a pointer whose plan is known.
-func DecodeTyped[T any](s *Settings, in Input, p *engine.Plan, v *T) (int, *Failure) {
-	return s.decode(in, p, unsafe.Pointer(v))
+// DecodeTyped reads the first value of src through a pointer whose plan is
+// known, and returns where the value ends.
+func DecodeTyped[T any](s *Settings, src []byte, p *engine.Plan, v *T) (int, *Failure) {
+	return s.decode(src, false, p, unsafe.Pointer(v))
 }
 
-func (s *Settings) decode(in Input, p *engine.Plan, target unsafe.Pointer) (int, *Failure) {
+func (s *Settings) decode(src []byte, whole bool, p *engine.Plan, target unsafe.Pointer) (n int, failure *Failure) {
 	if p.Decode != model.Pointer {
 		return 0, newFailure(jsontoken.UnsupportedType, p.Type, p.Refusal.Clone())
 	}
-	d := s.begin(in)
+	d := s.begin(src, jsontoken.Start(src))
 	d.value(p.Elem, target)
-	return d.end(p, in.Whole)
+	n = d.Pos()
+	if f := d.Finish(whole); f != nil {
+		n, failure = 0, d.explain(f, p)
+	}
+	d.release()
+	return n, failure
 }
 
 type integer interface {
@@ -182,7 +188,7 @@ func (d *decoder) members(p *engine.Plan, base unsafe.Pointer) {
 			next = max(next, 1)
 			continue
 		}
-		if d.settings.Strict && !seen.add(i) {
+		if d.strict && !seen.add(i) {
 			d.Repeated(d.KeyStart())
 		}
 		next = i + 1
@@ -335,7 +341,7 @@ func (d *decoder) interfaceAt(p *engine.Plan, ptr unsafe.Pointer) {
 }
 
 func (d *decoder) through(pointer reflect.Value) {
-	p := d.settings.Plan(pointer.Type())
+	p := d.planner.Plan(pointer.Type())
 	if d.hops == 0 || p.Decode != model.Pointer {
 		d.Abort(fault.New(fault.ErrLimit, d.Pos(), "the target holds a cycle of pointers"))
 		return

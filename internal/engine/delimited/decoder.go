@@ -15,8 +15,10 @@ import (
 // jsontoken.Reader.
 type decoder struct {
 	jsontoken.Reader
-	settings Settings // a copy, so that the caller's can stay on its stack
-	hops     int      // how many more interfaces may be followed
+	planner *engine.Planner
+	hops    int // how many more interfaces may be followed
+
+	strict, borrow, useNumber bool
 
 	pool   block.Pool
 	slices engine.Slices
@@ -34,36 +36,25 @@ type decoder struct {
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
-// An Input is where to find one value.
-type Input struct {
-	Bytes []byte
-	Start int  // of the value
-	Whole bool // only white space may follow it
-}
-
-func (s *Settings) begin(in Input) *decoder {
+// begin returns a decoder for the value that starts at src[start].
+func (s *Settings) begin(src []byte, start int) *decoder {
 	d := decoders.Get().(*decoder)
-	d.Reset(in.Bytes, in.Start, &s.Set)
-	d.RefuseUnknown = d.RefuseUnknown || s.RefuseUnknown
-	d.settings, d.hops = *s, s.MaxDepth()
+	d.Reset(src, start, &s.Set)
+	d.RefuseUnknown = s.Strict || s.RefuseUnknown
+	d.planner, d.hops = s.planner(), s.MaxDepth()
+	d.strict, d.borrow, d.useNumber = s.Strict, s.Borrow, s.UseNumber
 	return d
 }
 
-// end gives d up. Root is the plan of the pointer that it decoded through.
-func (d *decoder) end(root *engine.Plan, whole bool) (int, *Failure) {
-	n := d.Pos()
-	if f := d.Finish(whole); f != nil {
-		failure := new(Failure)
-		if f == d.Failure() {
-			failure = d.note(root)
-		}
-		failure.Failure = *f
-		d.noted, d.detail = nil, nil
-		d.release()
-		return 0, failure
+// explain completes f. Root is the plan of the pointer that d decoded through.
+func (d *decoder) explain(f *jsontoken.Failure, root *engine.Plan) *Failure {
+	failure := new(Failure)
+	if f == d.Failure() {
+		failure = d.note(root)
 	}
-	d.release()
-	return n, nil
+	failure.Failure = *f
+	d.noted, d.detail = nil, nil
+	return failure
 }
 
 func (d *decoder) release() {
@@ -119,7 +110,7 @@ func (d *decoder) blameMember(p *engine.Plan, m *engine.Member) {
 
 // keep returns text, which was just read, as a string that the caller may keep.
 func (d *decoder) keep(text []byte) string {
-	if d.settings.Borrow && d.InInput(text) {
+	if d.borrow && d.InInput(text) {
 		return block.Borrow(text)
 	}
 	return d.pool.String(text, d.Left()+len(text))

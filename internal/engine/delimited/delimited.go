@@ -69,11 +69,13 @@ func (s *Settings) EscapeHTML(on bool) {
 }
 
 // Plan returns the plan for a value of the type t that an interface holds.
-func (s *Settings) Plan(t reflect.Type) *engine.Plan {
+func (s *Settings) Plan(t reflect.Type) *engine.Plan { return s.planner().Plan(t) }
+
+func (s *Settings) planner() *engine.Planner {
 	if s.custom == nil {
-		return htmlPlanner.Plan(t)
+		return &htmlPlanner
 	}
-	return s.custom.Plan(t)
+	return s.custom
 }
 
 // A Failure adds what only a walker of Go types can tell.

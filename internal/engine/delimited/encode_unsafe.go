@@ -115,8 +115,8 @@ func (e *encoder) members(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byte
 		return b, e.tooDeep(p.Type)
 	}
 	start := len(b)
-	for members := p.Members; len(members) > 0; members = members[1:] {
-		m := &members[0]
+	for i := 0; i < len(p.Members); i++ { // a range would keep more across each call
+		m := &p.Members[i]
 		if m.Optional && m.Omitted(base) {
 			continue
 		}

@@ -33,8 +33,8 @@ func SyntaxStops(w uint64) uint64 { return marks(w) &^ w & highs }
 // ASCIIStops finds the class ASCII.
 func ASCIIStops(w uint64) uint64 { return (marks(w) | w) & highs }
 
-// HTMLStops finds the class HTML. One bit tells " from &, and < from >.
-func HTMLStops(w uint64) uint64 {
+// htmlStops finds the class HTML. One bit tells " from &, and < from >.
+func htmlStops(w uint64) uint64 {
 	return (w | (w - ' '*ones) | (w ^ '\\'*ones - ones) |
 		((w | 4*ones) ^ '&'*ones - ones) | ((w | 2*ones) ^ '>'*ones - ones)) & highs
 }
@@ -73,7 +73,7 @@ func textWords(b []byte, c Class) int {
 		case ASCII:
 			stops = ASCIIStops(w)
 		default:
-			stops = HTMLStops(w)
+			stops = htmlStops(w)
 		}
 		if stops != 0 {
 			return i + First(stops)

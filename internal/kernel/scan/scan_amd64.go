@@ -4,9 +4,11 @@ package scan
 
 import "golang.org/x/sys/cpu"
 
+var hasAVX2 = cpu.X86.HasAVX2
+
 // shortest is the least input that goes to the vector routines.
 var shortest = func() uint {
-	if cpu.X86.HasAVX2 {
+	if hasAVX2 {
 		return 16
 	}
 	return ^uint(0)
@@ -40,6 +42,12 @@ func Space(b []byte) int {
 	}
 	return spaceAVX2(&b[0], len(b))
 }
+
+// Copy copies s to the len(s) bytes at to, and reports whether it holds nothing
+// of the class HTML. It is for short strings, as it does not stop early.
+//
+//go:noescape
+func Copy(to *byte, s string) bool
 
 // textAVX2 needs n >= 16.
 //

@@ -102,3 +102,94 @@ none:
 	VZEROUPPER
 	MOVQ CX, ret+16(FP)
 	RET
+
+// The class HTML as three vectors: byLowNibble, limit and the backslash.
+DATA html<>+0(SB)/8, $0x0026000000220000
+DATA html<>+8(SB)/8, $0x003e003c00000000
+DATA html<>+16(SB)/8, $0x2020202020202020
+DATA html<>+24(SB)/8, $0x2020202020202020
+DATA html<>+32(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA html<>+40(SB)/8, $0x5c5c5c5c5c5c5c5c
+GLOBL html<>(SB), RODATA|NOPTR, $48
+
+// MARK sets the top bit of each byte of X0 that is in the class HTML.
+#define MARK \
+	VPSHUFB  X0, X4, X1;            \
+	VPCMPEQB X0, X1, X1;            \
+	VPCMPEQB html<>+32(SB), X0, X2; \
+	VPCMPGTB X0, X5, X0;            \
+	VPOR     X1, X2, X1;            \
+	VPOR     X1, X0, X0
+
+// Copy covers a short string with a head and a tail that overlap.
+//
+// func Copy(to *byte, s string) bool
+TEXT ·Copy(SB), NOSPLIT, $0-25
+	CMPB    ·hasAVX2(SB), $0
+	JEQ     portable
+	MOVQ    to+0(FP), DI
+	MOVQ    s_base+8(FP), SI
+	MOVQ    s_len+16(FP), CX
+	VMOVDQU html<>+0(SB), X4
+	VMOVDQU html<>+16(SB), X5
+	CMPQ    CX, $8
+	JLT     under8
+	CMPQ    CX, $16
+	JGT     over16
+	VMOVQ   (SI), X0
+	VMOVHPS -8(SI)(CX*1), X0, X0
+	VMOVQ   X0, (DI)
+	VMOVHPS X0, -8(DI)(CX*1)
+
+check:
+	MARK
+	VPMOVMSKB X0, AX
+	TESTL     AX, AX
+	SETEQ     ret+24(FP)
+	RET
+
+under8:
+	CMPQ         CX, $4
+	JLT          under4
+	MOVL         -4(SI)(CX*1), AX
+	VPBROADCASTD (SI), X0
+	VMOVD        X0, (DI)
+	MOVL         AX, -4(DI)(CX*1)
+	VPINSRD      $1, AX, X0, X0
+	JMP          check
+
+under4:
+	VMOVDQA X5, X0             // spaces, which are plain
+	TESTQ   CX, CX
+	JZ      check
+	MOVQ    CX, DX
+	SHRQ    $1, DX
+	VPINSRB $0, (SI), X0, X0
+	VPINSRB $1, (SI)(DX*1), X0, X0
+	VPINSRB $2, -1(SI)(CX*1), X0, X0
+	VPEXTRB $0, X0, (DI)
+	VPEXTRB $1, X0, (DI)(DX*1)
+	VPEXTRB $2, X0, -1(DI)(CX*1)
+	JMP     check
+
+over16:
+	VMOVDQU (SI), X0
+	VMOVDQU X0, (DI)
+	MARK
+	VMOVDQA X0, X3
+
+backward:
+	VMOVDQU   -16(SI)(CX*1), X0
+	VMOVDQU   X0, -16(DI)(CX*1)
+	MARK
+	VPOR      X0, X3, X3
+	SUBQ      $16, CX
+	CMPQ      CX, $16
+	JGT       backward
+	VPMOVMSKB X3, AX
+	TESTL     AX, AX
+	SETEQ     ret+24(FP)
+	RET
+
+portable:
+	JMP ·copyWords(SB)

@@ -7,3 +7,7 @@ func Text(b []byte, c Class) int { return textWords(b, c) }
 
 // Space returns how many bytes of white space begin b.
 func Space(b []byte) int { return spaceWords(b) }
+
+// Copy copies s to the len(s) bytes at to, and reports whether it holds nothing
+// of the class HTML. It is for short strings, as it does not stop early.
+func Copy(to *byte, s string) bool { return copyWords(to, s) }

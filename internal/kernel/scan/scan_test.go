@@ -9,7 +9,7 @@ import (
 // eachPlacement puts every byte value at every place of runs of many lengths.
 // What follows the slice would continue the run, so an overread shows.
 func eachPlacement(fill string, check func(b []byte, at int)) {
-	for _, n := range []int{1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 70} {
+	for _, n := range []int{1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 64, 65} {
 		b := bytes.Repeat([]byte(fill), n+40)[:n]
 		for at, old := range b {
 			for c := range 256 {
@@ -33,6 +33,21 @@ func TestTextStopsAtItsClass(t *testing.T) {
 			}
 		})
 	}
+}
+
+func checkCopy(t *testing.T, copier func(*byte, string) bool) {
+	eachPlacement("a !#]", func(b []byte, _ int) {
+		out := append(make([]byte, 1+len(b)), 0)
+		plain := copier(&out[1], string(b))
+		if plain != (textWords(b, HTML) == len(b)) || string(out) != "\x00"+string(b)+"\x00" {
+			t.Fatalf("%q: wrote %q, plain %v", b, out, plain)
+		}
+	})
+}
+
+func TestCopyWritesOnlyTheString(t *testing.T) {
+	checkCopy(t, Copy)
+	checkCopy(t, copyWords)
 }
 
 func TestSpaceStopsAtAnythingElse(t *testing.T) {

@@ -15,21 +15,23 @@ func Finite(v float64) bool { return v-v == 0 }
 // AppendFloat64 appends the shortest decimal that reads back as v, which must be
 // finite.
 func AppendFloat64(dst []byte, v float64) []byte {
-	b := math.Float64bits(v)
-	return appendFloat(dst, b>>63, b&(1<<52-1), int(b>>52&0x7ff), 52, 1023)
+	return appendFloat(dst, math.Float64bits(v), 52, 1023)
 }
 
 // AppendFloat32 is AppendFloat64 for a float32.
 func AppendFloat32(dst []byte, v float32) []byte {
-	b := uint64(math.Float32bits(v))
 	if v == 0x1p-12 || v == -0x1p-12 {
 		// A tie between two shortest forms, which strconv does not round to even.
 		return strconv.AppendFloat(dst, float64(v), 'f', -1, 32)
 	}
-	return appendFloat(dst, b>>31, b&(1<<23-1), int(b>>23&0xff), 23, 127)
+	return appendFloat(dst, uint64(math.Float32bits(v)), 23, 127)
 }
 
-func appendFloat(dst []byte, sign, fraction uint64, exponent, width, bias int) []byte {
+// appendFloat takes the bits of a float whose fraction has the given width.
+func appendFloat(dst []byte, float uint64, width, bias int) []byte {
+	fraction, top := float&(1<<(width&63)-1), int(float>>(width&63))
+	exponent := top & (2*bias + 1)
+	sign := oneIf(top != exponent)
 	c, q := fraction|1<<(width&63), exponent-bias-width
 	switch {
 	case exponent == 0 && fraction == 0:

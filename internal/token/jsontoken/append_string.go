@@ -12,43 +12,16 @@ const hexDigits = "0123456789abcdef"
 // AppendString appends s in quotes. Bytes that are not UTF-8 become U+FFFD, and
 // with html the characters <, > and & are escaped.
 func AppendString(dst []byte, s string, html bool) []byte {
-	src, n, at := bytesOf(s), len(s), len(dst)+1
-	if cap(dst)-at <= n {
-		return appendEscaped(dst, src, html)
-	}
-
-	// Most strings are short and need no escape: copy and check in one go, with
-	// a last word that overlaps the one before.
-	var stops uint64
-	switch {
-	case n > 40:
-		return appendEscaped(dst, src, html)
-	case n >= 8:
-		for i := 0; i < n-8; i += 8 {
-			w := load64(src, i)
-			store64(dst, at+i, w)
-			stops |= scan.HTMLStops(w)
-		}
-		w := load64(src, n-8)
-		store64(dst, at+n-8, w)
-		stops |= scan.HTMLStops(w)
-	case n >= 4:
-		head, tail := load32(src, 0), load32(src, n-4)
-		store32(dst, at, head)
-		store32(dst, at+n-4, tail)
-		stops = scan.HTMLStops(uint64(head) | uint64(tail)<<32)
-	default:
-		for i, c := range src {
-			store8(dst, at+i, c)
-			stops |= oneIf(scan.HTML.Has(c))
+	const short = 64
+	if n, end := len(dst), len(dst)+len(s)+2; len(s) <= short && end <= cap(dst) {
+		out := dst[:end]
+		store8(out, n, '"')
+		store8(out, end-1, '"')
+		if scan.Copy(&out[n+1], s) {
+			return out
 		}
 	}
-	if stops != 0 {
-		return appendEscaped(dst, src, html)
-	}
-	store8(dst, at-1, '"')
-	store8(dst, at+n, '"')
-	return dst[:at+n+1]
+	return appendEscaped(dst, bytesOf(s), html)
 }
 
 // AppendText is AppendString for text that is held as bytes.

@@ -325,9 +325,13 @@ func literalEnd(b []byte, i int) (int, Status) {
 
 // Start returns where the first value of src begins.
 func Start(src []byte) int {
-	if len(src) > 0 && src[0]-'!' < 0x7f-'!' {
+	if len(src) > 0 && int8(src[0]) > ' ' {
 		return 0
 	}
+	return skipPreamble(src)
+}
+
+func skipPreamble(src []byte) int {
 	return SkipSpace(src, len(src)-len(bytes.TrimPrefix(src, []byte(ByteOrderMark))))
 }
 
