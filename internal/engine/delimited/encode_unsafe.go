@@ -115,39 +115,37 @@ func (e *encoder) members(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byte
 		return b, e.tooDeep(p.Type)
 	}
 	start := len(b)
-	for i := 0; i < len(p.Members); i++ { // a range would keep more across each call
-		m := &p.Members[i]
-		if m.Optional && m.Omitted(base) {
-			continue
-		}
-		b = appendLiteral(b, &m.Key)
-
-		var f *Failure
-		switch m.Encode {
-		case model.Unsupported:
-			b, f = e.unusual(b, m, m.Find(base))
-		case model.Bool:
-			b = jsontoken.AppendBool(b, *(*bool)(unsafe.Add(base, m.Offset)))
-		case model.Int32:
-			b = jsontoken.AppendInt(b, int64(*(*int32)(unsafe.Add(base, m.Offset))))
-		case model.Int64:
-			b = jsontoken.AppendInt(b, *(*int64)(unsafe.Add(base, m.Offset)))
-		case model.String:
-			if !e.Strict {
+	if len(p.Members) == 0 {
+		e.room++
+		return jsontoken.CloseObject(b, start), nil
+	}
+	// Every variable of the loop is reloaded after every call, so it has few.
+	for m, last := &p.Members[0], &p.Members[len(p.Members)-1]; ; m = (*engine.Member)(unsafe.Add(unsafe.Pointer(m), unsafe.Sizeof(*m))) {
+		if !m.Optional || !m.Omitted(base) {
+			b = appendLiteral(b, &m.Key)
+			switch form := m.Encode; {
+			case form == model.String && !e.Strict:
 				b = jsontoken.AppendString(b, *(*string)(unsafe.Add(base, m.Offset)), e.html)
-				break
+			case form == model.Int64:
+				b = jsontoken.AppendInt(b, *(*int64)(unsafe.Add(base, m.Offset)))
+			default:
+				var f *Failure
+				if form == model.Unsupported {
+					b, f = e.unusual(b, m, m.Find(base))
+				} else {
+					b, f = e.value(b, m.Plan, unsafe.Add(base, m.Offset))
+				}
+				if f != nil {
+					f.Field(m.Field.Name)
+					return b, f
+				}
 			}
-			fallthrough
-		default:
-			b, f = e.value(b, m.Plan, unsafe.Add(base, m.Offset))
 		}
-		if f != nil {
-			f.Field(m.Field.Name)
-			return b, f
+		if m == last {
+			e.room++
+			return jsontoken.CloseObject(b, start), nil
 		}
 	}
-	e.room++
-	return jsontoken.CloseObject(b, start), nil
 }
 
 func appendLiteral(b []byte, l *engine.Literal) []byte {

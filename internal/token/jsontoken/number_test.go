@@ -51,7 +51,7 @@ func TestIntegersMatchStrconv(t *testing.T) {
 }
 
 func checkInteger(t *testing.T, text string) {
-	for _, tail := range []string{"", ",       "} {
+	for _, tail := range []string{"", ",                "} {
 		for _, bits := range []int{8, 32, 64} {
 			want, err := strconv.ParseInt(text, 10, bits)
 			if got, ok := readerOf(text + tail).Int(bits); ok != (err == nil) || ok && got != want {

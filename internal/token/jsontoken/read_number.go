@@ -10,36 +10,67 @@ import (
 
 // Int reads an integer that fits in the given number of bits.
 func (r *Reader) Int(bits int) (int64, bool) {
-	sign := oneIf(r.Peek() == '-')
-	first := r.pos + int(sign)
-	v, end := readDigits(r.src, first, 0)
-	if plainInteger(r.src, first, end) && v < 1<<((bits-1)&63)+sign {
-		r.pos = end
-		return int64(v ^ -sign + sign), true
-	}
-	n := r.numeral("an integer")
-	return n.Int(bits)
+	v, ok := r.integer(bits, 1)
+	return int64(v), ok
 }
 
 // Uint reads an unsigned integer that fits in the given number of bits.
-func (r *Reader) Uint(bits int) (uint64, bool) {
-	b, first := r.src, r.pos
-	v, end := readDigits(b, first, 0)
-	// Twenty digits that start with 1 are below 2e19: had they wrapped, v would be small.
-	full := end-first == maxDigits+1 && b[first] == '1' && v >= 1e19
-	if plainInteger(b, first+int(oneIf(full && b[first+1] != '0')), end) && v>>1>>((bits-1)&63) == 0 {
-		r.pos = end
-		return v, true
+func (r *Reader) Uint(bits int) (uint64, bool) { return r.integer(bits, 0) }
+
+// integer reads up to 15 digits from two words, with no loop and no call. Signed
+// is 1 or 0.
+func (r *Reader) integer(bits int, signed uint64) (uint64, bool) {
+	b, i := r.src, r.pos
+	if len(b)-i < 17 {
+		return r.longInteger(bits, signed)
 	}
-	n := r.numeral("an integer")
-	return n.Uint(bits)
+	sign := oneIf(load8(b, i) == '-') & signed
+	i += int(sign)
+	w := load64(b, i) ^ zeroDigits
+	n := leadingDigits(w)
+	if n == 0 || byte(w) == 0 && n > 1 {
+		return r.longInteger(bits, signed)
+	}
+	v := joinDigits(w << (-8 * n & 63))
+	if i += n; n == 8 {
+		w = load64(b, i) ^ zeroDigits
+		if n = leadingDigits(w); n == 8 {
+			return r.longInteger(bits, signed)
+		}
+		v, i = v*smallPowers[n&7]+joinDigits(w<<8<<((56-8*n)&63)), i+n
+	}
+	if continuesNumber(load8(b, i)) || !fits(v, sign, bits, signed) {
+		return r.longInteger(bits, signed)
+	}
+	r.pos = i
+	return v ^ -sign + sign, true
 }
 
-// plainInteger reports whether the digits b[first:end] are a whole number token
-// that cannot have wrapped around.
-func plainInteger(b []byte, first, end int) bool {
-	return uint(end-first-1) < maxDigits && (b[first] != '0' || end-first == 1) &&
-		(end == len(b) || b[end] != '.' && b[end]|0x20 != 'e')
+func continuesNumber(c byte) bool { return c == '.' || c|0x20 == 'e' }
+
+// fits reports whether the magnitude v, negative if sign is 1, is in range.
+func fits(v, sign uint64, bits int, signed uint64) bool {
+	return v <= math.MaxUint64>>((64-uint64(bits)+signed)&63)+sign
+}
+
+func (r *Reader) longInteger(bits int, signed uint64) (uint64, bool) {
+	sign := oneIf(r.Peek() == '-') & signed
+	b, first := r.src, r.pos+int(sign)
+	v, end := readDigits(b, first, 0)
+
+	// Twenty digits that start with 1 are below 2e19: had they wrapped, v would be small.
+	n := end - first
+	exact := n == 1 || n > 1 && n <= maxDigits && b[first] != '0' || n == maxDigits+1 && b[first] == '1' && v >= 1e19
+	if exact && (end == len(b) || !continuesNumber(b[end])) && fits(v, sign, bits, signed) {
+		r.pos = end
+		return v ^ -sign + sign, true
+	}
+	numeral := r.numeral("an integer")
+	if signed == 0 {
+		return numeral.Uint(bits)
+	}
+	value, ok := numeral.Int(bits)
+	return uint64(value), ok
 }
 
 // Float64 reads a number, rounded to the nearest float64.

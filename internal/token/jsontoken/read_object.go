@@ -106,7 +106,7 @@ func (r *Reader) Member(keys *Keys, next int) int {
 	b, i := r.src, r.pos
 	if uint(next) < uint(len(keys.keys)) && len(b)-i > 17 {
 		k := &keys.keys[next]
-		if end := i + 1 + len(k.token); len(k.token) <= 16 && b[i] == k.before && k.starts(b, i+1) && b[end] > ' ' {
+		if end := i + 1 + len(k.token); len(k.token) <= 16 && load8(b, i) == k.before && k.starts(b, i+1) && load8(b, end) > ' ' {
 			r.pos, r.keyStart = end, i+1
 			return next
 		}

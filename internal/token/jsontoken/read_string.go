@@ -13,15 +13,15 @@ import (
 // Text reads a string. The result is part of the input if [Reader.InInput] says
 // so, and otherwise valid until the next read.
 func (r *Reader) Text() ([]byte, bool) {
-	if r.Peek() != '"' {
+	b, first := r.src, r.pos+1
+	if first > len(b) || load8(b, first-1) != '"' {
 		r.Mismatch("a string")
 		return nil, false
 	}
-	b, first := r.src, r.pos+1
 	i := first
 	for limit := min(len(b)-8, first+16); i <= limit; i += 8 {
 		if stops := scan.ASCIIStops(load64(b, i)); stops != 0 {
-			if i += scan.First(stops); b[i] != '"' {
+			if i += scan.First(stops); load8(b, i) != '"' {
 				break
 			}
 			r.pos = i + 1

@@ -16,6 +16,8 @@ func load32(b []byte, i int) uint32 {
 	return binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i))[:])
 }
 
+func load8(b []byte, i int) byte { return *(*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i)) }
+
 // The stores may reach past len(b), up to its capacity.
 
 func store64(b []byte, i int, w uint64) {
