@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/taut/taut/internal/lab/rank"
 	"github.com/taut/taut/internal/lab/report/chart"
@@ -17,7 +18,9 @@ type use struct {
 	link float64 // bits a second
 }
 
-var uses = []use{{"Fast local link (10 Gbit/s)", 10e9}, {"100 Mbit/s link", 100e6}, {"Storage", rank.NoLink}}
+const localLink, slowLink = 10e9, 100e6
+
+var uses = []use{{"Fast local link (10 Gbit/s)", localLink}, {"100 Mbit/s link", slowLink}, {"Storage", rank.NoLink}}
 
 func (u use) choose(candidates []rank.Candidate) (sorted []rank.Candidate, tied int) {
 	if u.link == rank.NoLink {
@@ -62,6 +65,7 @@ func (b *builder) answer() *document.Section {
 			w.name, units.Plural(len(candidates), "choice"))),
 		document.Cards(each(uses, func(u use) document.Card { return b.card(w, u, candidates) })),
 		slices.Concat(b.scatter(w), b.timeBars(w, w.typical())),
+		b.candidateTable(w, candidates),
 	)
 	if choices := b.choices(); len(choices) > 1 {
 		t := &document.Table{Title: "The best choice for each workload", Columns: append([]string{"workload"}, each(uses, func(u use) string { return u.name })...)}
@@ -81,6 +85,28 @@ func (b *builder) answer() *document.Section {
 	return section
 }
 
+// candidateTable sets every choice side by side, whatever its format.
+func (b *builder) candidateTable(w *workload, candidates []rank.Candidate) *document.Table {
+	t := &document.Table{
+		Title:   w.name + ": one message, by every choice",
+		Columns: []string{"library", "format", "encode", "decode", "size", "all told at 10 Gbit/s", "at 100 Mbit/s"},
+	}
+	sorted, _ := rank.ForLink(candidates, localLink)
+	for _, c := range sorted {
+		t.Add(b.libraryCell(candidateName(c)), document.Text(c.Encode.Format), itemTimeCell(c.Encode), itemTimeCell(c.Decode),
+			document.Number(c.Size, units.Bytes),
+			document.Number(c.Cost(localLink).Median, units.Time), document.Number(c.Cost(slowLink).Median, units.Time))
+	}
+	return t
+}
+
+// ownNote returns the remarks on c that do not hold for every candidate.
+func ownNote(c rank.Candidate, all []rank.Candidate) string {
+	return join("; ", where(strings.Split(c.Encode.Note, "; "), func(remark string) bool {
+		return slices.ContainsFunc(all, func(other rank.Candidate) bool { return !strings.Contains(other.Encode.Note, remark) })
+	})...)
+}
+
 func candidateName(c rank.Candidate) string { return c.Encode.Library }
 
 func (b *builder) card(w *workload, u use, candidates []rank.Candidate) document.Card {
@@ -90,7 +116,7 @@ func (b *builder) card(w *workload, u use, candidates []rank.Candidate) document
 	say := func(format string, args ...any) { card.Reasons = append(card.Reasons, fmt.Sprintf(format, args...)) }
 
 	name := candidateName(best)
-	encode, decode := units.Time(best.Encode.PerItem(best.Encode.Time.Median)), units.Time(best.Decode.PerItem(best.Decode.Time.Median))
+	encode, decode := itemTimeCell(best.Encode).Text, itemTimeCell(best.Decode).Text
 	cost := func(c rank.Candidate) string { return units.Time(c.Cost(u.link).Median) + " a message" }
 	if u.link == rank.NoLink {
 		cost = func(c rank.Candidate) string {
@@ -111,8 +137,8 @@ func (b *builder) card(w *workload, u use, candidates []rank.Candidate) document
 		}
 	}
 	for _, c := range sorted[:min(tied, 2)] {
-		if c.Encode.Note != "" {
-			say("%s: %s.", candidateName(c), c.Encode.Note)
+		if note := ownNote(c, candidates); note != "" {
+			say("%s: %s.", candidateName(c), note)
 		}
 		if cautions := slices.Concat(c.Encode.Traits, c.Decode.Traits, faults(b.factsAbout(w, result.Safety), candidateName(c))); len(cautions) > 0 {
 			say("Take care with %s: %s.", candidateName(c), document.Shorten(join("; ", cautions...), 200))

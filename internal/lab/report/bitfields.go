@@ -36,8 +36,7 @@ func (b *builder) bitfields(w *workload) []document.Block {
 	}
 	for _, races := range groupBy(w.serial(), byOperation) {
 		blocks = append(blocks, b.sweepTable(races, "time for one packet, by batch size",
-			func(r *rank.Race) string { return units.Count(float64(r.Size)) },
-			func(e *rank.Entry) document.Cell { return document.Number(e.PerItem(e.Time.Median), units.Time) }))
+			func(r *rank.Race) string { return units.Count(float64(r.Size)) }, itemTimeCell))
 	}
 	for _, races := range w.concurrent() {
 		blocks = append(blocks, b.sweepTable(races, "packets a second, by goroutines",

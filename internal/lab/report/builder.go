@@ -14,9 +14,9 @@ const (
 	bitfieldsSuite = "bitfields"
 )
 
-// fewRows is the most timed rows of a suite that a terminal and the summary show
-// one by one.
-const fewRows = 60
+// fewLines is the longest that a suite's rankings may be for a terminal and the
+// summary to show them all.
+const fewLines = 100
 
 // A builder makes one run's document.
 type builder struct {
@@ -31,10 +31,10 @@ type suite struct {
 	name      string
 	workloads []*workload
 	facts     []result.Fact // about the whole suite
-	rows      int           // timed
+	lines     int           // that its rankings take
 }
 
-func (s *suite) small() bool { return s.rows <= fewRows }
+func (s *suite) small() bool { return s.lines <= fewLines }
 
 type workload struct {
 	suite, name string
@@ -48,7 +48,7 @@ func newBuilder(run *result.Run) *builder {
 		s := b.suite(race.Suite)
 		w := s.workload(race.Workload)
 		w.races = append(w.races, race)
-		s.rows += len(race.Entries)
+		s.lines += len(race.Entries) + 3 // with a title, a heading and a gap
 	}
 	for _, fact := range run.Facts {
 		if s := b.suite(fact.Suite); fact.Workload == "" {

@@ -36,6 +36,7 @@ func TestTheAnswerDependsOnTheLink(t *testing.T) {
 		"Take care with quick: out of memory on a huge length.",
 		"100 Mbit/s link: middling middling takes 50",
 		"Storage: tiny tiny takes 100 B",
+		"middling b 4.99 µs 4.99 µs 500 B 10.4 µs 50 µs",
 		"The control was not measured",
 	)
 }
@@ -54,7 +55,7 @@ func TestAFullRunStaysReadable(t *testing.T) {
 		"taut any (in 18 jobs, typically 10×)",
 	)
 	lines := strings.Split(text, "\n")
-	if len(lines) > 350 {
+	if len(lines) > 400 {
 		t.Errorf("%d rows print as %d lines", len(run.Rows), len(lines))
 	}
 	for _, line := range lines {

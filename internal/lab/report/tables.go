@@ -32,7 +32,7 @@ func (b *builder) raceTable(race *rank.Race) *document.Table {
 		}
 		var perItem, itemRate, byteRate document.Cell
 		if e.Items > 1 {
-			perItem = document.Number(e.PerItem(e.Time.Median), units.Time)
+			perItem = itemTimeCell(e)
 		}
 		if e.Items > 0 {
 			itemRate = document.Number(e.ItemRate(), units.Count)
@@ -64,6 +64,10 @@ func wholeOrZero(mean float64) float64 {
 }
 
 func timeCell(e *rank.Entry) document.Cell { return document.Number(e.Time.Median, units.Time) }
+
+func itemTimeCell(e *rank.Entry) document.Cell {
+	return document.Number(e.PerItem(e.Time.Median), units.Time)
+}
 
 const unsettledMark = "†"
 
