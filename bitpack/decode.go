@@ -205,10 +205,9 @@ func (p *plan) fillSlice(r *bittoken.Reader, v address, count int64, at int, t *
 	if count == untilEnd {
 		n = int((r.Left() + elem.Bits - 1) / elem.Bits) // a partial element fails in its turn
 	}
-	if r.Borrows() && n > 0 && p.holdsBytes() {
-		b, f := r.Bytes(int64(n), at)
-		v.setBytes(b)
-		return f
+	if r.Phase() == 0 && p.holdsBytes() {
+		v.setBytes(r.Window(int64(n)*8), r.Borrows())
+		return nil
 	}
 	return p.decodeElements(r, v.resize(p, n), n, t)
 }
@@ -242,17 +241,21 @@ func (p *plan) decodeElements(r *bittoken.Reader, first address, n int, t *trace
 }
 
 func (p *plan) decodeElement(r *bittoken.Reader, first address, i int, t *trace) *fault.Fault {
-	if t != nil {
-		defer t.leave(t.enterIndex(i))
-	}
+	outer := t.enterIndex(i)
 	if f := p.elem.decode(r, first.index(p.elem, i), address{}, t); f != nil {
 		return f.Index(i)
 	}
+	t.leave(outer)
 	return nil
 }
 
 func (p *plan) decodeFields(r *bittoken.Reader, v address, t *trace) *fault.Fault {
 	for i := 0; i < len(p.fields); i++ {
+		if p.fields[i].shape != otherShape && r.Phase() == 0 && t == nil {
+			if i = p.decodeAligned(r, v, i); i == len(p.fields) {
+				break
+			}
+		}
 		field := &p.fields[i]
 		if field.run != nil && t == nil && field.run.unpack(r, v) {
 			i += field.run.span - 1
@@ -280,12 +283,10 @@ func (f *field) decode(r *bittoken.Reader, parent address, t *trace) *fault.Faul
 		}
 		v = v.pointee()
 	}
-	if t != nil {
-		defer t.leave(t.enterField(f.Name))
-	}
-	held := r.Hold(f.Trailer)
+	outer, held := t.enterField(f.Name), r.Hold(f.Trailer)
 	failure := f.plan.decode(r, v, parent, t)
 	r.Release(held)
+	t.leave(outer)
 	return failure
 }
 
@@ -297,6 +298,10 @@ func (f *field) clear(v address) {
 	case kind == layout.Reserved:
 	case kind <= layout.Quantized:
 		v.setInteger(f.plan, 0)
+	case kind == layout.String:
+		v.setText(nil, false)
+	case kind == layout.Slice:
+		v.setNilSlice()
 	default:
 		v.pointer(f.typ).Elem().SetZero()
 	}

@@ -59,11 +59,7 @@ func (p *plan) deriveAndEncode(w *bittoken.Writer, v address) *fault.Fault {
 // keeps the drafts that it makes, unless drafts is nil.
 func (d *derivation) fields(w *bittoken.Writer, p *plan, base uintptr, drafts []bittoken.Draft) *fault.Fault {
 	var stored uint64 // a bit for each Slot
-	for i := range p.fields {
-		field := &p.fields[i]
-		if !field.Derives && !field.Settle {
-			continue
-		}
+	for _, field := range p.deriving {
 		if v := d.v.plus(base); field.If != nil && !field.holds(v) && (!field.SelfIf || !field.isSet(v)) {
 			continue
 		}
@@ -73,7 +69,7 @@ func (d *derivation) fields(w *bittoken.Writer, p *plan, base uintptr, drafts []
 		}
 		if field.draft >= 0 && drafts != nil {
 			drafts[field.draft] = draft
-		} else {
+		} else if field.draft >= 0 {
 			draft.Release()
 		}
 	}
@@ -121,8 +117,11 @@ func (d *derivation) solve(e *expr, length int64, base uintptr, stored *uint64) 
 		return nil
 	}
 	*stored |= 1 << e.Slot
-	target, parent := e.terms[0], d.v.plus(base)
+	target, parent := &e.terms[0], d.v.plus(base)
 	p := target.plan
+	if e.small && e.value(parent) == length && bittoken.Within(target.load(parent), p.Min, p.Max) {
+		return nil
+	}
 	x, f := e.sum(parent, 1).Solve(e.Text, length, target.factor, p.Min, p.Max, p.Kind == layout.Int)
 	if f != nil || x == target.load(parent) {
 		return f

@@ -185,6 +185,11 @@ func (p *plan) encodeStruct(w *bittoken.Writer, v address) *fault.Fault {
 
 func (p *plan) encodeFields(w *bittoken.Writer, v address, drafts []bittoken.Draft) *fault.Fault {
 	for i := 0; i < len(p.fields); i++ {
+		if p.fields[i].shape != otherShape && w.Phase() == 0 {
+			if i = p.encodeAligned(w, v, i); i == len(p.fields) {
+				break
+			}
+		}
 		field := &p.fields[i]
 		if field.run != nil && field.run.pack(w, v) {
 			i += field.run.span - 1

@@ -48,17 +48,35 @@ type trace struct {
 	fields []Field
 }
 
-// enterField extends the path, and returns what to pass to leave.
-func (t *trace) enterField(name string) int { return t.enter("." + name) }
-
-func (t *trace) enterIndex(i int) int { return t.enter("[" + strconv.Itoa(i) + "]") }
-
-func (t *trace) enter(step string) int {
-	t.path = append(t.path, step...)
-	return len(t.path) - len(step)
+// enterField extends the path, and returns what to pass to leave. On a nil
+// trace, it and the other steps of the path do nothing.
+func (t *trace) enterField(name string) int {
+	if t == nil {
+		return 0
+	}
+	outer := len(t.path)
+	t.path = append(append(t.path, '.'), name...)
+	return outer
 }
 
-func (t *trace) leave(length int) { t.path = t.path[:length] }
+func (t *trace) enterIndex(i int) int {
+	if t == nil {
+		return 0
+	}
+	return t.appendIndex(i)
+}
+
+func (t *trace) appendIndex(i int) int {
+	outer := len(t.path)
+	t.path = append(strconv.AppendInt(append(t.path, '['), int64(i), 10), ']')
+	return outer
+}
+
+func (t *trace) leave(outer int) {
+	if t != nil {
+		t.path = t.path[:outer]
+	}
+}
 
 func (t *trace) add(start, end int64, raw uint64, value any) {
 	path := strings.TrimPrefix(string(t.path), ".")

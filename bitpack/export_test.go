@@ -2,8 +2,7 @@ package bitpack
 
 import "reflect"
 
-// AppendOneAtATime is Append without the kernels, which makes it the other path
-// for a type that only reflection can name.
+// AppendOneAtATime is Append without any short cut.
 func AppendOneAtATime(dst []byte, v any) ([]byte, error) {
 	m := newMessage(reflect.TypeOf(v), top)
 	dropShortCuts(m.plan, map[*plan]bool{})
@@ -18,7 +17,7 @@ func dropShortCuts(p *plan, seen map[*plan]bool) {
 	seen[p], p.whole, p.verbatim = true, nil, false
 	dropShortCuts(p.elem, seen)
 	for i := range p.fields {
-		p.fields[i].run = nil
+		p.fields[i].run, p.fields[i].shape = nil, otherShape
 		dropShortCuts(p.fields[i].plan, seen)
 	}
 }

@@ -1,21 +1,52 @@
 package bitpack
 
 import (
-	"cmp"
+	"math"
 
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/schema/layout"
 	"github.com/taut/taut/internal/token/bittoken"
 )
 
-func (o operand) load(parent address) uint64 {
+// An operand is a field that a tag names.
+type operand struct {
+	plan   *plan
+	offset uintptr
+	factor int64
+}
+
+func (o *operand) load(parent address) uint64 {
 	if o.plan.HasConst {
 		return o.plan.Const
 	}
 	return parent.plus(o.offset).integer(o.plan)
 }
 
-// sum evaluates e without its first skip terms.
+// An expr is a count or size.
+type expr struct {
+	*layout.Expr
+	terms []operand
+	small bool // whatever its fields hold, it is far from overflowing an int64
+}
+
+func newExpr(e *layout.Expr, terms []operand) *expr {
+	most := math.Abs(float64(e.Const))
+	for _, o := range terms {
+		most += math.Ldexp(math.Abs(float64(o.factor)), 8*int(o.plan.size))
+	}
+	return &expr{Expr: e, terms: terms, small: most < 1<<56}
+}
+
+// value evaluates a small expression.
+func (e *expr) value(parent address) int64 {
+	sum := e.Const
+	for i := range e.terms {
+		sum += int64(e.terms[i].load(parent)) * e.terms[i].factor
+	}
+	return sum
+}
+
+// sum evaluates any expression, without its first skip terms.
 func (e *expr) sum(parent address, skip int) bittoken.Sum {
 	sum := bittoken.NewSum(e.Const)
 	for _, o := range e.terms[skip:] {
@@ -25,37 +56,46 @@ func (e *expr) sum(parent address, skip int) bittoken.Sum {
 }
 
 func (e *expr) length(parent address, at int) (int64, *fault.Fault) {
+	if e.small {
+		if n := e.value(parent); n >= 0 {
+			return n, nil
+		}
+	}
 	return e.sum(parent, 0).Length(e.Text, at)
 }
 
 func (e *expr) check(parent address, length int64) *fault.Fault {
+	if e.small && e.value(parent) == length {
+		return nil
+	}
 	return e.sum(parent, 0).Check(e.Text, length)
+}
+
+// A condition is any comparison in one form: whether the masked field is within
+// lo to hi.
+type condition struct {
+	operand
+	mask, lo, hi uint64
+	within       bool
+}
+
+func newCondition(c *layout.Cond, o operand) condition {
+	least, greatest := bittoken.Limits(64, o.plan.Kind == layout.Int)
+	switch c.Op {
+	case layout.AnyBit, layout.NoBit:
+		return condition{o, c.Value, 0, 0, c.Op == layout.NoBit}
+	case layout.LessEqual, layout.Greater:
+		return condition{o, math.MaxUint64, least, c.Value, c.Op == layout.LessEqual}
+	case layout.GreaterEqual, layout.Less:
+		return condition{o, math.MaxUint64, c.Value, greatest, c.Op == layout.GreaterEqual}
+	}
+	return condition{o, math.MaxUint64, c.Value, c.Value, c.Op == layout.Equal}
 }
 
 // holds evaluates the field's condition.
 func (f *field) holds(parent address) bool {
-	x, constant := f.test.load(parent), f.If.Value
-	order := cmp.Compare(x, constant)
-	if f.test.plan.Kind == layout.Int {
-		order = cmp.Compare(int64(x), int64(constant))
-	}
-	switch f.If.Op {
-	case layout.NotEqual:
-		return order != 0
-	case layout.Equal:
-		return order == 0
-	case layout.AnyBit:
-		return x&constant != 0
-	case layout.NoBit:
-		return x&constant == 0
-	case layout.Less:
-		return order < 0
-	case layout.LessEqual:
-		return order <= 0
-	case layout.Greater:
-		return order > 0
-	}
-	return order >= 0
+	c := &f.test
+	return bittoken.Within(c.load(parent)&c.mask, c.lo, c.hi) == c.within
 }
 
 // value returns where the field's value is: nowhere, for a nil pointer.

@@ -4,8 +4,6 @@ import (
 	"math"
 	"reflect"
 	"unsafe"
-
-	"github.com/taut/taut/internal/schema/layout"
 )
 
 // An address is where a Go value is. Its plan says what type it has. Only the
@@ -35,18 +33,10 @@ func (a address) setPointee(to address) { *(*unsafe.Pointer)(a.p) = to.p }
 func (a address) pointer(t reflect.Type) reflect.Value { return reflect.NewAt(t, a.p) }
 
 // integer returns an integer or bool, sign-extended if it is signed.
-func (a address) integer(p *plan) uint64 {
-	if p.Kind == layout.Int {
-		switch p.size {
-		case 1:
-			return uint64(*(*int8)(a.p))
-		case 2:
-			return uint64(*(*int16)(a.p))
-		case 4:
-			return uint64(*(*int32)(a.p))
-		}
-	}
-	switch p.size {
+func (a address) integer(p *plan) uint64 { return a.unsigned(p.size) ^ p.sign - p.sign }
+
+func (a address) unsigned(size uintptr) uint64 {
+	switch size {
 	case 1:
 		return uint64(*(*uint8)(a.p))
 	case 2:
@@ -95,7 +85,16 @@ func (a address) setText(b []byte, borrow bool) {
 	}
 }
 
-func (a address) setBytes(b []byte) { *(*[]byte)(a.p) = b }
+func (a address) setBytes(b []byte, borrow bool) {
+	s := (*[]byte)(a.p)
+	if borrow && len(b) > 0 {
+		*s = b
+	} else {
+		*s = append((*s)[:0], b...)
+	}
+}
+
+func (a address) setNilSlice() { *(*[]struct{})(a.p) = nil }
 
 // numbersAt returns the n numbers that start at a.
 func numbersAt[T any](a address, n int) []T { return unsafe.Slice((*T)(a.p), n) }
@@ -113,9 +112,13 @@ func (a address) elements() (first address, n int) {
 func (a address) resize(p *plan, n int) address {
 	s := (*[]struct{})(a.p)
 	if n > cap(*s) {
-		*s = (*s)[:cap(*s)]
-		a.pointer(p.typ).Elem().Grow(n - len(*s))
+		a.grow(p, n)
 	}
 	*s = (*s)[:n]
 	return addressOfFirst(*s)
+}
+
+func (a address) grow(p *plan, n int) {
+	s := a.pointer(p.typ).Elem()
+	s.Grow(n - s.Len())
 }

@@ -15,9 +15,11 @@ type plan struct {
 	layout.Node
 	typ      reflect.Type
 	size     uintptr
+	sign     uint64 // the sign bit in memory of an Int
 	elem     *plan
 	fields   []field
-	drafts   int // how many fields have one
+	deriving []*field // those with Derives or Settle
+	drafts   int      // how many fields have one
 	count    *expr
 	byteSize *expr
 	whole    *run // all of the value, if the kernels can do it
@@ -32,21 +34,13 @@ type field struct {
 	plan   *plan
 	typ    reflect.Type // as declared, so a pointer if Pointer
 	offset uintptr
-	test   operand // of If
-	draft  int     // its index among the struct's drafts, or -1
-	run    *run    // starts at this field
-}
+	test   condition
+	draft  int  // its index among the struct's drafts, or -1
+	run    *run // starts at this field
 
-// An operand is a field that a tag names.
-type operand struct {
-	plan   *plan
-	offset uintptr
-	factor int64
-}
-
-type expr struct {
-	*layout.Expr
-	terms []operand
+	shape      shape
+	prefixSize int   // in bytes, of a textShape or bytesShape
+	length     *expr // of one with no prefix
 }
 
 // A planner shares plans as the layout shares nodes, so that cycles end.
@@ -58,6 +52,9 @@ func planOf(root *layout.Node) *plan {
 	for _, p := range plans { // now that every plan is complete
 		p.resolve(plans)
 		p.findRuns()
+		for i := range p.fields {
+			p.fields[i].shape = p.fields[i].shapeIn(p)
+		}
 	}
 	return p
 }
@@ -80,6 +77,10 @@ func (plans planner) plan(n *layout.Node) *plan {
 			p.drafts++
 		}
 		p.fields = append(p.fields, field{Field: *f, plan: plans.plan(f.Node), typ: declared.Type, offset: declared.Offset, draft: draft})
+	}
+
+	if n.Kind == layout.Int {
+		p.sign = 1 << (8*p.size - 1)
 	}
 
 	// An int may hold less than its layout allows.
@@ -121,16 +122,19 @@ func (p *plan) resolve(plans planner) {
 		if e == nil {
 			return nil
 		}
-		compiled := &expr{Expr: e}
+		var terms []operand
 		for _, term := range e.Terms {
-			compiled.terms = append(compiled.terms, locate(term.Ref, term.Factor))
+			terms = append(terms, locate(term.Ref, term.Factor))
 		}
-		return compiled
+		return newExpr(e, terms)
 	}
 	for i := range p.fields {
 		f := &p.fields[i]
 		if f.If != nil {
-			f.test = locate(f.If.Ref, 0)
+			f.test = newCondition(f.If, locate(f.If.Ref, 0))
+		}
+		if f.Derives || f.Settle {
+			p.deriving = append(p.deriving, f)
 		}
 		for q := f.plan; q != nil; q = q.elem {
 			q.count, q.byteSize = compile(q.Count), compile(q.Size)

@@ -66,7 +66,10 @@ func (r *Reader) Switch(msb bool) *fault.Fault {
 
 // Finish skips the padding of the last byte, and returns the offset after it.
 func (r *Reader) Finish() (int, *fault.Fault) {
-	f := r.Zeros(-r.pos & 7)
+	var f *fault.Fault
+	if r.pos&7 != 0 {
+		f = r.Zeros(-r.pos & 7)
+	}
 	return r.Offset(), f
 }
 
@@ -104,6 +107,12 @@ func (r *Reader) Window(n int64) []byte {
 	to := (r.pos + 7) >> 3
 	return r.src[from:to:to]
 }
+
+// Ahead returns the whole bytes that may still be read, on a byte boundary.
+func (r *Reader) Ahead() []byte { return r.src[r.pos>>3 : r.limit>>3] }
+
+// Skip moves on by n of the bytes Ahead.
+func (r *Reader) Skip(n int) { r.pos += int64(n) * 8 }
 
 // Zeros skips n reserved or padding bits.
 func (r *Reader) Zeros(n int64) *fault.Fault {

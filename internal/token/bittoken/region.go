@@ -27,10 +27,11 @@ func (r *Reader) Region(g Region, size int64, at int, decode func() *fault.Fault
 		r.origin, r.bounded = r.pos, true
 	}
 	f := decode()
-	if f == nil && g.Exact && r.Left() > 0 {
+	switch {
+	case f != nil || r.Left() == 0:
+	case g.Exact:
 		f = fault.New(fault.ErrMismatch, at, "the elements leave %d bits of their %d bytes unused", r.Left(), size)
-	}
-	if f == nil {
+	default:
 		f = r.Zeros(r.Left())
 	}
 	r.limit, r.origin, r.bounded, r.msb = limit, origin, bounded, msb

@@ -31,6 +31,9 @@ func NewWriter(dst []byte, msb bool, maxDepth int) Writer {
 // Buffer returns dst and the message, padded with zeros to a whole byte.
 func (w *Writer) Buffer() []byte { return w.buf }
 
+// SetBuffer takes Buffer back, with whole bytes appended on a byte boundary.
+func (w *Writer) SetBuffer(buf []byte) { w.buf = buf }
+
 // Position returns the bits in the message so far.
 func (w *Writer) Position() int64 {
 	return int64(len(w.buf)-w.start)*8 - int64(-w.used&7)

@@ -21,7 +21,7 @@ func Fixed(seed uint64) Layout { return newLayout(seed, false) }
 func Variable(seed uint64) Layout { return newLayout(seed, true) }
 
 func newLayout(seed uint64, variable bool) Layout {
-	m := maker{Rand: rand.New(rand.NewPCG(seed, 1)), variable: variable}
+	m := maker{Rand: rand.New(rand.NewPCG(seed, 1)), variable: variable, bytewise: variable && seed%3 == 2}
 	root := m.structure(context{msb: m.oneIn(2), marked: true, aligned: true, last: true})
 	return Layout{root.typ, root}
 }

@@ -69,7 +69,7 @@ func (m *maker) lengthFormat(widths []int, msb bool) (string, func(s *stream, n 
 
 // delimited returns a part that carries its own length.
 func (m *maker) delimited(c context) part {
-	format, putLength := m.lengthFormat([]int{24, 32}, c.msb)
+	format, putLength := m.lengthFormat([]int{24, 32, 32}, c.msb)
 	prefixed := func(p part) part {
 		return part{p.typ, "prefix=" + format, func(s *stream, v reflect.Value) {
 			b := s.apart(func(s *stream) { p.fill(s, v) })
@@ -107,7 +107,7 @@ func (m *maker) delimited(c context) part {
 // lengthField returns a field, an expression over it, and what fills the field
 // so that the expression gives n.
 func (m *maker) lengthField(msb bool) (reflect.StructField, string, func(s *stream, v reflect.Value, n int)) {
-	format, putLength := m.lengthFormat([]int{21, 32}, msb)
+	format, putLength := m.lengthFormat([]int{21, 32, 32}, msb)
 	field, bias, nested := m.field(reflect.TypeFor[uint32](), format), m.IntN(3), m.oneIn(4)
 	name := field.Name
 	if nested {

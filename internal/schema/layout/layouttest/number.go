@@ -17,6 +17,7 @@ type part struct {
 type maker struct {
 	*rand.Rand
 	variable bool
+	bytewise bool
 	names    int
 }
 
@@ -50,6 +51,9 @@ func (m *maker) wholeBytes(msb bool) part {
 }
 
 func (m *maker) number(msb bool) part {
+	if m.bytewise {
+		return m.wholeBytes(msb)
+	}
 	kinds := 10
 	if m.variable {
 		kinds = 16

@@ -76,6 +76,9 @@ func (m *maker) structure(c context) part {
 }
 
 func (m *maker) group(c context) group {
+	if m.bytewise {
+		return m.bytewiseGroup(c)
+	}
 	kinds := 8
 	if m.variable {
 		kinds = 16
@@ -99,6 +102,14 @@ func (m *maker) group(c context) group {
 		return m.single(m.delimited(c))
 	}
 	return m.single(m.value(c))
+}
+
+// bytewiseGroup keeps to whole bytes, as most protocols do.
+func (m *maker) bytewiseGroup(c context) group {
+	if m.oneIn(2) {
+		return m.single(pick(m, m.value, m.delimited)(c))
+	}
+	return pick(m, m.optional, m.measured, m.counted)(c)
 }
 
 // value returns a part that takes at least a bit, and needs no length.
@@ -150,6 +161,9 @@ func (m *maker) optional(c context) group {
 		{"%s>=1", func(x int64) bool { return x >= 1 }},
 	}
 	cond, flag := pick(m, conditions...), integer(reflect.TypeFor[int8](), 2, c.msb)
+	if m.bytewise {
+		flag = integer(flag.typ, 8, c.msb)
+	}
 	p := pick(m, m.value, m.delimited, m.aligned)(c)
 	t := pick(m, p.typ, reflect.PointerTo(p.typ))
 	flagField := m.field(flag.typ, flag.tag)
