@@ -257,9 +257,20 @@ func (p *plan) decodeFields(r *bittoken.Reader, v address, t *trace) *fault.Faul
 			}
 		}
 		field := &p.fields[i]
-		if field.run != nil && t == nil && field.run.unpack(r, v) {
+		var f *fault.Fault
+		switch {
+		case t != nil:
+			f = field.decode(r, v, t)
+		case field.run != nil && field.run.unpack(r, v):
 			i += field.run.span - 1
-		} else if f := field.decode(r, v, t); f != nil {
+		case !field.number:
+			f = field.decode(r, v, nil)
+		case field.plan.isInteger():
+			f = field.plan.decodeInteger(r, v.plus(field.offset))
+		default:
+			f = field.plan.decodeFloat(r, v.plus(field.offset))
+		}
+		if f != nil {
 			return f.Field(field.Name)
 		}
 	}
@@ -296,7 +307,7 @@ func (f *field) clear(v address) {
 	case f.Pointer:
 		v.setPointee(address{})
 	case kind == layout.Reserved:
-	case kind <= layout.Quantized:
+	case f.plan.isNumber():
 		v.setInteger(f.plan, 0)
 	case kind == layout.String:
 		v.setText(nil, false)

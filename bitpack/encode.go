@@ -195,11 +195,18 @@ func (p *plan) encodeFields(w *bittoken.Writer, v address, drafts []bittoken.Dra
 			i += field.run.span - 1
 			continue
 		}
-		var d *bittoken.Draft
-		if field.draft >= 0 {
-			d = &drafts[field.draft]
+		var f *fault.Fault
+		switch {
+		case field.number && field.plan.isInteger():
+			f = field.plan.encodeInteger(w, v.plus(field.offset))
+		case field.number:
+			f = field.plan.encodeFloat(w, v.plus(field.offset))
+		case field.draft >= 0:
+			f = field.encode(w, v, &drafts[field.draft])
+		default:
+			f = field.encode(w, v, nil)
 		}
-		if f := field.encode(w, v, d); f != nil {
+		if f != nil {
 			return f.Field(field.Name)
 		}
 	}

@@ -17,7 +17,7 @@ func dropShortCuts(p *plan, seen map[*plan]bool) {
 	seen[p], p.whole, p.verbatim = true, nil, false
 	dropShortCuts(p.elem, seen)
 	for i := range p.fields {
-		p.fields[i].run, p.fields[i].shape = nil, otherShape
+		p.fields[i].run, p.fields[i].shape, p.fields[i].number = nil, otherShape, false
 		dropShortCuts(p.fields[i].plan, seen)
 	}
 }

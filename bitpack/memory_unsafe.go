@@ -1,7 +1,6 @@
 package bitpack
 
 import (
-	"math"
 	"reflect"
 	"unsafe"
 )
@@ -69,9 +68,9 @@ func (a address) float(p *plan) float64 {
 
 func (a address) setFloat(p *plan, v float64) {
 	if p.size == 4 {
-		a.setInteger(p, uint64(math.Float32bits(float32(v))))
+		*(*float32)(a.p) = float32(v)
 	} else {
-		a.setInteger(p, math.Float64bits(v))
+		*(*float64)(a.p) = v
 	}
 }
 

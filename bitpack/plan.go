@@ -38,6 +38,7 @@ type field struct {
 	draft  int  // its index among the struct's drafts, or -1
 	run    *run // starts at this field
 
+	number     bool // always present, with no padding or change of order
 	shape      shape
 	prefixSize int   // in bytes, of a textShape or bytesShape
 	length     *expr // of one with no prefix
@@ -96,6 +97,14 @@ func (plans planner) plan(n *layout.Node) *plan {
 	return p
 }
 
+func (p *plan) isNumber() bool {
+	return p.isInteger() || p.Kind == layout.Float || p.Kind == layout.Quantized
+}
+
+func (p *plan) isInteger() bool {
+	return p.Kind == layout.Bool || p.Kind == layout.Uint || p.Kind == layout.Int
+}
+
 // plainNumber reports whether p is a number that needs nothing but its bits
 // moved and its width checked.
 func (p *plan) plainNumber() bool {
@@ -133,6 +142,7 @@ func (p *plan) resolve(plans planner) {
 		if f.If != nil {
 			f.test = newCondition(f.If, locate(f.If.Ref, 0))
 		}
+		f.number = f.plan.isNumber() && f.If == nil && f.Align == 0 && f.plan.MSB == p.MSB
 		if f.Derives || f.Settle {
 			p.deriving = append(p.deriving, f)
 		}

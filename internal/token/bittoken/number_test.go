@@ -92,6 +92,19 @@ func TestEveryStoredIntegerSurvivesQuantizing(t *testing.T) {
 	}
 }
 
+func TestRoundIsMathRound(t *testing.T) {
+	for exponent := range 56 {
+		for _, offset := range []float64{-1.5, -1, -0.5, 0, 0.5, 1, 1.5} {
+			at := math.Ldexp(1, exponent) + offset
+			for _, x := range []float64{at, -at, math.Nextafter(at, 0), math.Nextafter(at, 2*at), -math.Nextafter(at, 0)} {
+				if round(x) != math.Round(x) {
+					t.Errorf("round(%v) = %v", x, round(x))
+				}
+			}
+		}
+	}
+}
+
 // A fused multiply-add would give 2.7755575615628914e-17 here.
 func TestQuantizingDoesNotFuse(t *testing.T) {
 	q := NewQuantizer(Quantization{Width: 8, Scale: 0.1, Offset: -0.3, Min: math.Inf(-1), Max: math.Inf(1)})

@@ -83,7 +83,13 @@ func (q *Quantizer) Unpack(raw uint64, offset int) (float64, *fault.Fault) {
 	default:
 		v = q.Min + float64(float64(raw)/float64(q.rawMax)*(q.Max-q.Min))
 	}
-	return min(max(v, q.lo), q.hi), nil
+	switch {
+	case v < q.lo:
+		v = q.lo
+	case v > q.hi:
+		v = q.hi
+	}
+	return v, nil
 }
 
 func (q *Quantizer) scaled(raw uint64) float64 {
@@ -97,10 +103,14 @@ func (q *Quantizer) scaled(raw uint64) float64 {
 // steps returns the integer nearest to v, which may not fit.
 func (q *Quantizer) steps(v float64) float64 {
 	if q.Scale == 0 {
-		return math.Round(float64((v - q.Min) / (q.Max - q.Min) * float64(q.rawMax)))
+		return round(float64((v - q.Min) / (q.Max - q.Min) * float64(q.rawMax)))
 	}
-	return math.Round((v - q.Offset) / q.Scale)
+	return round((v - q.Offset) / q.Scale)
 }
+
+// round is math.Round from instructions that CPUs have. Adding a full half would
+// carry the float just below one up to 1.
+func round(x float64) float64 { return math.Trunc(x + math.Copysign(0.49999999999999994, x)) }
 
 // clamp compares before it converts: CPUs differ on a float that does not fit.
 func (q *Quantizer) clamp(steps float64) uint64 {
