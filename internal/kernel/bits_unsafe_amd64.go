@@ -115,6 +115,7 @@ func cpuid(leaf uint32) (eax, ebx uint32)
 
 // unpackValue and packValue jump to their portable twins if p has no steps for
 // them. With that choice in the assembly, Unpack and Pack are one call and inline.
+var _, _ = unpackValuePortable, packValuePortable
 
 //go:noescape
 func unpackValue(p *Program, v unsafe.Pointer, wire *byte)
