@@ -42,6 +42,14 @@ func TestGoldenBytes(t *testing.T) {
 	}
 }
 
+func TestEveryBase64Character(t *testing.T) {
+	var b []byte
+	for i := range 400 {
+		sameEncoding(t, b)
+		b = append(b, byte(i*i/7+i))
+	}
+}
+
 func TestOddValuesEncodeAsInEncodingJSON(t *testing.T) {
 	for _, v := range []any{
 		nil, math.NaN(), float32(math.Inf(1)), []any{math.Inf(-1)}, make(chan int), []chan int{}, (*func())(nil),

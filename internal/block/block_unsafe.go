@@ -29,12 +29,31 @@ type Pool struct {
 
 // String returns a copy of text.
 func (p *Pool) String(text []byte, rest int) string {
-	if len(text) == 0 {
+	n := len(text)
+	if n > p.end-p.start {
+		if n > Largest {
+			return string(text)
+		}
+		p.open(n, rest)
+	}
+	if n == 0 {
 		return ""
 	}
-	b := p.Bytes(len(text), rest)
-	copy(b, text)
-	return unsafe.String(&b[0], len(b))
+	to := unsafe.Add(unsafe.Pointer(unsafe.SliceData(p.block)), p.start)
+	p.start += n
+
+	// Most text is so short that two moves, which may overlap, beat a call.
+	switch from := unsafe.Pointer(&text[0]); {
+	case n > 16 || n < 4:
+		copy(unsafe.Slice((*byte)(to), n), text)
+	case n >= 8:
+		*(*[8]byte)(to) = *(*[8]byte)(from)
+		*(*[8]byte)(unsafe.Add(to, n-8)) = *(*[8]byte)(unsafe.Add(from, n-8))
+	default:
+		*(*[4]byte)(to) = *(*[4]byte)(from)
+		*(*[4]byte)(unsafe.Add(to, n-4)) = *(*[4]byte)(unsafe.Add(from, n-4))
+	}
+	return unsafe.String((*byte)(to), n)
 }
 
 // Bytes returns n zero bytes, never nil.
