@@ -113,7 +113,8 @@ func (d *decoder) keep(text []byte) string {
 	if d.borrow && d.InInput(text) {
 		return block.Borrow(text)
 	}
-	return d.pool.String(text, d.Left()+len(text))
+	// Keys and punctuation take about half of what is left.
+	return d.pool.String(text, d.Left()>>1+len(text))
 }
 
 // called ends the decoding if the hook for the value at start has failed.
