@@ -41,7 +41,7 @@ var formats = map[string]format{
 	XDR:         {inflate: inflateUint32},
 	JSON:        {nest: nestJSON},
 	BSON:        {inflateBSON, nestBSON},
-	Protobuf:    {inflate: inflateVarint},
+	Protobuf:    {inflate: inflateProtobuf},
 	Gob:         {inflate: inflateGob},
 	GobStream:   {inflate: inflateGob},
 }
@@ -62,10 +62,15 @@ func replaceLength(message, marked, huge []byte) []byte {
 	return slices.Concat(before, huge, after[:min(len(after), 16)])
 }
 
-// BSON and gob give a message's length in bytes, at its start.
+// These formats count bytes, not elements.
 
 func inflateBSON(message []byte) []byte {
 	return append(binary.LittleEndian.AppendUint32(nil, hugeLength), message[min(len(message), 4):min(len(message), 64)]...)
+}
+
+func inflateProtobuf(message []byte) []byte {
+	const firstFieldWithLength = 0x0a
+	return append(binary.AppendUvarint([]byte{firstFieldWithLength}, hugeLength), message[:min(len(message), 64)]...)
 }
 
 func inflateGob(message []byte) []byte {

@@ -74,7 +74,7 @@ func (e *entry) truncated() (result.Fact, error) {
 
 // hugeLength sends a short message that claims two billion elements.
 func (e *entry) hugeLength() (result.Fact, error) {
-	v := reflect.New(e.subject.Original).Elem()
+	v := e.values()[0] // free to spoil: the process ends with this probe
 	marked := markSlice(v)
 	message, err := e.encode(v)
 	if err != nil {
