@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"github.com/taut/taut/internal/gen/binarygen"
 	"github.com/taut/taut/internal/gen/bitsgen"
 	"github.com/taut/taut/internal/gen/emit"
 )
@@ -8,4 +9,8 @@ import (
 // backends are the formats, in the order of their code in a generated file.
 var backends = []emit.Backend{
 	bitsgen.Backend,
+	binarygen.Backend("msgpack", "Msgpack"),
+	binarygen.Backend("cbor", "CBOR"),
+	binarygen.Backend("binc", "Binc"),
+	binarygen.Backend("simple", "Simple"),
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema/model"
 )
 
 // A Codec is a Format and a Config for one type, whose plan it has at hand.
@@ -62,7 +63,7 @@ func (c *codec) decode(src []byte, ptr unsafe.Pointer) (int, error) {
 
 // root reads the outermost value.
 func (d *Decoder) root(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
-	if d.format.NewTag != nil && !keepsSelfDescribed(p) {
+	if d.format.NewTag != nil && p.Decode != model.Raw {
 		d.SkipSelfDescribed()
 	}
 	return d.value(p, ptr)

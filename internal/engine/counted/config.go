@@ -7,7 +7,6 @@ import (
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/schema"
-	"github.com/taut/taut/internal/schema/model"
 )
 
 // A Config is options, resolved for one Format. The zero Config holds the
@@ -105,9 +104,6 @@ func (f *Format) target(c *Config, v any) (*engine.Plan, *fault.Fault) {
 	}
 	return p.Elem, nil
 }
-
-// keepsSelfDescribed reports whether the tag 55799 is data to a value of p.
-func keepsSelfDescribed(p *engine.Plan) bool { return p.Decode == model.Raw || p.Tagged }
 
 // Valid reports whether src is exactly one well-formed value.
 func (f *Format) Valid(c *Config, src []byte) bool {

@@ -14,14 +14,14 @@ const anySize = 16 // at most
 // Any reads into an empty interface.
 func (d *Decoder) Any(p *any) *fault.Fault {
 	if *p != nil && reflect.TypeOf(*p).Kind() == reflect.Pointer {
-		return d.Interface(reflect.ValueOf(p).Elem())
+		return d.iface(reflect.ValueOf(p).Elem())
 	}
 	return d.untyped(p)
 }
 
-// Interface reads into the interface v. As in encoding/json, a pointer that v
+// iface reads into the interface v. As in encoding/json, a pointer that v
 // already holds is the target, and nil makes v nil.
-func (d *Decoder) Interface(v reflect.Value) *fault.Fault {
+func (d *Decoder) iface(v reflect.Value) *fault.Fault {
 	held := v.Elem()
 	switch {
 	case d.Nil():
@@ -185,7 +185,7 @@ func (d *Decoder) untypedMap(p *any, t *head.Token) *fault.Fault {
 		var value any
 		if l, _ := d.Peek(); l.Kind == head.String {
 			f = head.ReadString(&d.Reader, &key)
-		} else if f = d.AnyKey(&value); f == nil {
+		} else if f = d.anyKey(&value); f == nil {
 			var isString bool
 			if key, isString = value.(string); !isString {
 				return d.mixedMap(p, m, value, start, i, n)
@@ -230,7 +230,7 @@ func (d *Decoder) mixedMap(p *any, earlier map[string]any, key any, start, i, n 
 			break
 		}
 		start = d.Pos
-		if f := d.AnyKey(&key); f != nil {
+		if f := d.anyKey(&key); f != nil {
 			return f
 		}
 	}
@@ -239,8 +239,8 @@ func (d *Decoder) mixedMap(p *any, earlier map[string]any, key any, start, i, n 
 	return nil
 }
 
-// AnyKey reads a map key of whatever type it has. Bytes become a string.
-func (d *Decoder) AnyKey(p *any) *fault.Fault {
+// anyKey reads a map key of whatever type it has. Bytes become a string.
+func (d *Decoder) anyKey(p *any) *fault.Fault {
 	start := d.Pos
 	if f := d.untyped(p); f != nil {
 		return f
@@ -248,5 +248,5 @@ func (d *Decoder) AnyKey(p *any) *fault.Fault {
 	if data, ok := (*p).([]byte); ok {
 		*p = string(data)
 	}
-	return CheckKey(reflect.ValueOf(*p), start)
+	return checkKey(reflect.ValueOf(*p), start)
 }

@@ -43,7 +43,7 @@ func (d *Decoder) entries(p *engine.Plan, ptr unsafe.Pointer, n int) *fault.Faul
 		entry := p.Entry()
 		for i := range n {
 			start := d.Pos
-			if f := d.mapKey(p.Key, entry); f != nil {
+			if f := d.mapKey(p.Key, entry.Key(0)); f != nil {
 				return f
 			}
 			if f := d.value(p.Elem, entry.Value(0)); f != nil {
@@ -64,19 +64,19 @@ func (d *Decoder) entries(p *engine.Plan, ptr unsafe.Pointer, n int) *fault.Faul
 	return nil
 }
 
-func (d *Decoder) mapKey(key *engine.Plan, entry *engine.Entries) *fault.Fault {
+func (d *Decoder) mapKey(key *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 	if key.IsAny {
-		return d.AnyKey((*any)(entry.Key(0)))
+		return d.anyKey((*any)(ptr))
 	}
 	start := d.Pos
-	if f := d.value(key, entry.Key(0)); f != nil || key.Decode <= model.String {
+	if f := d.value(key, ptr); f != nil || key.Decode <= model.String {
 		return f
 	}
-	return CheckKey(entry.KeyValue(0), start)
+	return checkKey(key.At(ptr), start)
 }
 
-// CheckKey refuses a map key that holds something Go cannot hash.
-func CheckKey(key reflect.Value, offset int) *fault.Fault {
+// checkKey refuses a map key that holds something Go cannot hash.
+func checkKey(key reflect.Value, offset int) *fault.Fault {
 	if !hashable(key) {
 		return fault.New(fault.ErrMismatch, offset, "the key holds an array, a map or bytes, which a Go map cannot take")
 	}

@@ -26,8 +26,8 @@ func (d *Decoder) Ext(ext *Ext) *fault.Fault {
 	return nil
 }
 
-// Tag reads a tag of any number, and its content.
-func (d *Decoder) Tag(tag *Tag) *fault.Fault {
+// tag reads a tag of any number, and its content.
+func (d *Decoder) tag(tag *Tag) *fault.Fault {
 	var t head.Token
 	if f := d.Next(&t); f != nil || t.IsNil() {
 		return f

@@ -81,7 +81,7 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 		if p.IsAny {
 			return d.Any((*any)(ptr))
 		}
-		return d.Interface(p.At(ptr))
+		return d.iface(p.At(ptr))
 	case model.Time:
 		return r.ReadTime((*time.Time)(ptr))
 	case model.BigInt:
@@ -91,13 +91,13 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 	case model.Ext:
 		return d.Ext((*Ext)(ptr))
 	case model.Tag:
-		return d.Tag((*Tag)(ptr))
+		return d.tag((*Tag)(ptr))
 	case model.Simple:
 		return r.ReadSimple((*uint8)(ptr))
 	case model.Unsupported:
 		return at(r.Pos, p.Refusal.Clone())
 	}
-	isNil, f := d.hook(p.Decode, p.Receiver(ptr))
+	isNil, f := d.Hook(p.Decode, p.Receiver(ptr))
 	if kind := p.Type.Kind(); isNil && (kind == reflect.Slice || kind == reflect.Map) {
 		p.Clear(ptr, 1)
 	}

@@ -34,9 +34,9 @@ func (e *encoder) hook(b []byte, form model.Form, v any) ([]byte, *fault.Fault) 
 	return e.syntax.AppendBytes(b, data), nil
 }
 
-// hook reads one value and gives it to the method of v that form names. Only
+// Hook reads one value and gives it to the method of v that form names. Only
 // the format's own hook is called for nil.
-func (d *Decoder) hook(form model.Form, v any) (isNil bool, f *fault.Fault) {
+func (d *Decoder) Hook(form model.Form, v any) (isNil bool, f *fault.Fault) {
 	var t head.Token
 	start := d.Pos
 	switch form {

@@ -176,9 +176,9 @@ func TestTagsChooseKeys(t *testing.T) {
 	v := struct {
 		A int        `msgpack:"a" msg:"x" json:"x"`
 		B int        `msg:"b" codec:"x"`
-		C int        `codec:"c,foreign" json:"x"`
+		C int        `codec:"c,foreign" json:"w"`
 		D int        `json:"d,string" yaml:"y"`
-		E int        `msgpack:"-" json:"x"`
+		E int        `msgpack:"-" json:"z"`
 		F []int      `json:",omitempty"`
 		G time.Time  `json:",omitzero"`
 		H zeroAtFive `json:",omitzero"`

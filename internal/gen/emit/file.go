@@ -149,3 +149,6 @@ func (f *File) Errorf(t schema.Type, path, format string, args ...any) {
 func (f *File) Refuse(format string, root schema.Type, why *fault.Fault) {
 	f.Errorf(root, why.Path(), "%s: %s", format, why.Why)
 }
+
+// Package returns the package that the file is in.
+func (f *File) Package() *types.Package { return f.target.Package.Types }

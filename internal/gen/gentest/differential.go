@@ -91,14 +91,30 @@ func (p *printer) literal(t reflect.Type) string {
 func (p *printer) structure(t reflect.Type) string {
 	text := "struct {\n"
 	for field := range t.Fields() {
-		if !field.Anonymous {
-			text += field.Name + " "
+		if field.Anonymous {
+			text += p.embedded(field)
+		} else {
+			text += field.Name + " " + p.expr(field.Type)
 		}
-		text += p.expr(field.Type)
 		if field.Tag != "" {
 			text += fmt.Sprintf(" %q", field.Tag)
 		}
 		text += "\n"
 	}
 	return text + "}"
+}
+
+// embedded gives the type of field a name if it has none, as source needs one.
+func (p *printer) embedded(field reflect.StructField) string {
+	t, star := field.Type, ""
+	if t.Kind() == reflect.Pointer {
+		t, star = t.Elem(), "*"
+	}
+	if t.Name() != "" {
+		return star + p.expr(t)
+	}
+	p.nested++
+	name := fmt.Sprint("Embedded", p.nested)
+	p.declare(name, t)
+	return star + name
 }

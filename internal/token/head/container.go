@@ -147,6 +147,10 @@ func (k *Key) String() string {
 
 // Key reads the key of one pair of a struct into k.
 func (r *Reader) Key(k *Key) *fault.Fault {
+	if text, ok := r.plainString(); ok {
+		*k = Key{Text: text, IsText: true}
+		return nil
+	}
 	var t Token
 	if f := r.Next(&t); f != nil {
 		return f

@@ -7,12 +7,11 @@ import (
 
 // Skip passes over one value, and checks that it is well-formed.
 func (r *Reader) Skip() *fault.Fault {
-	switch l, word := r.Peek(); {
-	case Uint <= l.Kind && l.Kind <= Float32:
+	if l, _ := r.Peek(); Uint <= l.Kind && l.Kind <= Float32 {
 		r.Pos += int(l.Size)
 		return nil
-	case l.Kind == String && !l.open && !r.Strict && l.Arg(word) <= uint64(r.Rest()-int(l.Size)):
-		r.Pos += int(l.Size) + int(l.Arg(word))
+	}
+	if _, ok := r.plainString(); ok {
 		return nil
 	}
 	var t Token

@@ -52,8 +52,8 @@ func (r *Reader) SkipSelfDescribed() {
 // ExpectTag reads the tag with this number. It leaves a nil unread, for the
 // content's own rule.
 func (r *Reader) ExpectTag(number uint64) *fault.Fault {
-	if number != TagSelfDescribed {
-		r.SkipSelfDescribed()
+	if r.SkipSelfDescribed(); number == TagSelfDescribed {
+		return nil
 	}
 	var t Token
 	switch f := r.Next(&t); {

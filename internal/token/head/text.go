@@ -32,6 +32,17 @@ func ReadString[T ~string](r *Reader, p *T) *fault.Fault {
 	return nil
 }
 
+// plainString reads a string that is all there and needs no check, if one is next.
+func (r *Reader) plainString() ([]byte, bool) {
+	if l, word := r.Peek(); l.Kind == String && !l.open && !r.Strict {
+		if text, n := r.Src[r.Pos+int(l.Size):], l.Arg(word); n <= uint64(len(text)) {
+			r.Pos += int(l.Size) + int(n)
+			return text[:n], true
+		}
+	}
+	return nil, false
+}
+
 // Text reads nil, or a text or byte string, into t.
 func (r *Reader) Text(t *Token) *fault.Fault {
 	if f := r.untagged(t); f != nil {

@@ -1,0 +1,209 @@
+package binarygen
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/taut/taut/internal/gen/members"
+	"github.com/taut/taut/internal/schema/model"
+)
+
+// canFail reports whether encoding n needs a depth and may give a Fault.
+func canFail(n *members.Node) bool {
+	return n.Reaches(func(part *members.Node) bool {
+		return part.Deep && isContainer(part.Encode) ||
+			part.Encode == model.Unsupported || part.Encode >= model.Interface && part.Encode != model.Ext
+	})
+}
+
+func (g *generator) appendMethod(n *members.Node) {
+	g.Printf("// Append%s appends the encoding of v to dst, as %s.Append does.", g.suffix, g.format.Dialect.Name)
+	g.Printf("func (v *%s) Append%s(dst []byte) ([]byte, error) {", g.Type(n.Type), g.suffix)
+	g.Printf("if v == nil {\nreturn append(dst, %#02x), nil\n}", g.format.Syntax.Nil)
+	if canFail(n) {
+		g.Printf("b, f := %s(dst, v, %s.MaxDepth)", g.appender(n), g.wire)
+		g.Printf("return %s.Finish(dst, b, f, %q)\n}\n", g.formatExpr, n.Name())
+	} else {
+		g.Printf("return %s.Finish(dst, %s(dst, v), %s.Fault{}, %q)\n}\n", g.formatExpr, g.appender(n), g.wire, n.Name())
+	}
+}
+
+func (g *generator) appender(n *members.Node) string {
+	return g.function(g.appenders, "append", n, g.appendFunction)
+}
+
+func (g *generator) appendFunction(n *members.Node) {
+	g.usesFormat = false
+	params, results, success := "", "[]byte", "b"
+	if canFail(n) {
+		params, results, success = ", depth int", fmt.Sprintf("(_ []byte, f %s.Fault)", g.wire), "b, f"
+	}
+	body := g.Capture(func() {
+		g.appendTag(n, "*v")
+		if !isContainer(n.Encode) {
+			g.appendLeaf(n, "*v", "", "depth")
+			return
+		}
+		g.Guard(n.Type)
+		if n.Encode == model.Slice || n.Encode == model.Map {
+			g.Printf("if *v == nil {\nreturn %s\n}", strings.Replace(success, "b", g.appendNil(), 1))
+		}
+		if n.Deep {
+			g.Printf("if depth == 0 {\nreturn b, %s.TooDeep()\n}", g.wire)
+		}
+		g.appendContainer(n)
+		g.flush()
+	})
+	g.Printf("func %s(b []byte, v *%s%s) %s {", g.appenders[n], g.Type(n.Type), params, results)
+	if g.usesFormat {
+		g.Printf("w := %s", g.formatExpr)
+	}
+	g.Printf("%s\nreturn %s\n}\n", body, success)
+}
+
+// w returns the variable that holds the format.
+func (g *generator) w() string {
+	g.usesFormat = true
+	return "w"
+}
+
+func (g *generator) appendNil() string { return fmt.Sprintf("append(b, %#02x)", g.format.Syntax.Nil) }
+
+// flush appends the constant bytes so far, all at once.
+func (g *generator) flush() {
+	if len(g.pending) > 0 {
+		g.Printf("b = append(b, %s...)", quote(g.pending))
+		g.pending = nil
+	}
+}
+
+// quote shows a lead byte in hex, even one that has a shorter escape.
+func quote(data []byte) string {
+	text := `"`
+	for _, c := range data {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			text += fmt.Sprintf(`\x%02x`, c)
+		} else {
+			text += string(rune(c))
+		}
+	}
+	return text + `"`
+}
+
+func (g *generator) appendContainer(n *members.Node) {
+	switch n.Encode {
+	case model.Struct:
+		g.appendStruct(n)
+	case model.Map:
+		g.Printf("b = %s.AppendMap(b, len(*v))\nfor key, elem := range *v {", g.w())
+		g.appendValue(n.KeyNode, "key", ".Key(key)")
+		g.appendValue(n.ElemNode, "elem", ".Key(key)")
+		g.Printf("}")
+	default:
+		g.Printf("b = %s.AppendArray(b, len(*v))\nfor i := range *v {", g.w())
+		g.appendValue(n.ElemNode, "(*v)[i]", ".Index(i)")
+		g.Printf("}")
+	}
+}
+
+func (g *generator) appendStruct(n *members.Node) {
+	accesses, present, always := make([]members.Access, len(n.Members)), make([]string, len(n.Members)), 0
+	for i := range n.Members {
+		accesses[i] = members.Reach(g.File, n.Type, &n.Members[i])
+		if present[i] = accesses[i].Present(g.File); present[i] == "" {
+			always++
+		}
+	}
+	switch {
+	case n.Positional:
+		g.pending = g.format.Syntax.Arrays.Append(nil, uint64(len(accesses)))
+	case always == len(accesses):
+		g.pending = g.format.Syntax.Maps.Append(nil, uint64(always))
+	default:
+		g.Printf("count := %d", always)
+		for i, condition := range present {
+			if condition != "" {
+				present[i] = fmt.Sprint("has", i)
+				g.Printf("%s := %s\nif %[1]s {\ncount++\n}", present[i], condition)
+			}
+		}
+		g.Printf("b = %s.AppendMap(b, count)", g.w())
+	}
+
+	for i, a := range accesses {
+		if present[i] != "" {
+			g.flush()
+			g.Printf("if %s {", present[i])
+		}
+		if !n.Positional {
+			g.pending = append(g.pending, g.format.EncodeKey(a.Member)...)
+		}
+		g.flush()
+		g.appendValue(n.MemberNodes[i], a.Value, fmt.Sprintf(".Field(%q)", a.Field.Name))
+		if present[i] != "" && n.Positional {
+			g.Printf("} else {\nb = %s", g.appendNil())
+		}
+		if present[i] != "" {
+			g.Printf("}")
+		}
+	}
+}
+
+// appendValue appends x, an element of a container. A Fault gets the step path.
+func (g *generator) appendValue(n *members.Node, x members.Expr, path string) {
+	switch {
+	case n.Encode == model.Pointer:
+		g.Guard(n.Type)
+		g.Printf("if %s == nil {\nb = %s\n} else {", x, g.appendNil())
+		g.appendValue(n.ElemNode, "*"+x, path)
+		g.Printf("}")
+	case !isContainer(n.Encode):
+		g.appendTag(n, x)
+		g.appendLeaf(n, x, path, "depth-1")
+	case canFail(n):
+		g.try(path, "%s(b, %s, depth-1)", g.appender(n), x.Addr())
+	default:
+		g.Printf("b = %s(b, %s)", g.appender(n), x.Addr())
+	}
+}
+
+func (g *generator) appendTag(n *members.Node, x members.Expr) {
+	if n.Tagged {
+		g.Printf("b = %s.AppendTag(b, %s.CBORTag())", g.w(), x.Operand())
+	}
+}
+
+func (g *generator) try(path, call string, args ...any) {
+	g.Printf("if b, f = %s; f.Failed() {\nreturn b, f%s\n}", fmt.Sprintf(call, args...), path)
+}
+
+func (g *generator) appendLeaf(n *members.Node, x members.Expr, path, depth string) {
+	if n.Encode <= model.ByteArray {
+		g.Guard(n.Type)
+	}
+	switch n.Encode {
+	case model.Unsupported:
+		g.try(path, "b, %s.Unsupported(-1, %q)", g.wire, n.Refusal.Why)
+	case model.Bytes:
+		g.Printf("b = %s.AppendBytes(%s, b, %s)", g.wire, g.w(), x)
+	case model.ByteArray:
+		g.Printf("b = %s.AppendBytes(%s, b, %s[:])", g.wire, g.w(), x.Operand())
+	case model.Interface:
+		g.try(path, "%s.AppendAny(b, %s, %s)", g.w(), x, depth)
+	case model.Tag:
+		g.try(path, "%s.AppendAny(b, %s, %s)", g.w(), x.Addr(), depth)
+	case model.Time:
+		g.try(path, "%s.AppendTime(b, %s)", g.w(), x)
+	case model.Raw:
+		g.try(path, "%s.AppendRaw(b, %s, %s)", g.w(), x, depth)
+	case model.Ext:
+		g.Printf("b = %s.AppendExt(b, %s.Type, %[2]s.Data)", g.w(), x.Operand())
+	case model.Simple:
+		g.try(path, "%s.AppendSimple(b, uint8(%s))", g.w(), x)
+	case model.OwnHook, model.ExtHook, model.BinaryHook, model.TextHook, model.BigInt:
+		g.try(path, "%s.AppendHook(b, %s.%s, %s, %s)", g.w(), g.wire, hookNames[n.Encode], x.Addr(), depth)
+	default:
+		word, goType := scalar(n.Encode)
+		g.Printf("b = %s.Append%s(b, %s)", g.w(), word, x.Convert(n.Type, goType))
+	}
+}

@@ -1,0 +1,99 @@
+// Package binarygen generates code for MessagePack, CBOR, Binc and Simple. The
+// code takes the steps of the walker in internal/engine/counted, in its order,
+// which is what makes the errors the same.
+package binarygen
+
+import (
+	"github.com/taut/taut/internal/engine/counted"
+	"github.com/taut/taut/internal/gen/emit"
+	"github.com/taut/taut/internal/gen/members"
+	"github.com/taut/taut/internal/schema"
+	"github.com/taut/taut/internal/schema/model"
+
+	// Each registers its format.
+	_ "github.com/taut/taut/binc"
+	_ "github.com/taut/taut/cbor"
+	_ "github.com/taut/taut/msgpack"
+	_ "github.com/taut/taut/simple"
+)
+
+// Backend returns the back end for the package name, whose methods end in suffix.
+func Backend(name, suffix string) emit.Backend {
+	return emit.Backend{Format: name, Suffix: suffix, Write: func(f *emit.File, roots []schema.Type) {
+		g := generator{
+			File: f, format: counted.Named(name), suffix: suffix,
+			wire: f.Import(emit.Module + "/wire/binarywire"), formatExpr: f.Wire(name+"wire", 1) + ".Format()",
+			appenders: map[*members.Node]string{}, decoders: map[*members.Node]string{},
+		}
+		g.write(roots)
+	}}
+}
+
+type generator struct {
+	*emit.File
+	format     *counted.Format
+	suffix     string
+	wire       string // the name of package binarywire
+	formatExpr string
+
+	appenders, decoders map[*members.Node]string // function names
+	queue               []func()                 // functions that are named and not yet written
+	pending             []byte                   // constant bytes that are not yet appended
+	usesFormat          bool                     // in the function being written
+}
+
+func (g *generator) write(roots []schema.Type) {
+	graph := members.Graph{Dialect: g.format.Dialect}
+	var nodes []*members.Node
+	for _, root := range roots {
+		n := graph.Root(root)
+		if flaw := n.Flaw(); flaw != nil {
+			g.Refuse(g.format.Dialect.Name, root, flaw)
+			continue
+		}
+		nodes = append(nodes, n)
+	}
+	for _, n := range nodes {
+		g.appendMethod(n)
+		g.decodeMethod(n)
+	}
+	for i := 0; i < len(g.queue); i++ {
+		g.queue[i]()
+	}
+}
+
+// function returns the name of the function for n in names, and has it written.
+func (g *generator) function(names map[*members.Node]string, verb string, n *members.Node, write func(*members.Node)) string {
+	if names[n] == "" {
+		names[n] = g.Name(verb, g.suffix, g.Word(n.Type))
+		g.queue = append(g.queue, func() { write(n) })
+	}
+	return names[n]
+}
+
+func isContainer(form model.Form) bool { return model.Array <= form && form <= model.Struct }
+
+var hookNames = map[model.Form]string{
+	model.OwnHook: "OwnHook", model.ExtHook: "ExtHook", model.BinaryHook: "BinaryHook",
+	model.TextHook: "TextHook", model.BigInt: "BigInt",
+}
+
+// scalar returns what package binarywire calls a bool, number or string, and
+// the type as which it appends one. Both are empty for another form.
+func scalar(form model.Form) (word, goType string) {
+	switch form {
+	case model.Bool:
+		return "Bool", "bool"
+	case model.Int, model.Int8, model.Int16, model.Int32, model.Int64:
+		return "Int", "int64"
+	case model.Uint, model.Uint8, model.Uint16, model.Uint32, model.Uint64:
+		return "Uint", "uint64"
+	case model.Float32:
+		return "Float32", "float32"
+	case model.Float64:
+		return "Float64", "float64"
+	case model.String:
+		return "String", "string"
+	}
+	return "", ""
+}

@@ -1,0 +1,226 @@
+package binarygen
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/taut/taut/internal/gen/members"
+	"github.com/taut/taut/internal/schema"
+	"github.com/taut/taut/internal/schema/model"
+)
+
+func (g *generator) decodeMethod(n *members.Node) {
+	g.Printf("// Decode%s decodes the value at the start of src into v, and returns the\n// number of bytes that it used.", g.suffix)
+	g.Printf("func (v *%s) Decode%s(src []byte) (n int, err error) {", g.Type(n.Type), g.suffix)
+	g.Printf("var d %s.Decoder\nd.Start(%s, src)", g.wire, g.formatExpr)
+	g.Printf("if v == nil {\nreturn d.Finish(%s.Unsupported(0, \"the target is a nil pointer\"), %q)\n}", g.wire, n.Name())
+	g.Printf("return d.Finish(%s(&d, v), %q)\n}\n", g.decoder(n), n.Name())
+}
+
+func (g *generator) decoder(n *members.Node) string {
+	return g.function(g.decoders, "decode", n, g.decodeFunction)
+}
+
+func (g *generator) decodeFunction(n *members.Node) {
+	g.Printf("func %s(d *%s.Decoder, v *%s) %[2]s.Fault {", g.decoders[n], g.wire, g.Type(n.Type))
+	g.decodeTag(n, "*v", "")
+	if !isContainer(n.Decode) {
+		g.decodeLeaf(n, "*v", "")
+		g.Printf("return %s.Fault{}\n}\n", g.wire)
+		return
+	}
+	g.Guard(n.Type)
+	switch n.Decode {
+	case model.Struct:
+		g.decodeStruct(n)
+	case model.Map:
+		g.decodeMap(n)
+	default:
+		g.decodeElements(n)
+	}
+	g.Printf("d.Leave()\nreturn f\n}\n")
+}
+
+func (g *generator) enter(call string, args ...any) {
+	g.Printf(call+"\nif n < 0 {\nreturn f\n}", args...)
+}
+
+func (g *generator) decodeElements(n *members.Node) {
+	switch kind := n.ElemNode.Kind(); {
+	case n.Decode == model.Array:
+		g.enter("n, f := d.Array(len(v))")
+		g.Printf("clear(v[:])")
+	case kind <= reflect.Float64:
+		g.enter("n, f := %s.Scalars(d, v)", g.wire)
+	default:
+		g.enter("n, f := %s.Slice(d, v)", g.wire)
+	}
+	g.Printf("for i := range n {")
+	g.decodeValue(n.ElemNode, "(*v)[i]", ".Index(i)")
+	g.Printf("}")
+}
+
+func (g *generator) decodeMap(n *members.Node) {
+	g.enter("n, f := %s.Map(d, v)", g.wire)
+	g.Printf("for range n {\nvar key %s\nvar elem %s", g.Type(n.KeyNode.Type), g.Type(n.ElemNode.Type))
+	if holdsInterface(n.KeyNode.Type) {
+		g.check("", "%s.ReadAnyKey(d, &key)", g.wire)
+	} else {
+		g.decodeValue(n.KeyNode, "key", "")
+	}
+	g.decodeValue(n.ElemNode, "elem", ".Key(key)")
+	g.Printf("(*v)[key] = elem\n}")
+}
+
+// holdsInterface reports whether hashing a value of t could panic.
+func holdsInterface(t schema.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return holdsInterface(t.Elem())
+	case reflect.Struct:
+		return slices.ContainsFunc(t.Fields(), func(f schema.Field) bool { return holdsInterface(f.Type) })
+	}
+	return t.Kind() == reflect.Interface
+}
+
+// caseLabel returns the key of m as binarywire.Decoder.Key gives it.
+func caseLabel(m *model.Member) string {
+	if m.IntKey {
+		return strconv.Quote("," + m.Key)
+	}
+	return strconv.Quote(m.Key)
+}
+
+func (g *generator) decodeStruct(n *members.Node) {
+	var required []string
+	for i, m := range n.Members {
+		if m.Required {
+			required = append(required, fmt.Sprint("has", i))
+		}
+	}
+	if required != nil {
+		g.Printf("var %s bool\nstart := d.Offset()", strings.Join(required, ", "))
+	}
+	if n.Positional {
+		g.decodeRow(n)
+	} else {
+		g.decodePairs(n)
+	}
+	for i, m := range n.Members {
+		if m.Required {
+			g.Printf("if !has%d {\nreturn %s.Missing(start, %q).Field(%q)\n}", i, g.wire, m.Key, m.Field.Name)
+		}
+	}
+}
+
+// decodePairs falls from each member to the next for as long as the keys come in
+// their declared order, and so mostly compares them as constants.
+func (g *generator) decodePairs(n *members.Node) {
+	g.enter("n, f := d.Struct()")
+	g.Printf("for ; n > 0; n-- {\nkey, f := d.Key()\nif f.Failed() {\nreturn f\n}\nswitch string(key) {")
+	for i := range n.Members {
+		if i > 0 {
+			g.Printf("if !d.Next(&n, %s) {\ncontinue\n}\nfallthrough", quote(g.format.EncodeKey(&n.Members[i])))
+		}
+		g.Printf("case %s:", caseLabel(&n.Members[i]))
+		g.decodeMember(n, i)
+	}
+	g.skipOthers()
+}
+
+func (g *generator) decodeRow(n *members.Node) {
+	var labels []string
+	for i := range n.Members {
+		labels = append(labels, caseLabel(&n.Members[i]))
+	}
+	g.enter("n, isArray, f := d.Row()")
+	g.Printf("for i := range n {\nif !isArray {")
+	g.Printf("if i, f = d.Find(%s); f.Failed() {\nreturn f\n}\n}\nswitch i {", strings.Join(labels, ", "))
+	for i := range n.Members {
+		g.Printf("case %d:", i)
+		g.decodeMember(n, i)
+	}
+	g.skipOthers()
+}
+
+func (g *generator) skipOthers() {
+	g.Printf("default:")
+	g.check("", "d.Skip()")
+	g.Printf("}\n}")
+}
+
+func (g *generator) decodeMember(n *members.Node, i int) {
+	a := members.Reach(g.File, n.Type, &n.Members[i])
+	path := fmt.Sprintf(".Field(%q)", a.Field.Name)
+	if a.Required {
+		g.Printf("has%d = true", i)
+	}
+	if n.Positional && a.Pointers != nil {
+		g.Printf("if reachable := %s; isArray && !reachable && d.Nil() {\ncontinue\n}", a.Reachable())
+	}
+	for _, p := range a.Pointers {
+		g.Printf("if %s == nil {", p.Value)
+		if p.Exported {
+			g.Printf("%s = new(%s)\n}", p.Value, g.Type(p.Elem))
+		} else {
+			why := "cannot set the nil embedded pointer to the unexported struct " + p.Elem.String()
+			g.Printf("return %s.Unsupported(d.Offset(), %q)%s\n}", g.wire, why, path)
+		}
+	}
+	g.decodeValue(n.MemberNodes[i], a.Value, path)
+}
+
+// decodeValue reads into x. A Fault gets the step path.
+func (g *generator) decodeValue(n *members.Node, x members.Expr, path string) {
+	switch {
+	case n.Decode == model.Pointer:
+		g.Printf("if d.Nil() {\n%s = nil\n} else {\nif %[1]s == nil {\n%[1]s = new(%s)\n}", x, g.Type(n.ElemNode.Type))
+		g.decodeValue(n.ElemNode, "*"+x, path)
+		g.Printf("}")
+	case isContainer(n.Decode):
+		g.check(path, "%s(d, %s)", g.decoder(n), x.Addr())
+	default:
+		g.decodeTag(n, x, path)
+		g.decodeLeaf(n, x, path)
+	}
+}
+
+func (g *generator) decodeTag(n *members.Node, x members.Expr, path string) {
+	if n.Tagged {
+		g.check(path, "d.Tag(%s.CBORTag())", x.Operand())
+	}
+}
+
+func (g *generator) check(path, call string, args ...any) {
+	g.Printf("if f := %s; f.Failed() {\nreturn f%s\n}", fmt.Sprintf(call, args...), path)
+}
+
+var readers = map[model.Form]string{
+	model.Bytes: "Bytes", model.Interface: "Any", model.Tag: "Any", model.Time: "Time", model.Raw: "Raw", model.Ext: "Ext",
+}
+
+func (g *generator) decodeLeaf(n *members.Node, x members.Expr, path string) {
+	if n.Decode <= model.ByteArray {
+		g.Guard(n.Type)
+	}
+	switch word, _ := scalar(n.Decode); {
+	case n.Decode == model.Unsupported:
+		g.check(path, "%s.Unsupported(d.Offset(), %q)", g.wire, n.Refusal.Why)
+	case n.Decode == model.ByteArray:
+		g.check(path, "%s.ReadByteArray(d, %s[:])", g.wire, x.Operand())
+	case n.Decode == model.Simple:
+		g.check(path, "%s.ReadSimple(d, (*uint8)(%s))", g.wire, x.Addr())
+	case hookNames[n.Decode] != "":
+		call := fmt.Sprintf("%s.ReadHook(d, %[1]s.%s, %s); f.Failed() {\nreturn f%s\n}", g.wire, hookNames[n.Decode], x.Addr(), path)
+		if n.Kind() == reflect.Slice || n.Kind() == reflect.Map {
+			g.Printf("if isNil, f := %s else if isNil {\n%s = nil\n}", call, x)
+		} else {
+			g.Printf("if _, f := %s", call)
+		}
+	default:
+		g.check(path, "%s.Read%s(d, %s)", g.wire, word+readers[n.Decode], x.Addr())
+	}
+}

@@ -1,0 +1,87 @@
+package binarygen_test
+
+import (
+	"math/big"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/taut/taut/cbor"
+	"github.com/taut/taut/internal/gen/gentest"
+	"github.com/taut/taut/internal/gen/gentest/specimen"
+	"github.com/taut/taut/internal/schema/model/modeltest"
+	"github.com/taut/taut/msgpack"
+)
+
+const check = `package scratch
+
+import (
+	"bytes"
+	"errors"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/taut/taut"
+	format "github.com/taut/taut/FORMAT"
+	"github.com/taut/taut/internal/gen/gentest/agree"
+	"github.com/taut/taut/internal/schema/model/modeltest"
+)
+
+func check[T any](t *testing.T) {
+	codec, err := format.For[T]()
+	if err != nil {
+		t.Fatal(err)
+	}
+	pair := agree.New[T](codec, "SUFFIX")
+	pair.SameEncoding = sameButForOrder
+	maker := modeltest.New(uint64(len(pair.Type.String())) + uint64(pair.Type.Size()))
+	maker.Lossy = true
+	var earlier []byte
+	for range 4 {
+		if src, ok := pair.Append(t, maker.Value(pair.Type)); ok {
+			pair.DecodeAround(t, src, earlier, maker.Rand)
+			earlier = src
+		}
+	}
+}
+
+// Map order aside, two encodings are the same bytes and read as the same value.
+func sameButForOrder(a, b []byte) bool {
+	var x, y any
+	errX, errY := format.Unmarshal(a, &x), format.Unmarshal(b, &y)
+	return bytes.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b))) &&
+		(errors.Is(errX, taut.ErrMismatch) && errY != nil || agree.Equal(&x, &y) || reflect.DeepEqual(x, y))
+}
+`
+
+func TestGeneratedCodeAgreesWithTheEngine(t *testing.T) {
+	for i, c := range []struct {
+		format, suffix string
+		count          int
+		natives        []any
+	}{
+		{"msgpack", "Msgpack", 80, []any{msgpack.Ext{}, msgpack.RawMessage{}}},
+		{"cbor", "CBOR", 80, []any{cbor.Tag{}, cbor.Simple(0), big.Int{}}},
+		{"binc", "Binc", 30, nil},
+		{"simple", "Simple", 30, nil},
+	} {
+		t.Run(c.format, func(t *testing.T) {
+			m := modeltest.New(uint64(i))
+			m.Lossy, m.Options = true, []string{"omitempty", "omitzero"}
+			m.Leaves = append(m.Leaves, modeltest.TypesOf(append(c.natives,
+				time.Time{}, specimen.Flag(false), specimen.Names{}, specimen.Octets{}, specimen.Ledger{}, specimen.Handle(nil),
+				specimen.Tree{}, specimen.Generic{}, specimen.Derived{}, specimen.Row{}, specimen.Keyed{}, specimen.Odd(0),
+				specimen.Word{}, specimen.Blob{}, specimen.Extension{}, specimen.Celsius{}, specimen.Digit{}, specimen.OneWay{},
+			)...)...)
+			m.Leaves = append(m.Leaves, reflect.TypeFor[specimen.Object]())
+			m.Keys = append(m.Keys, modeltest.TypesOf(nil, specimen.Name(""), specimen.Base{}, [2]byte{}, [1]any{}, 0.0)...)
+			types := modeltest.TypesOf([]specimen.Tree{}, map[string][2]int{}, [3]byte{}, "", specimen.Row{}, specimen.Keyed{})
+			for len(types) < c.count {
+				types = append(types, m.Struct(1+len(types)%3))
+			}
+			gentest.Differential(t, types, strings.NewReplacer("FORMAT", c.format, "SUFFIX", c.suffix).Replace(check), c.format)
+		})
+	}
+}
