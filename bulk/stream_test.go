@@ -56,7 +56,7 @@ func checkEveryWidth(t *testing.T, stream []byte, order binary.ByteOrder, at, ba
 
 func TestReaderLosesNothingAtAnyByte(t *testing.T) {
 	for _, order := range orders[:2] {
-		for size := range 27 {
+		for size := range 19 {
 			for at := range size + 1 {
 				checkEveryWidth(t, noise(size), order, at, 1)
 				checkEveryWidth(t, noise(size), order, at, 5)

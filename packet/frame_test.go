@@ -93,6 +93,9 @@ func TestGoldenPrefixes(t *testing.T) {
 
 func TestFramesSurviveAnInterruptionAtEveryByte(t *testing.T) {
 	want := framesOf(5, 0, 200, 1, 250, 130, 0)
+	if testing.Short() {
+		want = framesOf(5, 0, 130, 1)
+	}
 	for _, f := range framings {
 		stream, _ := streamOf(t, f.Framing, want)
 		for at := range len(stream) + 1 {
