@@ -1,6 +1,8 @@
 package bitpackwire
 
 import (
+	"slices"
+
 	"github.com/taut/taut/bitpack"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/options"
@@ -34,8 +36,14 @@ func innerFunc(code func() *Fault) func() *fault.Fault {
 // A Writer appends one message to a slice.
 type Writer struct{ bits bittoken.Writer }
 
+// firstCapacity spares a new buffer its first few steps of growth.
+const firstCapacity = 64
+
 // NewWriter starts a message at the end of dst.
 func NewWriter(dst []byte, order Order) Writer {
+	if dst == nil {
+		dst = make([]byte, 0, firstCapacity)
+	}
 	return Writer{bittoken.NewWriter(dst, bool(order), options.DefaultMaxDepth)}
 }
 
@@ -68,6 +76,22 @@ func (w *Writer) Varint(v int64) { w.bits.Varint(bittoken.Zigzag(uint64(v))) }
 
 // Bytes writes b.
 func (w *Writer) Bytes(b []byte) { w.bits.Bytes(b) }
+
+// Spare returns an empty slice with room for n bytes, to append to and Commit.
+func (w *Writer) Spare(n int) []byte {
+	buf := w.bits.Buffer()
+	return slices.Grow(buf[len(buf):], n)
+}
+
+// Commit writes b, which came from Spare and is usually in place already.
+func (w *Writer) Commit(b []byte) {
+	buf := w.bits.Buffer()
+	if len(b) > 0 && len(b) <= cap(buf)-len(buf) && &b[0] == &buf[len(buf):][:1][0] && w.bits.Phase() == 0 {
+		w.bits.Extend(8 * int64(len(b)))
+	} else {
+		w.bits.Bytes(b) // reads each byte before it writes there
+	}
+}
 
 // String writes s.
 func (w *Writer) String(s string) { w.bits.String(s) }

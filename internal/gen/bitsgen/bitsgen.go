@@ -77,7 +77,7 @@ func (g *generator) methods(root *layout.Node) {
 	g.Printf("\n// AppendBits appends the bits of v to dst, as bitpack.Append would.")
 	g.Printf("func (v *%s) AppendBits(dst []byte) ([]byte, error) {", name)
 	if fn := g.newMethod(root, "dst"); flat {
-		fn.appendRun(&whole)
+		g.Printf("return %s, nil", fn.appendRun(&whole, "dst"))
 	} else {
 		g.Printf("w := %s.NewWriter(dst, %s)", g.wire, g.order(root.MSB))
 		fn.try("%s(&w, v)", g.functionsFor(root).write)

@@ -32,21 +32,17 @@ func (fn *function) readRun(r *run) {
 // readRepeated reads the elements of the array or slice at p behind one bounds
 // check, and reports whether they allow that.
 func (fn *function) readRepeated(elem *layout.Node, p place) bool {
-	probe := run{msb: fn.msb, mixing: numberOrder}
-	if elem.Bits%8 != 0 || !probe.add(elem, p.index(0), "", maxNestedLeaves) || !probe.needsBits() {
+	first, ok := fn.elementRun(elem, p.index(0), numberOrder)
+	if !ok || !first.needsBits() {
 		return false
 	}
-	table, size := fn.table(&probe), elem.Bits/8
+	table, size := fn.table(first), elem.Bits/8
 	all := fn.get("all", "r.Repeat(&%s, len(%s))", table, p.value())
 	fn.loop("for %s := range "+p.value(), func(i string) {
-		r, b := run{msb: fn.msb, mixing: numberOrder}, fn.local("b")
-		r.add(elem, p.index(i), "", maxNestedLeaves)
-		if size == 1 {
-			fn.Printf("%s := %s[%s:]", b, all, i)
-		} else {
-			fn.Printf("%s := %s[%s*%d:][:%[4]d]", b, all, i, size)
-		}
-		fn.extract(&r, b, sprintf("r.Refuse(&%s, len(%s)-%s)", table, p.value(), i))
+		r, _ := fn.elementRun(elem, p.index(i), numberOrder)
+		b := fn.local("b")
+		fn.Printf("%s := %s[%s:][:%d]", b, all, times(i, size), size)
+		fn.extract(r, b, sprintf("r.Refuse(&%s, len(%s)-%s)", table, p.value(), i))
 	})
 	return true
 }

@@ -81,6 +81,12 @@ func (r *run) flatten(n *layout.Node, p place, path string, limit int) bool {
 	return false
 }
 
+// elementRun returns the element at p as a run, if it is one of whole bytes.
+func (fn *function) elementRun(elem *layout.Node, p place, mixing mixing) (*run, bool) {
+	r := &run{msb: fn.msb, mixing: mixing}
+	return r, elem.Bits > 0 && elem.Bits%8 == 0 && r.add(elem, p, "", maxNestedLeaves)
+}
+
 // fields goes through the struct n at v. It gives each run to inRun, and each
 // field that is in none to alone.
 func (fn *function) fields(n *layout.Node, mixing mixing, inRun func(*run), alone func(*layout.Field)) {
@@ -132,6 +138,13 @@ func (g *generator) byteOrder(msb bool) string {
 		return g.Import("encoding/binary") + ".BigEndian"
 	}
 	return g.Import("encoding/binary") + ".LittleEndian"
+}
+
+func times(x string, n int64) string {
+	if n == 1 {
+		return x
+	}
+	return sprintf("%s*%d", x, n)
 }
 
 // shifted returns x moved left by n bits, or right if n is negative.

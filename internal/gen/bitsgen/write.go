@@ -113,10 +113,10 @@ func lengthOf(p place) string { return "int64(len(" + p.value() + "))" }
 
 // sizeOf returns the bytes of a string, or of a slice of fixed elements.
 func sizeOf(n *layout.Node, p place) string {
-	if n.Kind == layout.String || n.Elem.Bits == 8 {
+	if n.Kind == layout.String {
 		return lengthOf(p)
 	}
-	return sprintf("%s*%d", lengthOf(p), n.Elem.Bits/8)
+	return times(lengthOf(p), n.Elem.Bits/8)
 }
 
 // check prints the check that e, which may be nil, gives length.
@@ -142,6 +142,9 @@ func (fn *function) writeSlice(n *layout.Node, p place, draft string) {
 func (fn *function) writeElements(n *layout.Node, p place) {
 	if n.Kind == layout.Slice && holdsBytes(n) {
 		fn.Printf("w.Bytes(%s)", p.value())
+		return
+	}
+	if fn.writeRepeated(n.Elem, p) {
 		return
 	}
 	fn.loop("for %s := range "+p.value(), func(i string) {

@@ -8,35 +8,82 @@ import (
 	"github.com/taut/taut/internal/schema/layout"
 )
 
-// appendRun prints the body of an AppendBits for which r is the whole message.
-func (fn *function) appendRun(r *run) {
-	var appends []string
-	padded := func(left int64) int64 { return 8 << min(bits.Len64(uint64(left+7)/8)-1, 3) }
-	fn.packRun(r, padded, func(w word, value packed) {
+// appendRun prints the checks of r, and appends it to the slice dst. It leaves
+// the last step to the caller, as the expression that it returns.
+func (fn *function) appendRun(r *run, dst string) string {
+	last := dst
+	then := func(call string) {
+		if last != dst {
+			fn.Printf("%s = %s", dst, last)
+		}
+		last = call
+	}
+	fn.packRun(r, integerBits, func(w word, value packed) {
+		x := value.orConstant(sprintf("uint%d", w.bits))
 		if w.bits == 8 {
-			appends = append(appends, sprintf("append(dst, %s)", value.orConstant("uint8")))
+			then(sprintf("append(%s, %s)", dst, x))
 		} else {
-			appends = append(appends, sprintf("%s.AppendUint%d(dst, %s)", fn.byteOrder(w.msb), w.bits, value.orConstant(sprintf("uint%d", w.bits))))
+			then(sprintf("%s.AppendUint%d(%s, %s)", fn.byteOrder(w.msb), w.bits, dst, x))
 		}
 	}, func(bytes string) {
-		appends = append(appends, sprintf("append(dst, %s...)", bytes))
+		then(sprintf("append(%s, %s...)", dst, bytes))
 	})
-	last := "dst"
-	for i, call := range appends {
-		if last = call; i < len(appends)-1 {
-			fn.Printf("dst = %s", call)
-		}
-	}
-	fn.Printf("return %s, nil", last)
+	return last
 }
 
 // writeRun gives r to the cursor.
 func (fn *function) writeRun(r *run) {
-	fn.packRun(r, func(left int64) int64 { return min(left, 64) }, func(w word, value packed) {
+	oneWord := r.bits <= 64 && bits.OnesCount64(uint64(r.bits)) == 1
+	if r.bits%8 == 0 && len(r.leaves) > 1 && !oneWord {
+		b := fn.local("b")
+		fn.Printf("%s := w.Spare(%d)", b, r.bits/8)
+		fn.Printf("w.Commit(%s)", fn.appendRun(r, b))
+		return
+	}
+	fn.packRun(r, cursorBits, func(w word, value packed) {
 		fn.Printf("w.Put(%s, %d)", value.orConstant("uint64"), w.bits)
 	}, func(bytes string) {
 		fn.Printf("w.Bytes(%s)", bytes)
 	})
+}
+
+// writeRepeated writes the elements of the array or slice at p in one step of
+// the cursor, and reports whether they allow that.
+func (fn *function) writeRepeated(elem *layout.Node, p place) bool {
+	if _, ok := fn.elementRun(elem, p.index(0), oneOrder); !ok {
+		return false
+	}
+	b := fn.local("b")
+	fn.Printf("%s := w.Spare(%s)", b, times("len("+p.value()+")", elem.Bits/8))
+	fn.loop("for %s := range "+p.value(), func(i string) {
+		r, _ := fn.elementRun(elem, p.index(i), oneOrder)
+		fn.Printf("%s = %s", b, fn.appendRun(r, b))
+	})
+	fn.Printf("w.Commit(%s)", b)
+	return true
+}
+
+// integerBits returns the width of the widest integer that takes the bits from
+// at on and ends with a leaf, or failing that, of the widest that they fill.
+func integerBits(leaves []leaf, at int64) int64 {
+	left := leaves[len(leaves)-1].end() - at
+	widest := int64(8) << min(bits.Len64(uint64(left+7)/8)-1, 3)
+	for width := widest; width >= 8; width /= 2 {
+		if width >= left || slices.ContainsFunc(leaves, func(l leaf) bool { return l.end() == at+width }) {
+			return width
+		}
+	}
+	return widest
+}
+
+// cursorBits returns the width of as many whole leaves from at on as fit a word.
+func cursorBits(leaves []leaf, at int64) int64 {
+	for _, l := range slices.Backward(leaves) {
+		if width := l.end() - at; width > 0 && width <= 64 {
+			return width
+		}
+	}
+	return 64 // of reserved bits
 }
 
 func (v packed) orConstant(to string) string {
@@ -47,8 +94,8 @@ func (v packed) orConstant(to string) string {
 }
 
 // packRun prints the checks of r, and then cuts it into words and byte slices.
-// A word takes as many of the bits that are left in one order as wordBits says.
-func (fn *function) packRun(r *run, wordBits func(left int64) int64, putWord func(word, packed), putBytes func(string)) {
+// Each word has one order, and the width that wordBits chooses.
+func (fn *function) packRun(r *run, wordBits func([]leaf, int64) int64, putWord func(word, packed), putBytes func(string)) {
 	values := make([]packed, len(r.leaves))
 	for i, l := range r.leaves {
 		if l.Kind != layout.Array {
@@ -67,7 +114,7 @@ func (fn *function) packRun(r *run, wordBits func(left int64) int64, putWord fun
 			n = len(leaves)
 		}
 		for at, end := first.offset, leaves[n-1].end(); at < end; {
-			w := word{offset: at, bits: wordBits(end - at), msb: first.MSB}
+			w := word{offset: at, bits: wordBits(leaves[:n], at), msb: first.MSB}
 			putWord(w, w.join(leaves[:n], values))
 			at += w.bits
 		}

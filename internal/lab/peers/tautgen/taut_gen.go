@@ -287,13 +287,10 @@ func readBitsGenText(r *bitpackwire.Reader, v *genText) *bitpackwire.Fault {
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genRow) AppendBits(dst []byte) ([]byte, error) {
-	dst = binary.LittleEndian.AppendUint64(dst, uint64(v.A)|
-		uint64(v.B)<<8|
-		uint64(v.C)<<24|
-		v.D<<56)
-	dst = binary.LittleEndian.AppendUint32(dst, uint32(v.D>>8))
-	dst = binary.LittleEndian.AppendUint16(dst, uint16(v.D>>40))
-	return append(dst, uint8(v.D>>56)), nil
+	dst = append(dst, v.A)
+	dst = binary.LittleEndian.AppendUint16(dst, v.B)
+	dst = binary.LittleEndian.AppendUint32(dst, v.C)
+	return binary.LittleEndian.AppendUint64(dst, v.D), nil
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
@@ -340,13 +337,14 @@ func writeBitsGenTable(w *bitpackwire.Writer, v *genTable) *bitpackwire.Fault {
 	if f := w.Prefix(len(v.Rows), 16, bitpackwire.LSB); f != nil {
 		return f.In("Rows")
 	}
+	b := w.Spare(len(v.Rows) * 15)
 	for i := range v.Rows {
-		w.Put(uint64(v.Rows[i].A)|
-			uint64(v.Rows[i].B)<<8|
-			uint64(v.Rows[i].C)<<24|
-			v.Rows[i].D<<56, 64)
-		w.Put(v.Rows[i].D>>8, 56)
+		b = append(b, v.Rows[i].A)
+		b = binary.LittleEndian.AppendUint16(b, v.Rows[i].B)
+		b = binary.LittleEndian.AppendUint32(b, v.Rows[i].C)
+		b = binary.LittleEndian.AppendUint64(b, v.Rows[i].D)
 	}
+	w.Commit(b)
 	w.Leave()
 	return nil
 }
@@ -377,12 +375,10 @@ func readBitsGenTable(r *bitpackwire.Reader, v *genTable) *bitpackwire.Fault {
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genMove) AppendBits(dst []byte) ([]byte, error) {
-	dst = binary.LittleEndian.AppendUint64(dst, uint64(v.Op)|
-		uint64(v.ID)<<8|
-		uint64(math.Float32bits(v.X))<<40)
-	dst = binary.LittleEndian.AppendUint32(dst, uint32(uint64(math.Float32bits(v.X))>>24|uint64(math.Float32bits(v.Y))<<8))
-	dst = binary.LittleEndian.AppendUint16(dst, uint16(uint64(math.Float32bits(v.Y))>>24|uint64(v.Facing)<<8))
-	return append(dst, uint8(uint64(v.Facing)>>8)), nil
+	dst = append(dst, v.Op)
+	dst = binary.LittleEndian.AppendUint64(dst, uint64(v.ID)|uint64(math.Float32bits(v.X))<<32)
+	dst = binary.LittleEndian.AppendUint32(dst, math.Float32bits(v.Y))
+	return binary.LittleEndian.AppendUint16(dst, uint16(v.Facing)), nil
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
@@ -428,7 +424,9 @@ func writeBitsGenPlayer(w *bitpackwire.Writer, v *genPlayer) *bitpackwire.Fault 
 	if f := w.Enter(); f != nil {
 		return f
 	}
-	w.Put(uint64(v.Op)|uint64(v.ID)<<8, 40)
+	b := w.Spare(5)
+	b = append(b, v.Op)
+	w.Commit(binary.LittleEndian.AppendUint32(b, v.ID))
 	if f := w.Prefix(len(v.Name), 16, bitpackwire.LSB); f != nil {
 		return f.In("Name")
 	}
@@ -437,14 +435,12 @@ func writeBitsGenPlayer(w *bitpackwire.Writer, v *genPlayer) *bitpackwire.Fault 
 		return f.In("Guild")
 	}
 	w.String(v.Guild)
-	w.Put(uint64(v.Level)|
-		uint64(v.Health)<<8|
-		uint64(v.Mana)<<24|
-		v.Experience<<40, 64)
-	w.Put(v.Experience>>24|uint64(math.Float32bits(v.X))<<40, 64)
-	w.Put(uint64(math.Float32bits(v.X))>>24|
-		uint64(math.Float32bits(v.Y))<<8|
-		bitpackwire.Bit(v.Online)<<40, 48)
+	b2 := w.Spare(22)
+	b2 = append(b2, v.Level)
+	b2 = binary.LittleEndian.AppendUint32(b2, uint32(uint64(v.Health)|uint64(v.Mana)<<16))
+	b2 = binary.LittleEndian.AppendUint64(b2, v.Experience)
+	b2 = binary.LittleEndian.AppendUint64(b2, uint64(math.Float32bits(v.X))|uint64(math.Float32bits(v.Y))<<32)
+	w.Commit(append(b2, uint8(bitpackwire.Bit(v.Online))))
 	w.Leave()
 	return nil
 }
@@ -519,7 +515,9 @@ func writeBitsGenZone(w *bitpackwire.Writer, v *genZone) *bitpackwire.Fault {
 	if f := w.Enter(); f != nil {
 		return f
 	}
-	w.Put(uint64(v.Op)|uint64(v.ID)<<8, 40)
+	b := w.Spare(5)
+	b = append(b, v.Op)
+	w.Commit(binary.LittleEndian.AppendUint32(b, v.ID))
 	if f := w.Prefix(len(v.Players), 16, bitpackwire.LSB); f != nil {
 		return f.In("Players")
 	}
@@ -562,7 +560,9 @@ func writeBitsPlayer(w *bitpackwire.Writer, v *packets.Player) *bitpackwire.Faul
 	if f := w.Enter(); f != nil {
 		return f
 	}
-	w.Put(uint64(v.Op)|uint64(v.ID)<<8, 40)
+	b := w.Spare(5)
+	b = append(b, v.Op)
+	w.Commit(binary.LittleEndian.AppendUint32(b, v.ID))
 	if f := w.Prefix(len(v.Name), 16, bitpackwire.LSB); f != nil {
 		return f.In("Name")
 	}
@@ -571,14 +571,12 @@ func writeBitsPlayer(w *bitpackwire.Writer, v *packets.Player) *bitpackwire.Faul
 		return f.In("Guild")
 	}
 	w.String(v.Guild)
-	w.Put(uint64(v.Level)|
-		uint64(v.Health)<<8|
-		uint64(v.Mana)<<24|
-		v.Experience<<40, 64)
-	w.Put(v.Experience>>24|uint64(math.Float32bits(v.X))<<40, 64)
-	w.Put(uint64(math.Float32bits(v.X))>>24|
-		uint64(math.Float32bits(v.Y))<<8|
-		bitpackwire.Bit(v.Online)<<40, 48)
+	b2 := w.Spare(22)
+	b2 = append(b2, v.Level)
+	b2 = binary.LittleEndian.AppendUint32(b2, uint32(uint64(v.Health)|uint64(v.Mana)<<16))
+	b2 = binary.LittleEndian.AppendUint64(b2, v.Experience)
+	b2 = binary.LittleEndian.AppendUint64(b2, uint64(math.Float32bits(v.X))|uint64(math.Float32bits(v.Y))<<32)
+	w.Commit(append(b2, uint8(bitpackwire.Bit(v.Online))))
 	w.Leave()
 	return nil
 }
@@ -712,6 +710,7 @@ func writeBitsGenIPv4(w *bitpackwire.Writer, v *genIPv4) *bitpackwire.Fault {
 	if f := bitpackwire.Solve(&derivedTotal, 1, bitpackwire.Sum("size=Total-IHL*4", 0).Add(uint64(derivedIHL), -4), size2, 0, 65535); f != nil {
 		return f.In("TCP")
 	}
+	b := w.Spare(20)
 	if v.Version > 15 {
 		return bitpackwire.Overflow(v.Version, 0, 15).In("Version")
 	}
@@ -721,18 +720,18 @@ func writeBitsGenIPv4(w *bitpackwire.Writer, v *genIPv4) *bitpackwire.Fault {
 	if v.Fragment > 8191 {
 		return bitpackwire.Overflow(v.Fragment, 0, 8191).In("Fragment")
 	}
-	w.Put(uint64(v.Version)<<60|
+	b = binary.BigEndian.AppendUint64(b, uint64(v.Version)<<60|
 		uint64(derivedIHL)<<56|
 		uint64(v.Service)<<48|
 		uint64(derivedTotal)<<32|
 		uint64(v.ID)<<16|
 		uint64(v.Flags)<<13|
-		uint64(v.Fragment), 64)
-	w.Put(uint64(v.TTL)<<24|
+		uint64(v.Fragment))
+	b = binary.BigEndian.AppendUint32(b, uint32(uint64(v.TTL)<<24|
 		uint64(v.Protocol)<<16|
-		uint64(v.Checksum), 32)
-	w.Bytes(v.Source[:])
-	w.Bytes(v.Destination[:])
+		uint64(v.Checksum)))
+	b = append(b, v.Source[:]...)
+	w.Commit(append(b, v.Destination[:]...))
 	size3, f := w.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, &draftOptions, func() *bitpackwire.Fault {
 		for i := range v.Options {
 			if f := writeBitsTaggedOption(w, &v.Options[i]); f != nil {
@@ -881,10 +880,11 @@ func writeBitsTCP(w *bitpackwire.Writer, v *packets.TCP) *bitpackwire.Fault {
 	if f := bitpackwire.Solve(&derivedOffset, 4, bitpackwire.Sum("size=Offset*4-20", -20), size, 0, 15); f != nil {
 		return f.In("Options")
 	}
-	w.Put(uint64(v.SourcePort)<<48|
+	b := w.Spare(20)
+	b = binary.BigEndian.AppendUint64(b, uint64(v.SourcePort)<<48|
 		uint64(v.DestinationPort)<<32|
-		uint64(v.Sequence), 64)
-	w.Put(uint64(v.Acknowledgment)<<32|
+		uint64(v.Sequence))
+	b = binary.BigEndian.AppendUint64(b, uint64(v.Acknowledgment)<<32|
 		uint64(derivedOffset)<<28|
 		bitpackwire.Bit(v.NS)<<24|
 		bitpackwire.Bit(v.CWR)<<23|
@@ -895,8 +895,8 @@ func writeBitsTCP(w *bitpackwire.Writer, v *packets.TCP) *bitpackwire.Fault {
 		bitpackwire.Bit(v.RST)<<18|
 		bitpackwire.Bit(v.SYN)<<17|
 		bitpackwire.Bit(v.FIN)<<16|
-		uint64(v.Window), 64)
-	w.Put(uint64(v.Checksum)<<16|uint64(v.Urgent), 32)
+		uint64(v.Window))
+	w.Commit(binary.BigEndian.AppendUint32(b, uint32(uint64(v.Checksum)<<16|uint64(v.Urgent))))
 	size2, f := w.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, &draftOptions, func() *bitpackwire.Fault {
 		for i := range v.Options {
 			if f := writeBitsTaggedOption(w, &v.Options[i]); f != nil {

@@ -184,24 +184,25 @@ func writeBitsIPv4(w *bitpackwire.Writer, v *IPv4) *bitpackwire.Fault {
 	if f := bitpackwire.Solve(&derivedTotal, 1, bitpackwire.Sum("size=Total-IHL*4", 0).Add(uint64(derivedIHL), -4), int64(len(v.Payload)), 0, 65535); f != nil {
 		return f.In("Payload")
 	}
+	b := w.Spare(20)
 	if v.Flags > 7 {
 		return bitpackwire.Overflow(v.Flags, 0, 7).In("Flags")
 	}
 	if v.Fragment > 8191 {
 		return bitpackwire.Overflow(v.Fragment, 0, 8191).In("Fragment")
 	}
-	w.Put(0x4000000000000000|
+	b = binary.BigEndian.AppendUint64(b, 0x4000000000000000|
 		uint64(derivedIHL)<<56|
 		uint64(v.TOS)<<48|
 		uint64(derivedTotal)<<32|
 		uint64(v.ID)<<16|
 		uint64(v.Flags)<<13|
-		uint64(v.Fragment), 64)
-	w.Put(uint64(v.TTL)<<24|
+		uint64(v.Fragment))
+	b = binary.BigEndian.AppendUint32(b, uint32(uint64(v.TTL)<<24|
 		uint64(v.Protocol)<<16|
-		uint64(v.Checksum), 32)
-	w.Bytes(v.Src[:])
-	w.Bytes(v.Dst[:])
+		uint64(v.Checksum)))
+	b = append(b, v.Src[:]...)
+	w.Commit(append(b, v.Dst[:]...))
 	w.Bytes(v.Options)
 	w.Bytes(v.Payload)
 	if f := bitpackwire.Sum("size=Total-IHL*4", 0).Add(uint64(derivedTotal), 1).Add(uint64(derivedIHL), -4).Check(int64(len(v.Payload))); f != nil {
@@ -648,27 +649,28 @@ func writeBitsRecord(w *bitpackwire.Writer, v *Record) *bitpackwire.Fault {
 			return f.In("Values")
 		}
 	}
+	b := w.Spare(11)
 	if uint64(derivedCount) > 549755813887 {
 		return bitpackwire.Overflow(uint64(derivedCount), 0, 549755813887).In("Count")
 	}
-	w.Put(uint64(v.Host)|
+	b = binary.LittleEndian.AppendUint32(b, uint32(uint64(v.Host)|
 		uint64(v.Port)<<8|
-		uint64(v.Ticks)<<16|
-		uint64(v.Bounds.First)<<32|
-		uint64(v.Bounds.Second)<<40|
-		bitpackwire.Bit(v.Timed)<<48|
-		uint64(derivedCount)<<49, 64)
-	w.Put(uint64(derivedCount)>>15, 24)
+		uint64(v.Ticks)<<16))
+	b = binary.LittleEndian.AppendUint16(b, uint16(uint64(v.Bounds.First)|uint64(v.Bounds.Second)<<8))
+	b = binary.LittleEndian.AppendUint32(b, uint32(bitpackwire.Bit(v.Timed)|uint64(derivedCount)<<1))
+	w.Commit(append(b, uint8(uint64(derivedCount)>>31)))
 	if v.Timed {
 		if f := bitpackwire.Sum("count=Count", 0).Add(uint64(derivedCount), 1).Check(int64(len(v.Times))); f != nil {
 			return f.In("Times")
 		}
+		b2 := w.Spare(len(v.Times))
 		for i := range v.Times {
 			if v.Times[i] < 1 {
 				return bitpackwire.Overflow(v.Times[i], 1, 255).At(i).In("Times")
 			}
-			w.Put(uint64(v.Times[i]), 8)
+			b2 = append(b2, v.Times[i])
 		}
+		w.Commit(b2)
 	} else if len(v.Times) > 0 {
 		return bitpackwire.SetButAbsent("if=Timed").In("Times")
 	}
@@ -723,7 +725,7 @@ func readBitsRecord(r *bitpackwire.Reader, v *Record) *bitpackwire.Fault {
 			return f.In("Times")
 		}
 		for i := range v.Times {
-			b2 := all[i:]
+			b2 := all[i:][:1]
 			if b2[0] < 1 {
 				return r.Refuse(&bitsRunRecordTimes, len(v.Times)-i).At(i).In("Times")
 			}
@@ -804,9 +806,11 @@ func (v *Samples) DecodeBits(src []byte) (n int, err error) {
 }
 
 func writeBitsSamples(w *bitpackwire.Writer, v *Samples) *bitpackwire.Fault {
+	b := w.Spare(len(*v) * 4)
 	for i := range *v {
-		w.Put(uint64(math.Float32bits(v[i])), 32)
+		b = binary.LittleEndian.AppendUint32(b, math.Float32bits(v[i]))
 	}
+	w.Commit(b)
 	return nil
 }
 
