@@ -60,7 +60,7 @@ func (j *job) generate(ctx context.Context, suite string, subjects []binding) ([
 		if g.Refusal == "" {
 			j.recordGeneration(suite, s.Name, g)
 			taken = append(taken, subjects[i])
-		} else {
+		} else if !s.untimed {
 			j.out.Failures = append(j.out.Failures, j.failure(suite, s.Name, result.Unsupported, g.Refusal))
 		}
 	}

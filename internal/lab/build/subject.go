@@ -27,8 +27,9 @@ type subject struct {
 	User     bool
 	Original typeName
 
-	suite string
-	typ   *types.Named
+	suite   string
+	untimed bool // it is there for a probe, beside any other subject
+	typ     *types.Named
 }
 
 // A typeName is how a worker names a type.
@@ -46,12 +47,13 @@ func (b *builder) builtinSubjects(ctx context.Context) ([]subject, error) {
 		for _, decl := range file.Decls {
 			name, doc := typeDeclaration(decl)
 			for _, words := range directives("subject", doc) {
-				if len(words) < 2 || b.Type != "" && !slices.Contains(words[2:], "always") {
+				always := len(words) > 2 && words[2] == "always"
+				if len(words) < 2 || b.Type != "" && !always {
 					continue
 				}
 				for suite := range strings.SplitSeq(words[0], ",") {
 					if slices.Contains(b.Suites, suite) {
-						subjects = append(subjects, subject{Name: words[1], suite: suite, Original: typeName{tautModule + "/" + workloadDir, name}})
+						subjects = append(subjects, subject{Name: words[1], suite: suite, untimed: always, Original: typeName{tautModule + "/" + workloadDir, name}})
 					}
 				}
 			}

@@ -15,6 +15,7 @@ type timer struct {
 	run   func(n int)
 	width int     // operations in one iteration: one for each goroutine
 	pace  float64 // nanoseconds that an iteration took when last seen
+	last  int     // how many iterations that was
 }
 
 // start checks the Op and warms it up.
@@ -35,7 +36,7 @@ func (t *timer) start(goroutines int, slice time.Duration) error {
 	// to repeat for that alone.
 	if elapsed < 10*slice {
 		for n := 1; t.time(n) < slice/4 && n < maxIterations; {
-			n = min(max(2*n, t.iterations(slice/3)), 100*n, maxIterations)
+			n = min(max(2*n, t.iterations(slice/3)), maxIterations)
 		}
 	}
 	settle()
@@ -45,15 +46,17 @@ func (t *timer) start(goroutines int, slice time.Duration) error {
 // maxIterations bounds a slice of an operation that takes no time at all.
 const maxIterations = 1 << 24
 
+// iterations returns how many should fill d. They grow only so fast, for a
+// clock that stood still would otherwise make the next run look like a hang.
 func (t *timer) iterations(d time.Duration) int {
-	return int(min(max(float64(d)/t.pace, 1), maxIterations))
+	return int(min(max(float64(d)/t.pace, 1), 100*float64(t.last), maxIterations))
 }
 
 func (t *timer) time(n int) time.Duration {
 	start := now()
 	t.run(n)
 	elapsed := max(now()-start, 1)
-	t.pace = float64(elapsed) / float64(n)
+	t.pace, t.last = float64(elapsed)/float64(n), n
 	return elapsed
 }
 

@@ -71,3 +71,10 @@ func TestSliceOwesOnlyForItsOwnGarbage(t *testing.T) {
 		t.Errorf("charged %v for another's garbage", d)
 	}
 }
+
+func TestStalledClockCannotMakeASliceEndless(t *testing.T) {
+	stalled := timer{pace: 1.0 / 5000, last: 5000}
+	if n := stalled.iterations(time.Millisecond); n > 100*stalled.last {
+		t.Errorf("%d iterations follow %d", n, stalled.last)
+	}
+}
