@@ -46,9 +46,16 @@ func TestRefusalsSayWhere(t *testing.T) {
 		{"unusable field", "type T struct{\nC chan int }", "a.go:3: T.C: bitpack: chan int has no bit layout"},
 		{"undefined field type", "var x Other\ntype T struct{ V Missing }", "a.go:3: T does not compile: undefined: Missing"},
 		{"syntax error", "type T struct{ V uint8 ", "a.go:2:"},
+		{"private type", `import "` + gentest.ModulePath + `/lib"` + "\ntype T lib.Private", "lib.go:2: generated code needs the type lib.level"},
+		{"hidden field", `import "` + gentest.ModulePath + `/lib"` + "\ntype T lib.Hiding", "lib.go:4: T.base.N: another field hides"},
 		{"hidden builtin", "type T struct{ V uint8 }\nfunc len() {}", "a.go:3: this declaration hides Go's own len"},
 	}
-	m := gentest.NewModule(t, nil)
+	m := gentest.NewModule(t, map[string]string{"lib/lib.go": `package lib
+		type level uint8
+		type Private struct{ L level }
+		type base struct{ N uint8 }
+		type Hiding struct{ base; N uint8 }`,
+	})
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			m.Write("a.go", source(test.decls))
@@ -114,7 +121,7 @@ func TestOutputIsReadAsToolsLeaveIt(t *testing.T) {
 		t.Errorf("with Windows line ends: %v", err)
 	}
 
-	for _, broken := range []string{"", "<<<<<<< HEAD\n" + string(out.Source) + "=======\n"} {
+	for _, broken := range []string{"", strings.Replace(string(out.Source), "package scratch", "package renamed", 1), "<<<<<<< HEAD\n" + string(out.Source) + "=======\n"} {
 		m.Write(gen.DefaultOutput, broken)
 		mustWrite(t, m, gen.DefaultOutput, "T")
 		if got, _ := os.ReadFile(filepath.Join(m.Dir, gen.DefaultOutput)); !bytes.Equal(got, out.Source) {
@@ -173,5 +180,16 @@ func TestAwkwardPackagesCompile(t *testing.T) {
 	}
 	if _, err := generate(t, m, "twice.go", "B"); err == nil || !strings.Contains(err.Error(), "b_gen.go:") {
 		t.Errorf("generating B into a second file gave %v", err)
+	}
+}
+
+func TestStaleOutputOfADependencyIsNoObstacle(t *testing.T) {
+	m := gentest.NewModule(t, map[string]string{
+		"lib/lib.go":      "package lib\ntype Point struct{ X, Y int8 }",
+		"lib/taut_gen.go": "package lib\nvar _ struct{ X int8 } = Point{}",
+		"a.go":            source(`import "`+gentest.ModulePath+`/lib"`, "type T struct{ At lib.Point }"),
+	})
+	if out := mustWrite(t, m, gen.DefaultOutput, "T"); !bytes.Contains(out.Source, []byte("v.At.Y")) {
+		t.Errorf("got:\n%s", out.Source)
 	}
 }

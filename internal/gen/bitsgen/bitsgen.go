@@ -48,7 +48,7 @@ func write(f *emit.File, roots []schema.Type) {
 			f.Refuse("bitpack", t, refusal)
 			continue
 		}
-		g.guard(root, map[*layout.Node]bool{})
+		g.survey(root, map[*layout.Node]bool{})
 		g.methods(root)
 		for i := 0; i < len(g.pending); i++ {
 			g.pending[i]()
@@ -57,15 +57,17 @@ func write(f *emit.File, roots []schema.Type) {
 	}
 }
 
-func (g *generator) guard(n *layout.Node, seen map[*layout.Node]bool) {
+// survey guards and checks every type that n depends on.
+func (g *generator) survey(n *layout.Node, seen map[*layout.Node]bool) {
 	if n == nil || seen[n] || n.Content().Kind == layout.Hook {
 		return
 	}
 	seen[n] = true
 	g.Guard(n.Type)
-	g.guard(n.Elem, seen)
+	g.checkPromoted(n)
+	g.survey(n.Elem, seen)
 	for _, field := range n.Fields {
-		g.guard(field.Node, seen)
+		g.survey(field.Node, seen)
 	}
 }
 

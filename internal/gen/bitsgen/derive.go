@@ -1,16 +1,24 @@
 package bitsgen
 
-import "github.com/taut/taut/internal/schema/layout"
+import (
+	"github.com/taut/taut/internal/gen/emit"
+	"github.com/taut/taut/internal/schema/layout"
+)
 
 // derive prints the first pass over the struct n at v, which works out its length
 // fields. They go into local copies, since encoding never writes to its argument.
 func (fn *function) derive(n *layout.Node) {
 	v := receiver(n.Type)
 	standIn := func(f *layout.Field) {
-		if fn.derived[f] == "" {
-			fn.derived[f] = fn.local("derived" + f.Name)
-			fn.Printf("%s := %s", fn.derived[f], v.member(f).value())
+		if fn.derived[f] != "" {
+			return
 		}
+		original := v.member(f)
+		if !fn.CanSelect(n.Type, f.Index) {
+			original = v // its promoted fields can be reached only through the whole
+		}
+		fn.derived[f] = fn.local("derived" + emit.Camel(f.Name))
+		fn.Printf("%s := %s", fn.derived[f], original.value())
 	}
 	for _, f := range n.Fields {
 		if f.Settle {

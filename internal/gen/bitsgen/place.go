@@ -78,10 +78,32 @@ func (p place) member(f *layout.Field) place {
 
 // member is place.member, except that it gives a derived field's stand-in.
 func (fn *function) member(p place, f *layout.Field) place {
-	if name := fn.derived[f]; name != "" && p.expr == "v" {
+	switch name := fn.derived[f]; {
+	case name == "" || p.expr != "v":
+		return p.member(f)
+	case !fn.CanSelect(p.t, f.Index):
+		return place{expr: name, t: p.t}.member(f)
+	default:
 		return place{expr: name, t: f.Node.Type}
 	}
-	return p.member(f)
+}
+
+// checkPromoted refuses a struct n that embeds one which is private to another
+// package, if that hides a field from generated code.
+func (g *generator) checkPromoted(n *layout.Node) {
+	var check func(p place, inner *layout.Node, path string)
+	check = func(p place, inner *layout.Node, path string) {
+		for _, f := range inner.Fields {
+			switch m := p.member(f); {
+			case f.Name == "_":
+			case !g.CanSelect(p.t, f.Index):
+				check(m, f.Node.Content(), path+f.Name+".")
+			case m.expr != "v."+f.Name:
+				g.Errorf(n.Type, path+f.Name, "another field hides this one, and the struct that holds it is private to its package")
+			}
+		}
+	}
+	check(receiver(n.Type), n, "")
 }
 
 // follow returns the field that a tag in the struct at p names.

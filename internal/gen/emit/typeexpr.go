@@ -28,6 +28,12 @@ func (f *File) CanName(t schema.Type) bool {
 	return ok
 }
 
+// CanSelect reports whether the file's package may name the field i of the struct t.
+func (f *File) CanSelect(t schema.Type, i int) bool {
+	field := gotypes.Source(t).Underlying().(*types.Struct).Field(i)
+	return field.Exported() || field.Pkg() == f.target.Package.Types
+}
+
 func (f *File) trySpell(t types.Type) (expr string, ok bool) {
 	s := speller{file: f, topLevel: true}
 	expr = s.spell(t)
