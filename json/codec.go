@@ -21,7 +21,7 @@ func For[T any](opts ...taut.Option) (*Codec[T], error) {
 	c := &Codec[T]{settings: With(opts...).settings}
 	c.plan = c.settings.Plan(reflect.TypeFor[*T]())
 	if c.plan.Flaw != nil {
-		return nil, &UnsupportedTypeError{Type: reflect.TypeFor[T](), cause: public(c.plan.Flaw, c.plan.Type)}
+		return nil, public(c.plan.Flaw, c.plan.Type)
 	}
 	return c, nil
 }

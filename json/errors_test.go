@@ -160,6 +160,23 @@ func TestCyclesEndInErrLimit(t *testing.T) {
 	}
 }
 
+func TestTheHighestMaxDepthFitsTheStack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short: this test fills a large stack")
+	}
+	type link map[int8]*any
+	cycle := link{}
+	cycle[0] = new(any(cycle))
+	config := json.With(taut.MaxDepth(math.MaxInt))
+	if _, err := config.Marshal(cycle); !errors.Is(err, taut.ErrLimit) {
+		t.Errorf("encoding: %.200v", err)
+	}
+	type nest map[int8]*nest
+	if err := config.Unmarshal([]byte(strings.Repeat(`{"0":`, 300_000)), new(nest)); !errors.Is(err, taut.ErrLimit) {
+		t.Errorf("decoding: %.200v", err)
+	}
+}
+
 func TestMaxDepthCountsContainers(t *testing.T) {
 	for _, limit := range []int{2, 64, 130, 10_000} {
 		config := json.With(taut.MaxDepth(limit))

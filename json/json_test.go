@@ -56,6 +56,10 @@ func TestOddValuesEncodeAsInEncodingJSON(t *testing.T) {
 		map[bool]int(nil), map[*valueText]int{nil: 1, {2}: 2}, json.Number("1x"), json.RawMessage("{"),
 		json.RawMessage("\ufeff1"), time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC), struct{ time.Time }{},
 		map[time.Time]struct{}{{}: {}}, struct{ M json.Marshaler }{}, []struct{}{{}, {}},
+		struct {
+			Empty float64 `json:",omitempty"`
+			Zero  float32 `json:",omitzero"`
+		}{math.Copysign(0, -1), float32(math.Copysign(0, -1))},
 	} {
 		sameEncoding(t, v)
 	}

@@ -42,7 +42,7 @@ func malformed(sentinel error, start, at int, why string) *Failure {
 func (s *Scanner) Explain(b []byte, status Status) *Failure {
 	switch status {
 	case TooDeep:
-		return malformed(fault.ErrLimit, s.Pos, s.Pos, fmt.Sprintf("exceeded max depth of %d", s.MaxDepth))
+		return malformed(fault.ErrLimit, s.Pos, s.Pos, "exceeded max depth (see taut.MaxDepth)")
 	case Incomplete:
 		f := malformed(fault.ErrInsufficientData, s.start, len(b), "unexpected end of JSON input")
 		f.Read = len(b)
