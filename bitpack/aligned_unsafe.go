@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/taut/taut/internal/kernel"
 	"github.com/taut/taut/internal/schema/layout"
-	"github.com/taut/taut/internal/token/bittoken"
 )
 
 // Most fields of real protocols are whole bytes on a byte boundary. The two loops
@@ -25,140 +25,156 @@ const (
 	bytesShape        // a []byte, likewise
 )
 
-// shapeIn classifies f, a field of the struct parent.
-func (f *field) shapeIn(parent *plan) shape {
-	p := f.plan
-	if f.run != nil {
-		if f.run.bits%8 == 0 && f.run.phases&1 != 0 {
-			return runShape
-		}
-		return otherShape
-	}
-	if f.Pointer || f.Align != 0 || p.MSB != parent.MSB {
-		return otherShape
-	}
-	if p.verbatim {
-		return numberShape
-	}
+// maxSharedText is the most input that may be left for a struct's strings to
+// be cut from one copy of it, which any of them then keeps alive.
+const maxSharedText = 128
 
-	switch {
-	case p.Prefix != nil && p.Prefix.MSB == p.MSB && (p.Prefix.Bits == 8 || p.Prefix.Bits == 16 || p.Prefix.Bits == 32):
-		f.prefixSize = int(p.Prefix.Bits / 8)
-	case p.Count != nil && p.Size == nil && p.count.small:
-		f.length = p.count
-	case p.Count == nil && p.Size != nil && p.byteSize.small:
-		f.length = p.byteSize
-	default:
-		return otherShape
-	}
-	switch {
-	case p.Kind == layout.String && !p.Size.Constant():
-		return textShape
-	case p.Kind == layout.Slice && p.holdsBytes():
-		return bytesShape
-	}
-	return otherShape
+// aligned is what the loops know of a field.
+type aligned struct {
+	shape   shape
+	head    int             // bytes of the run, the number or the prefix
+	program *kernel.Program // of a run
+	length  *expr           // of a string or []byte with no prefix
 }
 
-// encodeAligned writes fields from i on, and returns the first that it did not.
-func (p *plan) encodeAligned(w *bittoken.Writer, v address, i int) int {
-	out, fields := w.Buffer(), p.fields
-loop:
-	for ; i < len(fields); i++ {
-		f := &fields[i]
-		if f.shape == otherShape {
-			break
+// findShapes prepares the struct p for the loops.
+func (p *plan) findShapes() {
+	p.bytewise = p.Kind == layout.Struct && p.Bits == layout.Variable
+	for i := 0; i < len(p.fields); i++ {
+		f := &p.fields[i]
+		switch f.aligned = f.classify(p.MSB); f.shape {
+		case otherShape:
+			p.bytewise = false
+		case textShape:
+			p.texts++
+		case runShape:
+			p.swaps = p.swaps || f.run.swaps()
+			i += f.run.span - 1
 		}
-		at := v.plus(f.offset)
-		if f.If != nil && !f.holds(v) {
-			if f.plan.isSet(at) {
+	}
+}
+
+func (f *field) classify(msb bool) (a aligned) {
+	p := f.plan
+	switch {
+	case f.run != nil && f.run.bits%8 == 0 && f.run.program(0) != nil:
+		return aligned{shape: runShape, head: int(f.run.bits / 8), program: f.run.program(0)}
+	case f.run != nil || f.Pointer || f.Align != 0 || p.MSB != msb:
+		return aligned{}
+	case p.verbatim:
+		return aligned{shape: numberShape, head: int(p.size)}
+	case p.Kind == layout.String && !p.Size.Constant():
+		a.shape = textShape
+	case p.Kind == layout.Slice && p.holdsBytes():
+		a.shape = bytesShape
+	default:
+		return aligned{}
+	}
+	switch {
+	case p.Prefix != nil && p.Prefix.MSB == msb && (p.Prefix.Bits == 8 || p.Prefix.Bits == 16 || p.Prefix.Bits == 32):
+		a.head = int(p.Prefix.Bits / 8)
+	case p.Count != nil && p.Size == nil && p.count.small:
+		a.length = p.count
+	case p.Count == nil && p.Size != nil && p.byteSize.small:
+		a.length = p.byteSize
+	default:
+		return aligned{}
+	}
+	return a
+}
+
+// encodeAligned appends fields from i on, and returns the first that it did not.
+func (p *plan) encodeAligned(out []byte, v address, i int) ([]byte, int) {
+	for ; uint(i) < uint(len(p.fields)); i++ {
+		f := &p.fields[i]
+		if f.If != nil && f.shape != otherShape && !f.holds(v) {
+			if f.isSet(v) {
 				break
 			}
 			continue
 		}
 		switch f.shape {
+		case otherShape:
+			return out, i
 		case runShape:
-			size := int(f.run.bits >> 3)
-			longer := slices.Grow(out, size)[:len(out)+size]
-			if !f.run.program(0).Pack(&longer[len(out)], v.p) {
-				break loop
+			out = slices.Grow(out, f.head)
+			if !f.program.Pack(spare(out), v.p) {
+				return out, i
 			}
-			if f.run.swaps() {
-				w.NeedBoundary()
-			}
-			out, i = longer, i+f.run.span-1
+			out, i = out[:len(out)+f.head], i+f.run.span-1
 		case numberShape:
-			out = appendNumber(out, at.unsigned(f.plan.size), int(f.plan.size), p.MSB)
+			out = appendNumber(out, v.plus(f.offset).unsigned(uintptr(f.head)), f.head, p.MSB)
 		default:
-			text := at.text() // a slice's header starts like a string's
-			if f.length == nil {
-				if uint64(len(text))>>(8*f.prefixSize&63) != 0 {
-					break loop
-				}
-				out = appendNumber(out, uint64(len(text)), f.prefixSize, p.MSB)
-			} else if f.length.value(v) != int64(len(text)) {
-				break loop
+			if f.length != nil && f.length.value(v) != int64(len(f.text(v))) {
+				return out, i
 			}
-			out = append(out, text...)
+			if n := uint64(len(f.text(v))); f.length == nil {
+				if n>>(8*f.head&63) != 0 {
+					return out, i
+				}
+				out = appendNumber(out, n, f.head, p.MSB)
+			}
+			out = append(out, f.text(v)...)
 		}
 	}
-	w.SetBuffer(out)
-	return i
+	return out, i
 }
 
-// decodeAligned reads fields from i on, and returns the first that it did not.
-func (p *plan) decodeAligned(r *bittoken.Reader, v address, i int) int {
-	src, fields := r.Ahead(), p.fields
-	before := len(src)
-loop:
-	for ; i < len(fields); i++ {
-		f := &fields[i]
-		if f.shape == otherShape {
-			break
-		}
-		at := v.plus(f.offset)
-		if f.If != nil && !f.holds(v) {
-			f.clear(at)
+// text returns a string or []byte field: a slice's header starts like a string's.
+func (f *field) text(parent address) string { return parent.plus(f.offset).text() }
+
+// decodeAligned reads fields from i on. It returns the bytes that they took, and
+// the first field that it did not read.
+func (p *plan) decodeAligned(src []byte, v address, i int, strict, borrow bool) (pos, next int) {
+	var shared string // a copy of the end of src
+	for ; uint(i) < uint(len(p.fields)); i++ {
+		f := &p.fields[i]
+		if f.If != nil && f.shape != otherShape && !f.holds(v) {
+			f.clear(v.plus(f.offset))
 			continue
 		}
+		end := pos + f.head
+		if end > len(src) {
+			break
+		}
 		switch f.shape {
+		case otherShape:
+			return pos, i
 		case runShape:
-			size := int(f.run.bits >> 3)
-			if size > len(src) || f.run.reserved && r.Strict() {
-				break loop
+			if strict && f.run.reserved {
+				return pos, i
 			}
-			f.run.program(0).Unpack(v.p, &src[0])
-			src, i = src[size:], i+f.run.span-1
+			f.program.Unpack(v.p, &src[pos])
+			pos, i = end, i+f.run.span-1
 		case numberShape:
-			size := int(f.plan.size)
-			if size > len(src) {
-				break loop
-			}
-			at.setInteger(f.plan, numberIn(src, size, p.MSB))
-			src = src[size:]
+			v.plus(f.offset).setInteger(f.plan, numberIn(src[pos:end], p.MSB))
+			pos = end
 		default:
 			var n uint64
-			switch {
-			case f.length != nil:
+			if f.length != nil {
 				n = uint64(f.length.value(v))
-			case f.prefixSize > len(src):
-				break loop
-			default:
-				n = numberIn(src, f.prefixSize, p.MSB)
-			}
-			rest := src[f.prefixSize:]
-			if n > uint64(len(rest)) {
-				break loop
-			}
-			if src = rest[n:]; f.shape == textShape {
-				at.setText(rest[:n], r.Borrows())
 			} else {
-				at.setBytes(rest[:n:n], r.Borrows())
+				n = numberIn(src[pos:end], p.MSB)
+			}
+			left := len(src) - end
+			if n > uint64(left) {
+				return pos, i
+			}
+			pos = end + int(n)
+			switch b, at := src[end:pos:pos], v.plus(f.offset); {
+			case f.shape == bytesShape:
+				at.setBytes(b, borrow)
+			case p.texts > 1 && left <= maxSharedText && n > 0 && !borrow:
+				if shared == "" {
+					shared = string(src[end:])
+				}
+				at.setString(shared[len(shared)-left:][:n])
+			default:
+				at.setText(b, borrow)
 			}
 		}
 	}
-	r.Skip(before - len(src))
-	return i
+	return pos, i
 }
 
 // appendNumber appends the low 1, 2, 4 or 8 bytes of x.
@@ -178,8 +194,8 @@ func appendNumber(out []byte, x uint64, size int, msb bool) []byte {
 }
 
 // numberIn undoes appendNumber.
-func numberIn(src []byte, size int, msb bool) (x uint64) {
-	switch size {
+func numberIn(src []byte, msb bool) (x uint64) {
+	switch len(src) {
 	case 1:
 		return uint64(src[0])
 	case 2:
@@ -190,7 +206,7 @@ func numberIn(src []byte, size int, msb bool) (x uint64) {
 		x = binary.LittleEndian.Uint64(src)
 	}
 	if msb {
-		return bits.ReverseBytes64(x) >> (-8 * size & 63)
+		return bits.ReverseBytes64(x) >> (-8 * len(src) & 63)
 	}
 	return x
 }

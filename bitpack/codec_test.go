@@ -104,15 +104,16 @@ func TestDecodedValuesShareTheInputOnlyUnderBorrow(t *testing.T) {
 	type message struct {
 		Text string `bits:"prefix=8"`
 		Data []byte `bits:"prefix=8"`
+		More string `bits:"prefix=8"`
 	}
 	for borrow, config := range map[bool]bitpack.Config{false: bitpack.With(), true: bitpack.With(taut.Borrow())} {
-		src := []byte{1, 'a', 1, 'b', 0}
+		src := []byte{1, 'a', 1, 'b', 1, 'c', 0}
 		var v message
 		if err := config.Unmarshal(src, &v); err != nil {
 			t.Fatal(err)
 		}
 		clear(src)
-		if (v.Text != "a") != borrow || (v.Data[0] != 'b') != borrow || borrow && cap(v.Data) != 1 {
+		if (v.Text+v.More != "ac") != borrow || (v.Data[0] != 'b') != borrow || borrow && cap(v.Data) != 1 {
 			t.Errorf("Borrow %v: %q, capacity %d", borrow, v, cap(v.Data))
 		}
 	}

@@ -252,7 +252,9 @@ func (p *plan) decodeElement(r *bittoken.Reader, first address, i int, t *trace)
 func (p *plan) decodeFields(r *bittoken.Reader, v address, t *trace) *fault.Fault {
 	for i := 0; i < len(p.fields); i++ {
 		if p.fields[i].shape != otherShape && r.Phase() == 0 && t == nil {
-			if i = p.decodeAligned(r, v, i); i == len(p.fields) {
+			n, next := p.decodeAligned(r.Ahead(), v, i, r.Strict(), r.Borrows())
+			r.Skip(n)
+			if i = next; i == len(p.fields) {
 				break
 			}
 		}

@@ -186,7 +186,12 @@ func (p *plan) encodeStruct(w *bittoken.Writer, v address) *fault.Fault {
 func (p *plan) encodeFields(w *bittoken.Writer, v address, drafts []bittoken.Draft) *fault.Fault {
 	for i := 0; i < len(p.fields); i++ {
 		if p.fields[i].shape != otherShape && w.Phase() == 0 {
-			if i = p.encodeAligned(w, v, i); i == len(p.fields) {
+			if p.swaps {
+				w.NeedBoundary()
+			}
+			out, next := p.encodeAligned(w.Buffer(), v, i)
+			w.SetBuffer(out)
+			if i = next; i == len(p.fields) {
 				break
 			}
 		}

@@ -14,7 +14,7 @@ func dropShortCuts(p *plan, seen map[*plan]bool) {
 	if p == nil || seen[p] {
 		return
 	}
-	seen[p], p.whole, p.verbatim = true, nil, false
+	seen[p], p.whole, p.verbatim, p.bytewise = true, nil, false, false
 	dropShortCuts(p.elem, seen)
 	for i := range p.fields {
 		p.fields[i].run, p.fields[i].shape, p.fields[i].number = nil, otherShape, false

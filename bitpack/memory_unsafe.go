@@ -76,11 +76,13 @@ func (a address) setFloat(p *plan, v float64) {
 
 func (a address) text() string { return *(*string)(a.p) }
 
+func (a address) setString(s string) { *(*string)(a.p) = s }
+
 func (a address) setText(b []byte, borrow bool) {
 	if borrow && len(b) > 0 {
-		*(*string)(a.p) = unsafe.String(&b[0], len(b))
+		a.setString(unsafe.String(&b[0], len(b)))
 	} else {
-		*(*string)(a.p) = string(b)
+		a.setString(string(b))
 	}
 }
 

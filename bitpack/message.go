@@ -81,7 +81,12 @@ func newMessage(t reflect.Type, at place) *message {
 	return m
 }
 
-func (m *message) public(f *fault.Fault) error { return f.Public("bitpack", m.name) }
+func (m *message) public(f *fault.Fault) error {
+	if f == nil {
+		return nil // without a call
+	}
+	return f.Public("bitpack", m.name)
+}
 
 // target returns where to decode for the argument v.
 func (m *message) target(v any) (address, *fault.Fault) {
@@ -120,7 +125,13 @@ func (m *message) source(v any, encode func(address) *fault.Fault) *fault.Fault 
 
 // append adds the message at v to dst, or returns dst as it is.
 func (m *message) append(dst []byte, v address, o *options.Set) ([]byte, *fault.Fault) {
-	w := bittoken.NewWriter(m.room(dst), m.plan.MSB, o.MaxDepth())
+	out := m.room(dst)
+	if p := m.plan; p.bytewise && !p.Derives {
+		if out, next := p.encodeAligned(out, v, 0); next == len(p.fields) {
+			return out, nil
+		}
+	}
+	w := bittoken.NewWriter(out, m.plan.MSB, o.MaxDepth())
 	if f := m.plan.encode(&w, v, address{}, nil); f != nil {
 		return dst, f
 	}
@@ -142,6 +153,11 @@ func (m *message) room(dst []byte) []byte {
 
 // decode reads the message at src[start:] into v, and returns where it ends.
 func (m *message) decode(src []byte, start int, v address, o *options.Set, t *trace) (int, *fault.Fault) {
+	if p := m.plan; p.bytewise && t == nil {
+		if n, next := p.decodeAligned(src[start:], v, 0, o.Strict, o.Borrow); next == len(p.fields) {
+			return start + n, nil
+		}
+	}
 	r := bittoken.NewReader(src, start, m.plan.MSB, o.MaxDepth())
 	r.SetOptions(o.Strict, o.Borrow)
 	if f := m.plan.decodeWhole(&r, v, t); f != nil {

@@ -26,6 +26,10 @@ type plan struct {
 	padded   bool // a region of constant size, with no rest in it that would read the zeros
 	verbatim bool // a number whose bytes on the wire are those in memory, in some order
 
+	bytewise bool // a struct of varying width, all of whose fields have a shape
+	swaps    bool // one of those has the other byte order
+	texts    int  // how many are strings
+
 	spare sync.Pool // of *scratch
 }
 
@@ -38,10 +42,8 @@ type field struct {
 	draft  int  // its index among the struct's drafts, or -1
 	run    *run // starts at this field
 
-	number     bool // always present, with no padding or change of order
-	shape      shape
-	prefixSize int   // in bytes, of a textShape or bytesShape
-	length     *expr // of one with no prefix
+	number bool // always present, with no padding or change of order
+	aligned
 }
 
 // A planner shares plans as the layout shares nodes, so that cycles end.
@@ -53,9 +55,7 @@ func planOf(root *layout.Node) *plan {
 	for _, p := range plans { // now that every plan is complete
 		p.resolve(plans)
 		p.findRuns()
-		for i := range p.fields {
-			p.fields[i].shape = p.fields[i].shapeIn(p)
-		}
+		p.findShapes()
 	}
 	return p
 }
