@@ -59,6 +59,7 @@ type Member struct {
 
 	Optional bool    // omitempty, omitzero, or behind an embedded pointer
 	Offset   uintptr // from the struct, or from the last embedded pointer
+	telltale int     // see findTelltale
 	Plan     *Plan
 	Key      Literal // as the format encodes it; empty in a Positional struct
 

@@ -120,6 +120,7 @@ func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable b
 		}
 		m.Plan = pl.inner(schema.Reflect(m.Field.Type), addressable || len(m.via) > 0)
 		m.kind = m.Plan.Type.Kind()
+		m.telltale = m.findTelltale()
 		m.Optional = m.OmitEmpty || m.OmitZero || len(m.via) > 0
 		if len(m.via) == 0 && !m.Plan.Tagged && !m.Quoted {
 			m.Encode, m.Decode = m.Plan.Encode, m.Plan.Decode

@@ -102,6 +102,27 @@ func (m *Member) Reach(base unsafe.Pointer) (unsafe.Pointer, *fault.Fault) {
 
 // Omitted reports whether an Optional member of the struct at base is left out.
 func (m *Member) Omitted(base unsafe.Pointer) bool {
+	if m.telltale >= 0 {
+		return *(*uint)(unsafe.Add(base, m.telltale)) == 0
+	}
+	return m.omitted(base)
+}
+
+// findTelltale returns the offset of the one word that is zero just when m is
+// left out, or -1. The length of a string or slice follows its pointer.
+func (m *Member) findTelltale() int {
+	const word = unsafe.Sizeof(uintptr(0))
+	switch {
+	case len(m.via) > 0 || m.ZeroHook:
+	case m.kind == reflect.String, m.kind == reflect.Slice && m.OmitEmpty:
+		return int(m.Offset + word)
+	case m.kind == reflect.Pointer, reflect.Int <= m.kind && m.kind <= reflect.Uintptr && m.Plan.Size == word:
+		return int(m.Offset)
+	}
+	return -1
+}
+
+func (m *Member) omitted(base unsafe.Pointer) bool {
 	ptr := m.Find(base)
 	return ptr == nil || m.OmitEmpty && m.isEmpty(ptr) || m.OmitZero && m.isZero(ptr)
 }

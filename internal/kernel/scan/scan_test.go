@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 // eachPlacement puts every byte value at every place of runs of many lengths.
@@ -48,6 +49,36 @@ func checkCopy(t *testing.T, copier func(*byte, string) bool) {
 func TestCopyWritesOnlyTheString(t *testing.T) {
 	checkCopy(t, Copy)
 	checkCopy(t, copyWords)
+}
+
+func plainByRunes(b []byte, c Class) (n int) {
+	for n < len(b) {
+		r, size := utf8.DecodeRune(b[n:])
+		if size == 1 && c.Has(b[n]) || r == '\u2028' || r == '\u2029' {
+			break
+		}
+		n += size
+	}
+	return n
+}
+
+func TestPlainStopsAtWhatIsNotUTF8(t *testing.T) {
+	check := func(b []byte, _ int) {
+		for _, c := range []Class{ASCII, HTML} {
+			if got, words, want := Plain(b, c), plainWords(b, c), plainByRunes(b, c); got != want || words != want {
+				t.Fatalf("class %d in %q: %d, by words %d, want %d", c, b, got, words, want)
+			}
+		}
+	}
+	eachPlacement("é日a😀\u2027 ", check)
+
+	// Every lead byte and second byte, on each side of the edge of a block.
+	for pair := 0x8000; pair <= 0xffff; pair++ {
+		for _, rest := range []string{"", "\xa8", "\x80\xbf"} {
+			b := append([]byte("é 12 plain bytes")[:13+pair%5], byte(pair>>8), byte(pair))
+			check(append(b, rest+"and then sixteen more"...), 0)
+		}
+	}
 }
 
 func TestSpaceStopsAtAnythingElse(t *testing.T) {

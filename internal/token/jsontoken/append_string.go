@@ -36,7 +36,7 @@ func appendEscaped(dst, src []byte, html bool) []byte {
 	}
 	dst = append(dst, '"')
 	for {
-		n := plainRun(src, class)
+		n := scan.Plain(src, class)
 		dst = append(dst, src[:n]...)
 		if n == len(src) {
 			return append(dst, '"')
@@ -53,45 +53,6 @@ func appendEscape(dst []byte, r rune) []byte {
 		return append(dst, '\\', shortEscapes[r])
 	}
 	return append(dst, '\\', 'u', hexDigits[r>>12&15], hexDigits[r>>8&15], hexDigits[r>>4&15], hexDigits[r&15])
-}
-
-// plainRun returns how many bytes at the start of b stand for themselves: ASCII
-// outside class, and well-formed UTF-8 other than U+2028 and U+2029.
-func plainRun(b []byte, class scan.Class) int {
-	i := 0
-	for {
-		i += scan.Text(b[i:], class)
-		if i == len(b) || b[i] < utf8.RuneSelf {
-			return i
-		}
-		// Stay here over the spaces and punctuation between words of other scripts.
-		for ascii := 0; ascii < 4; {
-			if i == len(b) {
-				return i
-			}
-			c := b[i]
-			switch {
-			case c < utf8.RuneSelf:
-				if class.Has(c) {
-					return i
-				}
-				i++
-				ascii++
-				continue
-			case c-0xc2 < 0xe0-0xc2 && i+1 < len(b) && b[i+1]&0xc0 == 0x80:
-				i += 2
-			case c-0xe3 < 0xed-0xe3 && len(b)-i >= 4 && load32(b, i)&0xc0c000 == 0x808000:
-				i += 3
-			default:
-				r, size := utf8.DecodeRune(b[i:])
-				if size == 1 || r|1 == '\u2029' {
-					return i
-				}
-				i += size
-			}
-			ascii = 0
-		}
-	}
 }
 
 // AppendBytes appends b as a string in base64.

@@ -28,7 +28,7 @@ func (r *Reader) Text() ([]byte, bool) {
 			return b[first:i], true
 		}
 	}
-	if i += plainRun(b[i:], scan.ASCII); i == len(b) || b[i] != '"' {
+	if i += scan.Plain(b[i:], scan.ASCII); i == len(b) || b[i] != '"' {
 		return r.unescape(first, i)
 	}
 	r.pos = i + 1
@@ -60,7 +60,7 @@ func (r *Reader) unescape(first, i int) ([]byte, bool) {
 		}
 		text = utf8.AppendRune(text, char)
 		if i = end; i < len(b) && b[i] != '\\' {
-			i += plainRun(b[i:], scan.ASCII)
+			i += scan.Plain(b[i:], scan.ASCII)
 			text = append(text, b[end:i]...)
 		}
 	}
@@ -68,7 +68,7 @@ func (r *Reader) unescape(first, i int) ([]byte, bool) {
 	return nil, false
 }
 
-// special reads the character at which plainRun stopped. It is negative if it is
+// special reads the character at which scan.Plain stopped. It is negative if it is
 // not Unicode, and end is zero if it is not JSON.
 func (r *Reader) special(i int) (char rune, end int) {
 	b := r.src
