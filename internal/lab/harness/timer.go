@@ -67,8 +67,27 @@ func (t *timer) check() error {
 	return nil
 }
 
-// measure times one slice, with its share of garbage collection.
-func (t *timer) measure(slice time.Duration) result.Sample {
+// measure times one slice. One during which the system gave the core to another
+// program is taken again, if that is cheap. The choice goes by the share of the
+// core, never by the time, which would flatter a library that is uneven.
+func (t *timer) measure(slice time.Duration) (sample result.Sample) {
+	const tries, undisturbed = 6, 0.95
+	best := -1.0
+	for range tries {
+		s, busy, elapsed := t.sample(slice)
+		if share := float64(busy) / float64(elapsed); share > best {
+			sample, best = s, share
+		}
+		if best >= undisturbed || busy >= 2*slice {
+			break
+		}
+	}
+	return sample
+}
+
+// sample runs one slice, with its share of garbage collection. It also returns
+// for how long the process was busy, and out of how long.
+func (t *timer) sample(slice time.Duration) (s result.Sample, busy, elapsed time.Duration) {
 	n := t.iterations(slice)
 	if n > 2 {
 		// Other processes have had the CPU's caches since the last slice, and
@@ -77,18 +96,20 @@ func (t *timer) measure(slice time.Duration) result.Sample {
 	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	elapsed := t.time(n)
+	busy = -cpuTime()
+	elapsed = t.time(n)
+	busy += cpuTime()
 	runtime.ReadMemStats(&after)
 	allocated := after.TotalAlloc - before.TotalAlloc
-	elapsed += collectionOwed(allocated)
+	charged := elapsed + collectionOwed(allocated)
 
 	ops := float64(n) * float64(t.width)
 	return result.Sample{
 		N:          int64(n) * int64(t.width),
-		Ns:         float64(elapsed) / ops,
+		Ns:         float64(charged) / ops,
 		AllocBytes: float64(allocated) / ops,
 		Allocs:     float64(after.Mallocs-before.Mallocs) / ops,
-	}
+	}, busy, elapsed
 }
 
 func (t *timer) close() {
