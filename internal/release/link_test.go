@@ -1,0 +1,58 @@
+package release
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/taut/taut/internal/gen/gentest"
+)
+
+const program = `package main
+
+import (
+	"os"
+
+	format "github.com/taut/taut/FORMAT"
+)
+
+func main() {
+	var v struct{ N uint32 }
+	b, _ := format.Marshal(&v)
+	if format.Unmarshal(b, &v) != nil {
+		os.Exit(1)
+	}
+}
+`
+
+func TestOneFormatLinksNoOtherAndAddsUnderOneMiB(t *testing.T) {
+	formats := []string{"binc", "bitpack", "cbor", "json", "msgpack", "simple"}
+	files := map[string]string{"empty/main.go": "package main\n\nimport \"os\"\n\nfunc main() { os.Exit(0) }\n"}
+	for _, format := range formats {
+		files[format+"/main.go"] = strings.Replace(program, "FORMAT", format, 1)
+	}
+	m := gentest.NewModule(t, files)
+	m.MustGo("build", "-ldflags=-s -w", "-o", "bin/", "./...")
+	size := func(name string) int64 {
+		paths, _ := filepath.Glob(filepath.Join(m.Dir, "bin", name+"*"))
+		info, err := os.Stat(strings.Join(paths, ""))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return info.Size()
+	}
+
+	for _, format := range formats {
+		deps := m.MustGo("list", "-deps", "./"+format)
+		for _, other := range formats {
+			if linked := strings.Contains(deps, module+"/"+other+"\n") || strings.Contains(deps, "/"+other+"token\n"); linked != (other == format) {
+				t.Errorf("a program with %s links %s: %t", format, other, linked)
+			}
+		}
+		added := float64(size(format)-size("empty")) / (1 << 20)
+		if t.Logf("%s adds %.2f MiB", format, added); added > 1 {
+			t.Errorf("%s adds more than 1 MiB", format)
+		}
+	}
+}
