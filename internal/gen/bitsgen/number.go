@@ -109,11 +109,11 @@ func (fn *function) pack(n *layout.Node, p place) packed {
 // store assigns the bits of a plain number, an expression of the type from that
 // is sign-extended where n is signed.
 func (fn *function) store(n *layout.Node, p place, bits, from string) {
-	switch {
-	case n.Kind == layout.Reserved:
-	case n.Kind == layout.Bool:
+	switch n.Kind {
+	case layout.Reserved:
+	case layout.Bool:
 		fn.Printf("%s = %s != 0", p.value(), bits)
-	case n.Kind == layout.Float:
+	case layout.Float:
 		raw := packed{expr: bits, from: from}.as(sprintf("uint%d", n.Bits))
 		fn.assign(p, sprintf("%s.Float%dfrombits(%s)", fn.Import("math"), n.Bits, raw), sprintf("float%d", n.Bits))
 	default:
