@@ -69,6 +69,9 @@ func Generate(ctx context.Context, r Request) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !pkg.Editable {
+		return nil, fmt.Errorf("%s is not a package of your module: define a type on the one that you need, in a package that is", pkg.Types.Path())
+	}
 	out := &Output{Path: filepath.Join(pkg.Dir, name)}
 	if err := out.checkPlace(r); err != nil {
 		return nil, err

@@ -78,6 +78,11 @@ func TestOutputReplacesOnlyGeneratedFilesOfThePackage(t *testing.T) {
 			t.Errorf("output %s: got %v, want %q in it", output, err, want)
 		}
 	}
+
+	standard := gen.Request{Dir: m.Dir, Package: "unicode", Types: []string{"Range16"}, Formats: gen.Formats(), Output: gen.DefaultOutput}
+	if _, err := gen.Generate(t.Context(), standard); err == nil || !strings.Contains(err.Error(), "not a package of your module") {
+		t.Errorf("in the standard library: got %v", err)
+	}
 }
 
 func TestStaleOutputStopsCompilingAndIsReplaced(t *testing.T) {

@@ -25,6 +25,9 @@ type Package struct {
 	Fset  *token.FileSet
 	Files []*ast.File
 
+	// Editable is false for the standard library and the module cache.
+	Editable bool
+
 	universe universe
 	problems []types.Error
 }
@@ -37,13 +40,16 @@ type Package struct {
 func Load(ctx context.Context, dir, pattern string, omit ...string) (*Package, error) {
 	// Asking go/packages for the types would compile the package first, which
 	// takes far longer than all the rest.
-	config := &packages.Config{Context: ctx, Dir: dir, Mode: packages.NeedName | packages.NeedFiles}
+	config := &packages.Config{Context: ctx, Dir: dir, Mode: packages.NeedName | packages.NeedFiles | packages.NeedModule}
 	listed, err := listOne(config, pattern)
 	if err != nil {
 		return nil, err
 	}
 
 	p := &Package{Dir: filepath.Dir(listed.GoFiles[0]), Fset: token.NewFileSet()}
+	if m := listed.Module; m != nil {
+		p.Editable = m.Main || m.Replace != nil && m.Replace.Version == ""
+	}
 	for _, name := range listed.GoFiles {
 		if slices.Contains(omit, filepath.Base(name)) {
 			continue
@@ -79,6 +85,9 @@ func listOne(config *packages.Config, pattern string) (*packages.Package, error)
 	listed, err := packages.Load(config, pattern)
 	switch {
 	case err != nil:
+		if _, complaint, ok := strings.Cut(err.Error(), "stderr: "); ok {
+			err = errors.New(strings.TrimSpace(complaint))
+		}
 		return nil, fmt.Errorf("loading %s: %w", pattern, err)
 	case len(listed) == 0:
 		return nil, fmt.Errorf("%s matches no package of a Go module", pattern)
