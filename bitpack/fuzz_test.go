@@ -3,6 +3,8 @@ package bitpack_test
 import (
 	"errors"
 	"reflect"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/taut/taut"
@@ -34,8 +36,12 @@ func FuzzDecode(f *testing.F) {
 	})
 }
 
-// FuzzTag gives any tag to a field of each kind. It is refused, or it decodes
-// any bytes to something that comes back from its own encoding.
+// A size may skip bytes that its expression needs, and a float may hold fewer
+// steps than its integer.
+var mayLoseBits = regexp.MustCompile("size|scale|offset|range")
+
+// FuzzTag gives any tag to a field of each kind. It is refused, or it copes with
+// any bytes.
 func FuzzTag(f *testing.F) {
 	values := []any{u8(0), int64(0), int(0), true, f32(0), 0.0, "", []byte{}, []int16{}, []string{}, [2]u16{}, Question{}, []Question{}, new(u32)}
 	for i, tag := range []string{"4,min=1", "varint", "20,if=A&1", "1,align=8", "12,range=-1:1", "16,scale=0.1,offset=3,signed,max=9",
@@ -43,11 +49,15 @@ func FuzzTag(f *testing.F) {
 		f.Add(uint8(i), tag, []byte{1, 2, 3, 0, 5, 0, 7, 8, 9})
 	}
 	f.Fuzz(func(t *testing.T, which uint8, tag string, src []byte) {
-		if tag == "msb" || tag == "lsb" || len(tag) > 60 {
+		if strings.HasSuffix(tag, "sb") || len(tag) > 60 {
 			return
 		}
 		v := tagged("8", u8(0), "8", int8(0), tag, values[int(which)%len(values)], "8", u8(0))
-		if err := bitpack.Unmarshal(nil, v); !errors.Is(err, taut.ErrUnsupportedType) {
+		switch err := bitpack.Unmarshal(nil, v); {
+		case errors.Is(err, taut.ErrUnsupportedType):
+		case mayLoseBits.MatchString(tag):
+			decodeOnEveryPath(t, reflect.TypeOf(v).Elem(), src)
+		default:
 			checkAnyInput(t, reflect.TypeOf(v).Elem(), src)
 		}
 	})

@@ -84,9 +84,27 @@ func TestRandomLayoutsFailAlikeOnEveryPath(t *testing.T) {
 	})
 }
 
-// checkAnyInput checks what must hold whatever src is: the kernels and the
-// decoder of single fields agree, and what decodes can be encoded again.
+// checkAnyInput checks what must hold whatever src is: every path agrees, and
+// what decodes comes back from its own encoding.
 func checkAnyInput(t *testing.T, typ reflect.Type, src []byte) {
+	t.Helper()
+	for _, v := range decodeOnEveryPath(t, typ, src) {
+		first, err := bitpack.Marshal(v)
+		if err != nil {
+			t.Errorf("%x decodes to %+v, which does not encode: %v", src, v, err)
+			continue
+		}
+		again := fresh(v)
+		if err := bitpack.With(taut.Strict()).Unmarshal(first, again); err != nil {
+			t.Errorf("%x encodes again as %x, which does not decode: %v", src, first, err)
+		}
+		wantBytes(t, again, hexOf(first))
+	}
+}
+
+// decodeOnEveryPath checks the short cuts against Explain, which takes none, and
+// returns what src decodes to with and without Strict.
+func decodeOnEveryPath(t *testing.T, typ reflect.Type, src []byte) (values []any) {
 	t.Helper()
 	for _, config := range []bitpack.Config{bitpack.With(), bitpack.With(taut.Strict())} {
 		v, explained := reflect.New(typ).Interface(), reflect.New(typ).Interface()
@@ -101,16 +119,11 @@ func checkAnyInput(t *testing.T, typ reflect.Type, src []byte) {
 			}
 			continue
 		}
-		first, err := bitpack.Marshal(v)
-		if err != nil {
-			t.Errorf("%x decodes to %+v, which does not encode: %v", src, v, err)
-			continue
+		// Encodings are compared because a NaN equals nothing.
+		if quick, slow := fmt.Sprint(bitpack.Marshal(v)), fmt.Sprint(bitpack.AppendOneAtATime(nil, explained)); quick != slow {
+			t.Errorf("%x encodes again as %s, and without short cuts as %s", src, quick, slow)
 		}
-		wantBytes(t, explained, fmt.Sprintf("%x", first))
-		again := reflect.New(typ).Interface()
-		if err := config.Unmarshal(first, again); err != nil {
-			t.Errorf("%x encodes again as %x, which does not decode: %v", src, first, err)
-		}
-		wantBytes(t, again, fmt.Sprintf("%x", first))
+		values = append(values, v)
 	}
+	return values
 }
