@@ -112,3 +112,34 @@ type Swapped struct {
 	Big   uint32   `bits:"24,be,max=99"`
 	Many  []uint16 `bits:"prefix=8,be"`
 }
+
+type Item struct {
+	Name Text `bits:"prefix=8"`
+}
+
+type Lengths struct {
+	Has, Too  bool  `bits:"1"`
+	Count     int8  `bits:"6"`
+	Size, Len uint8 `bits:"8"`
+	Base      int64 `bits:"8"`
+
+	Items  []Item   `bits:"count=Count,size=Size,if=Has"`
+	Words  []uint16 `bits:"count=Count,size=Len-Base,if=Too"`
+	Again  []Item   `bits:"size=Size"`
+	Third  []Item   `bits:"size=Size"`
+	Halves []Nibble `bits:"prefix=8"`
+}
+
+type Settled struct {
+	Inner Lengths  `bits:"prefix=16"`
+	Late  *Item    `bits:"if=Inner.Size>0"`
+	Size  uint8    `bits:"8"`
+	Self  Optional `bits:"size=Size-1,if=Size>0"`
+	Exact Tail     `bits:"size=0"`
+	_     uint8    `bits:"4"`
+	_     uint8    `bits:"4"`
+}
+
+type Tail struct {
+	Items []Item `bits:"rest"`
+}
