@@ -61,6 +61,9 @@ func (r *Reader) Length(e Expr) Length {
 // Prefix reads a length of width bits, or a varint if width is -1.
 func (r *Reader) Prefix(width int, order Order) Length {
 	at := r.bits.Offset()
+	if n, ok := r.wholeBytes(width, order); ok {
+		return Length{nil, int64(n), at}
+	}
 	n, f := r.bits.Prefix(width, bool(order))
 	return Length{(*Fault)(f), n, at}
 }

@@ -1,6 +1,9 @@
 package bitpackwire
 
 import (
+	"encoding/binary"
+	"math/bits"
+
 	"github.com/taut/taut/bitpack"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/token/bittoken"
@@ -45,18 +48,39 @@ func (r *Reader) Hold(n int64) (held int64) { return r.bits.Hold(n) }
 // Release undoes Hold.
 func (r *Reader) Release(held int64) { r.bits.Release(held) }
 
-func (r *Reader) take(size Length) ([]byte, *Fault) {
-	if size.Fault != nil {
-		return nil, size.Fault
+// wholeBytes is a short cut for a number of 8, 16 or 32 bits on a byte boundary.
+func (r *Reader) wholeBytes(width int, order Order) (x uint32, ok bool) {
+	if r.bits.Phase() != 0 {
+		return 0, false
 	}
-	b, f := r.bits.Bytes(size.n, size.at)
-	return b, (*Fault)(f)
+	switch b := r.bits.Ahead(); {
+	case width == 8 && len(b) >= 1:
+		x = uint32(b[0])
+	case width == 16 && len(b) >= 2:
+		x = uint32(binary.LittleEndian.Uint16(b))
+	case width == 32 && len(b) >= 4:
+		x = binary.LittleEndian.Uint32(b)
+	default:
+		return 0, false
+	}
+	if order == MSB {
+		x = bits.ReverseBytes32(x) >> ((32 - width) & 31)
+	}
+	r.bits.Skip(width >> 3)
+	return x, true
 }
 
 // String reads size bytes into s.
 func (r *Reader) String(s *string, size Length) *Fault {
-	b, f := r.take(size)
-	return setString(s, b, f)
+	switch {
+	case size.Fault != nil:
+		return size.Fault
+	case r.bits.Phase() == 0 && size.n <= r.bits.Left()>>3:
+		*s = string(r.bits.Window(size.n * 8))
+		return nil
+	}
+	b, f := r.bits.Bytes(size.n, size.at)
+	return setString(s, b, (*Fault)(f))
 }
 
 // Padded reads size bytes into s, without the zeros at their end.

@@ -157,6 +157,11 @@ func (r *Reader) Float(field *Float) (float64, *Fault) {
 }
 
 func (r *Reader) number(width int, signed bool) (uint64, *fault.Fault) {
+	if x, ok := r.wholeBytes(width, Order(r.bits.MSB())); ok && signed {
+		return bittoken.SignExtend(uint64(x), width), nil
+	} else if ok {
+		return uint64(x), nil
+	}
 	if width == 0 {
 		x, f := r.bits.Varint()
 		if signed {

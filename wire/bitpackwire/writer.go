@@ -77,19 +77,21 @@ func (w *Writer) Varint(v int64) { w.bits.Varint(bittoken.Zigzag(uint64(v))) }
 // Bytes writes b.
 func (w *Writer) Bytes(b []byte) { w.bits.Bytes(b) }
 
-// Spare returns an empty slice with room for n bytes, to append to and Commit.
+// Spare returns a slice with room for n more bytes, to append to and Commit.
 func (w *Writer) Spare(n int) []byte {
 	buf := w.bits.Buffer()
-	return slices.Grow(buf[len(buf):], n)
+	if w.bits.Phase() != 0 {
+		buf = buf[len(buf):]
+	}
+	return slices.Grow(buf, n)
 }
 
-// Commit writes b, which came from Spare and is usually in place already.
+// Commit writes what was appended to b, which came from Spare.
 func (w *Writer) Commit(b []byte) {
-	buf := w.bits.Buffer()
-	if len(b) > 0 && len(b) <= cap(buf)-len(buf) && &b[0] == &buf[len(buf):][:1][0] && w.bits.Phase() == 0 {
-		w.bits.Extend(8 * int64(len(b)))
+	if w.bits.Phase() == 0 {
+		w.bits.SetBuffer(b)
 	} else {
-		w.bits.Bytes(b) // reads each byte before it writes there
+		w.bits.Bytes(b) // shifts in place: it reads each byte before it writes there
 	}
 }
 
@@ -104,6 +106,10 @@ func (w *Writer) Terminated(s string, term byte) *Fault { return (*Fault)(w.bits
 
 // Prefix writes a length in width bits, or as a varint if width is -1.
 func (w *Writer) Prefix(length, width int, order Order) *Fault {
+	if width > 0 && length>>width == 0 && bool(order) == w.bits.MSB() {
+		w.bits.Put(uint64(length), width)
+		return nil
+	}
 	return (*Fault)(w.bits.Prefix(int64(length), width, bool(order)))
 }
 
