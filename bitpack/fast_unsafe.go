@@ -1,9 +1,10 @@
 package bitpack
 
 import (
-	"reflect"
 	"slices"
 	"unsafe"
+
+	"github.com/taut/taut/internal/typecache"
 )
 
 // Each entry point of this file gives a fixed layout straight to its kernel, and
@@ -12,8 +13,8 @@ import (
 // Append appends the bits of v to dst, as [Marshal] returns them. On an error it
 // returns dst at its old length.
 func Append(dst []byte, v any) ([]byte, error) {
-	if m := messages[top].Load(reflect.TypeOf(v)); m != nil && m.program != nil {
-		if at := reflect.ValueOf(v).UnsafePointer(); at != nil {
+	if m := messages[top].LoadFor(v); m != nil && m.program != nil {
+		if at := typecache.PointerIn(v); at != nil {
 			if cap(dst)-len(dst) < m.size {
 				dst = slices.Grow(dst, m.size)
 			}
@@ -36,8 +37,8 @@ func unmarshalAny(src []byte, v any) error { return Config{}.Unmarshal(src, v) }
 // Unmarshal decodes the start of src into what v points to. It ignores bytes
 // that follow, since a header is usually followed by a payload.
 func Unmarshal(src []byte, v any) error {
-	if m := messages[top].Load(reflect.TypeOf(v)); m != nil && m.program != nil && len(src) >= m.size {
-		if at := reflect.ValueOf(v).UnsafePointer(); at != nil {
+	if m := messages[top].LoadFor(v); m != nil && m.program != nil && len(src) >= m.size {
+		if at := typecache.PointerIn(v); at != nil {
 			m.program.Unpack(at, unsafe.SliceData(src))
 			return nil
 		}

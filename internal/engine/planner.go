@@ -70,6 +70,14 @@ func (pl *Planner) Plan(t reflect.Type) *Plan {
 	return pl.roots.Store(t, p)
 }
 
+// PlanFor is Plan for the type of v, which must not be nil.
+func (pl *Planner) PlanFor(v any) *Plan {
+	if p := pl.roots.LoadFor(v); p != nil {
+		return p
+	}
+	return pl.Plan(reflect.TypeOf(v))
+}
+
 func (pl *Planner) inner(t reflect.Type, addressable bool) *Plan {
 	return pl.compile(planKey{typ: t, addressable: addressable || !pl.Dialect.JSON})
 }

@@ -23,18 +23,29 @@ type entry[V any] struct {
 }
 
 // keyOf returns the address of the descriptor of t, which is unique to t.
-func keyOf(t reflect.Type) uintptr { return uintptr(reflect.ValueOf(t).UnsafePointer()) }
+func keyOf(t reflect.Type) uintptr { return uintptr(PointerIn(t)) }
 
 func hash(key uintptr) int { return int(uint64(key) * 0x9e3779b97f4a7c15 >> 40) }
 
 // Load returns the value for t, or nil.
 func (c *Cache[V]) Load(t reflect.Type) *V {
-	table := c.slots.Load()
-	if table == nil || t == nil {
+	if t == nil {
 		return nil
 	}
-	key, slots := keyOf(t), *table
-	for i := hash(key); ; i++ {
+	return c.find(keyOf(t))
+}
+
+// LoadFor is Load for the type of v.
+func (c *Cache[V]) LoadFor(v any) *V {
+	return c.find(typeIn(v))
+}
+
+func (c *Cache[V]) find(key uintptr) *V {
+	table := c.slots.Load()
+	if table == nil {
+		return nil
+	}
+	for i, slots := hash(key), *table; ; i++ {
 		e := slots[i&(len(slots)-1)].Load()
 		if e == nil {
 			return nil

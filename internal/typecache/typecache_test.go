@@ -25,7 +25,7 @@ func TestConcurrentStoresAgreeOnOneValue(t *testing.T) {
 			}
 		}
 	}
-	if c.Load(reflect.TypeFor[string]()) != nil || c.Load(nil) != nil {
+	if c.Load(reflect.TypeFor[string]()) != nil || c.Load(nil) != nil || c.LoadFor(nil) != nil || c.LoadFor([3]byte{}) != seen[0][3] {
 		t.Error("found a type that was never stored")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/schema"
+	"github.com/taut/taut/internal/typecache"
 )
 
 // A Config is options, resolved for one Format. The zero Config holds the
@@ -83,7 +84,7 @@ func (f *Format) Decode(c *Config, src []byte, v any) error {
 	if fail == nil {
 		var d Decoder
 		d.Start(f, c, src)
-		if fail = d.root(p, reflect.ValueOf(v).UnsafePointer()); fail == nil {
+		if fail = d.root(p, typecache.PointerIn(v)); fail == nil {
 			fail = d.End()
 		}
 	}
@@ -98,7 +99,7 @@ func (f *Format) target(c *Config, v any) (*engine.Plan, *fault.Fault) {
 	if value := reflect.ValueOf(v); value.Kind() != reflect.Pointer || value.IsNil() {
 		return nil, fault.New(fault.ErrUnsupportedType, 0, "the target must be a pointer that is not nil, and this is a %T", v)
 	}
-	p := f.plannerFor(c).Plan(reflect.TypeOf(v))
+	p := f.plannerFor(c).PlanFor(v)
 	if p.Flaw != nil {
 		return nil, at(0, p.Flaw.Clone())
 	}

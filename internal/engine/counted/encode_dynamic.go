@@ -6,6 +6,7 @@ import (
 
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/token/head"
+	"github.com/taut/taut/internal/typecache"
 )
 
 // dynamic appends the value in an interface.
@@ -41,7 +42,7 @@ func (e *encoder) dynamic(b []byte, v any) ([]byte, *fault.Fault) {
 }
 
 func (e *encoder) reflected(b []byte, v any) (_ []byte, f *fault.Fault) {
-	p, value := e.planner.Plan(reflect.TypeOf(v)), reflect.ValueOf(v)
+	p, value := e.planner.PlanFor(v), reflect.ValueOf(v)
 	switch {
 	case p.Flaw != nil:
 		return b, p.Flaw.Clone()
@@ -53,12 +54,12 @@ func (e *encoder) reflected(b []byte, v any) (_ []byte, f *fault.Fault) {
 	case value.IsNil():
 		return append(b, e.syntax.Nil), nil
 	case !p.EndsInInterface():
-		return e.value(b, p.Elem, value.UnsafePointer())
+		return e.value(b, p.Elem, typecache.PointerIn(v))
 	case e.hops >= maxHops:
 		return b, head.TooDeep(fault.NoOffset)
 	}
 	e.hops++
-	b, f = e.value(b, p.Elem, value.UnsafePointer())
+	b, f = e.value(b, p.Elem, typecache.PointerIn(v))
 	e.hops--
 	return b, f
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/token/head"
+	"github.com/taut/taut/internal/typecache"
 )
 
 // A StreamEncoder writes one value after another.
@@ -78,7 +79,7 @@ func (s *StreamDecoder) Decode(v any) error {
 	}
 
 	d := s.decoder(src)
-	if f = d.root(p, reflect.ValueOf(v).UnsafePointer()); f == nil {
+	if f = d.root(p, typecache.PointerIn(v)); f == nil {
 		s.stream.Consume(len(src))
 		return nil
 	}
