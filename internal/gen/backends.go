@@ -4,6 +4,7 @@ import (
 	"github.com/taut/taut/internal/gen/binarygen"
 	"github.com/taut/taut/internal/gen/bitsgen"
 	"github.com/taut/taut/internal/gen/emit"
+	"github.com/taut/taut/internal/gen/jsongen"
 )
 
 // backends are the formats, in the order of their code in a generated file.
@@ -11,6 +12,7 @@ var backends = []emit.Backend{
 	bitsgen.Backend,
 	binarygen.Backend("msgpack", "Msgpack"),
 	binarygen.Backend("cbor", "CBOR"),
+	jsongen.Backend,
 	binarygen.Backend("binc", "Binc"),
 	binarygen.Backend("simple", "Simple"),
 }

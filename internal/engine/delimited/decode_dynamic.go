@@ -18,11 +18,11 @@ var (
 )
 
 // dynamic returns the next value as an any holds it, or nil after a failure.
-func (d *decoder) dynamic() any {
+func (d *Decoder) dynamic() any {
 	switch d.Peek() {
 	case '"':
 		if text, ok := d.Text(); ok {
-			return d.keep(text)
+			return d.Keep(text)
 		}
 	case '{':
 		if d.Object() {
@@ -48,10 +48,10 @@ func (d *decoder) dynamic() any {
 	return nil
 }
 
-func (d *decoder) number() any {
+func (d *Decoder) number() any {
 	if d.useNumber {
 		if text, ok := d.Number(); ok {
-			return json.Number(d.keep(text))
+			return json.Number(d.Keep(text))
 		}
 		return nil
 	}
@@ -66,7 +66,7 @@ func (d *decoder) number() any {
 	return v
 }
 
-func (d *decoder) list() []any {
+func (d *Decoder) list() []any {
 	base := len(d.anys)
 	for more := true; more; more = d.Comma() || d.Element() {
 		v := d.dynamic()
@@ -83,11 +83,11 @@ func (d *decoder) list() []any {
 
 // object adds the members of the object just entered to m. If that is nil, it
 // makes a map of the right size.
-func (d *decoder) object(m map[string]any) map[string]any {
+func (d *Decoder) object(m map[string]any) map[string]any {
 	var seen keySet
 	base := len(d.pairs)
 	for text, more := d.Key(true); more; text, more = d.Key(false) {
-		key := d.keep(text)
+		key := d.Keep(text)
 		if d.strict && !seen.add(key) {
 			d.Repeated(d.KeyStart())
 		}

@@ -9,14 +9,14 @@ import (
 )
 
 // next moves on after the element i, and reports whether there is another.
-func (d *decoder) next(elem *engine.Plan, i int) bool {
+func (d *Decoder) next(elem *engine.Plan, i int) bool {
 	if d.Failed() {
 		d.blame(elem).Index(i)
 	}
 	return d.Comma() || d.Element()
 }
 
-func (d *decoder) array(p *engine.Plan, first unsafe.Pointer) {
+func (d *Decoder) array(p *engine.Plan, first unsafe.Pointer) {
 	more, ok := d.Array()
 	n := 0
 	for ; more; n++ {
@@ -32,7 +32,7 @@ func (d *decoder) array(p *engine.Plan, first unsafe.Pointer) {
 	}
 }
 
-func (d *decoder) slice(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) slice(p *engine.Plan, ptr unsafe.Pointer) {
 	if d.Peek() != '[' {
 		d.notArray(p, ptr)
 		return
@@ -48,36 +48,45 @@ func (d *decoder) slice(p *engine.Plan, ptr unsafe.Pointer) {
 	case model.Bool <= p.Elem.Decode && p.Elem.Decode <= model.Float64:
 		d.freshScalars(p, ptr)
 	default:
-		const firstBytes, firstCount = 256, 4
-		n := max(1, min(firstCount, firstBytes/max(1, int(p.Elem.Size))))
-		d.slices.Resize(p, ptr, n, &d.pool, d.Left())
+		d.slices.Resize(p, ptr, FirstCapacity(p.Elem.Size), &d.pool, d.Left())
 		engine.SetLen(ptr, 0)
 		d.inPlace(p, ptr)
 	}
 }
 
-func (d *decoder) notArray(p *engine.Plan, ptr unsafe.Pointer) {
+// FirstCapacity returns the room that a new slice starts with.
+func FirstCapacity(elemSize uintptr) int {
+	const bytes, count = 256, 4
+	return max(1, min(count, int(bytes/max(1, elemSize))))
+}
+
+// Base64 reads a string into the bytes at v.
+func (d *Decoder) Base64(v *[]byte) {
+	if b, ok := d.Bytes(func(n int) []byte { return d.pool.Bytes(n, d.Left()+n) }); ok {
+		*v = b
+	}
+}
+
+func (d *Decoder) notArray(p *engine.Plan, ptr unsafe.Pointer) {
 	switch {
 	case d.Null():
 		engine.SetNil(ptr)
 	case d.Peek() == '"' && p.Elem.Type.Kind() == reflect.Uint8:
-		if b, ok := d.Bytes(func(n int) []byte { return d.pool.Bytes(n, d.Left()+n) }); ok {
-			*(*[]byte)(ptr) = b
-		}
+		d.Base64((*[]byte)(ptr))
 	default:
 		d.Mismatch("an array")
 	}
 }
 
 // inPlace decodes over what the slice's capacity holds, as encoding/json does.
-func (d *decoder) inPlace(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) inPlace(p *engine.Plan, ptr unsafe.Pointer) {
 	start, elem := d.Pos(), p.Elem
 	first, length := engine.Elements(ptr)
 	n := 0
 	for more := true; more; n++ {
 		if n >= length {
 			if n == engine.Capacity(ptr) {
-				p.At(ptr).Grow(d.expected(n, start))
+				p.At(ptr).Grow(d.Expected(n, start))
 				first, _ = engine.Elements(ptr)
 			}
 			engine.SetLen(ptr, n+1)
@@ -90,10 +99,10 @@ func (d *decoder) inPlace(p *engine.Plan, ptr unsafe.Pointer) {
 	}
 }
 
-// expected returns how many more elements to make room for, when n have been
+// Expected returns how many more elements to make room for, when n have been
 // read since start. Long arrays grow fast, but not beyond what the rest of the
 // input could hold at that rate.
-func (d *decoder) expected(n, start int) int {
+func (d *Decoder) Expected(n, start int) int {
 	const long = 16
 	if n < long {
 		return n
@@ -103,7 +112,7 @@ func (d *decoder) expected(n, start int) int {
 }
 
 // freshScalars gathers numbers or booleans, and then allocates once.
-func (d *decoder) freshScalars(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) freshScalars(p *engine.Plan, ptr unsafe.Pointer) {
 	start, elem, size := d.Pos(), p.Elem, 0
 	words := d.words
 	for n, more := 0, true; more; n++ {
@@ -121,11 +130,11 @@ func (d *decoder) freshScalars(p *engine.Plan, ptr unsafe.Pointer) {
 }
 
 // freshStrings is freshScalars for strings.
-func (d *decoder) freshStrings(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) freshStrings(p *engine.Plan, ptr unsafe.Pointer) {
 	list := d.strings
 	for more := true; more; more = d.next(p.Elem, len(list)-1) {
 		text, _ := d.Text()
-		list = append(list, d.keep(text))
+		list = append(list, d.Keep(text))
 	}
 	fresh := d.slices.Strings.Take(len(list), d.Left())
 	move(fresh, list)

@@ -8,7 +8,7 @@ import (
 	"github.com/taut/taut/internal/schema/model"
 )
 
-func (d *decoder) mapAt(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) mapAt(p *engine.Plan, ptr unsafe.Pointer) {
 	switch {
 	case d.Null():
 		*(*unsafe.Pointer)(ptr) = nil
@@ -53,10 +53,10 @@ func (d *decoder) mapAt(p *engine.Plan, ptr unsafe.Pointer) {
 }
 
 // key stores text at ptr as a key of the map type p, and reports success.
-func (d *decoder) key(p *engine.Plan, ptr unsafe.Pointer, text []byte, start int) bool {
+func (d *Decoder) key(p *engine.Plan, ptr unsafe.Pointer, text []byte, start int) bool {
 	switch p.KeyDecode {
 	case model.String:
-		*(*string)(ptr) = d.keep(text)
+		*(*string)(ptr) = d.Keep(text)
 	case model.OwnHook:
 		d.called(start, p.Key.Receiver(ptr).(json.Unmarshaler).UnmarshalJSON(d.RawKey(start)))
 	case model.TextHook:

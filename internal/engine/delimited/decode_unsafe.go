@@ -50,7 +50,7 @@ func store[T integer, V int64 | uint64](ptr unsafe.Pointer, v V, ok bool) {
 	}
 }
 
-func (d *decoder) value(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) {
 	switch p.Decode {
 	case model.Bool:
 		if v, ok := d.Bool(); ok {
@@ -90,11 +90,11 @@ func (d *decoder) value(p *engine.Plan, ptr unsafe.Pointer) {
 		}
 	case model.String:
 		if text, ok := d.Text(); ok {
-			*(*string)(ptr) = d.keep(text)
+			*(*string)(ptr) = d.Keep(text)
 		}
 	case model.Number:
 		if text, ok := d.Number(); ok {
-			*(*string)(ptr) = d.keep(text)
+			*(*string)(ptr) = d.Keep(text)
 		}
 	case model.Array:
 		d.array(p, ptr)
@@ -127,37 +127,46 @@ func follow(p *engine.Plan, ptr unsafe.Pointer) unsafe.Pointer {
 }
 
 // hook decodes a type that does so itself, or cannot be decoded at all.
-func (d *decoder) hook(p *engine.Plan, ptr unsafe.Pointer) {
-	start := d.Pos()
+func (d *Decoder) hook(p *engine.Plan, ptr unsafe.Pointer) {
 	switch {
 	case p.Decode == model.Time:
-		if raw := d.Skip(); raw != nil {
-			d.called(start, (*time.Time)(ptr).UnmarshalJSON(raw))
-		}
+		d.OwnHook((*time.Time)(ptr))
 	case p.Decode == model.OwnHook:
-		if raw := d.Skip(); raw != nil {
-			d.called(start, p.Receiver(ptr).(json.Unmarshaler).UnmarshalJSON(raw))
-		}
+		d.OwnHook(p.Receiver(ptr).(json.Unmarshaler))
 	case d.Null():
 		if kind := p.Type.Kind(); kind == reflect.Map || kind == reflect.Slice || kind == reflect.Pointer {
 			p.Clear(ptr, 1)
 		}
 	case p.Decode == model.TextHook:
-		if text, ok := d.Text(); ok {
-			d.called(start, d.unmarshalText(p, ptr, text))
-		}
+		d.TextHook(p.Receiver(ptr).(encoding.TextUnmarshaler))
 	default:
 		d.unsupported(p.Refusal.Why)
 	}
 }
 
-func (d *decoder) unmarshalText(p *engine.Plan, ptr unsafe.Pointer, text []byte) error {
+// OwnHook gives the next value to v.
+func (d *Decoder) OwnHook(v json.Unmarshaler) {
+	start := d.Pos()
+	if raw := d.Skip(); raw != nil {
+		d.called(start, v.UnmarshalJSON(raw))
+	}
+}
+
+// TextHook gives the next value, a string, to v.
+func (d *Decoder) TextHook(v encoding.TextUnmarshaler) {
+	start := d.Pos()
+	if text, ok := d.Text(); ok {
+		d.called(start, v.UnmarshalText(d.lend(text)))
+	}
+}
+
+func (d *Decoder) unmarshalText(p *engine.Plan, ptr unsafe.Pointer, text []byte) error {
 	return p.Receiver(ptr).(encoding.TextUnmarshaler).UnmarshalText(d.lend(text))
 }
 
 // lend returns text for a hook. Some hooks keep what they are given, which
 // encoding/json lets pass, so it must not be the pooled scratch space.
-func (d *decoder) lend(text []byte) []byte {
+func (d *Decoder) lend(text []byte) []byte {
 	if d.InInput(text) {
 		return text[:len(text):len(text)]
 	}
@@ -165,7 +174,7 @@ func (d *decoder) lend(text []byte) []byte {
 }
 
 // unsupported skips a value for a type that can take none.
-func (d *decoder) unsupported(why string) {
+func (d *Decoder) unsupported(why string) {
 	earlier := d.Failure()
 	d.Mismatch("")
 	if f := d.Failure(); f != earlier && !d.Stopped() {
@@ -173,7 +182,7 @@ func (d *decoder) unsupported(why string) {
 	}
 }
 
-func (d *decoder) members(p *engine.Plan, base unsafe.Pointer) {
+func (d *Decoder) members(p *engine.Plan, base unsafe.Pointer) {
 	if !d.Object() {
 		return
 	}
@@ -201,7 +210,7 @@ func (d *decoder) members(p *engine.Plan, base unsafe.Pointer) {
 			store[int64](unsafe.Add(base, m.Offset), v, ok)
 		case model.String:
 			if text, ok := d.Text(); ok {
-				*(*string)(unsafe.Add(base, m.Offset)) = d.keep(text)
+				*(*string)(unsafe.Add(base, m.Offset)) = d.Keep(text)
 			}
 		default:
 			d.value(m.Plan, unsafe.Add(base, m.Offset))
@@ -232,7 +241,7 @@ func (s *memberSet) add(i int) (fresh bool) {
 }
 
 // unusual decodes a member that is quoted, or behind an embedded pointer.
-func (d *decoder) unusual(m *engine.Member, base unsafe.Pointer) {
+func (d *Decoder) unusual(m *engine.Member, base unsafe.Pointer) {
 	ptr, f := m.Reach(base)
 	switch {
 	case f != nil:
@@ -245,7 +254,7 @@ func (d *decoder) unusual(m *engine.Member, base unsafe.Pointer) {
 	}
 }
 
-func (d *decoder) quoted(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) quoted(p *engine.Plan, ptr unsafe.Pointer) {
 	start := d.Pos()
 	q, ok := d.Quoted()
 	if !ok {
@@ -319,7 +328,7 @@ func storeNumeral(n *jsontoken.Numeral, form model.Form, size uintptr, ptr unsaf
 
 // interfaceAt decodes through a pointer that the interface holds, or else
 // replaces what it holds.
-func (d *decoder) interfaceAt(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) interfaceAt(p *engine.Plan, ptr unsafe.Pointer) {
 	if held := reflect.ValueOf(p.Held(ptr)); held.Kind() == reflect.Pointer && !held.IsNil() {
 		elem := held.Type().Elem().Kind()
 		itself := elem == reflect.Interface && held.UnsafePointer() == ptr
@@ -340,7 +349,7 @@ func (d *decoder) interfaceAt(p *engine.Plan, ptr unsafe.Pointer) {
 	}
 }
 
-func (d *decoder) through(pointer reflect.Value) {
+func (d *Decoder) through(pointer reflect.Value) {
 	p := d.planner.Plan(pointer.Type())
 	if d.hops == 0 || p.Decode != model.Pointer {
 		d.Abort(fault.New(fault.ErrLimit, d.Pos(), "the target holds a cycle of pointers"))

@@ -11,9 +11,9 @@ import (
 	"github.com/taut/taut/internal/token/jsontoken"
 )
 
-// A decoder is the state of one call. Its methods return no errors: see
+// A Decoder is the state of one call. Its methods return no errors: see
 // jsontoken.Reader.
-type decoder struct {
+type Decoder struct {
 	jsontoken.Reader
 	planner *engine.Planner
 	hops    int // how many more interfaces may be followed
@@ -34,11 +34,11 @@ type decoder struct {
 	detail *Failure
 }
 
-var decoders = sync.Pool{New: func() any { return new(decoder) }}
+var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 
-// begin returns a decoder for the value that starts at src[start].
-func (s *Settings) begin(src []byte, start int) *decoder {
-	d := decoders.Get().(*decoder)
+// begin returns a Decoder for the value that starts at src[start].
+func (s *Settings) begin(src []byte, start int) *Decoder {
+	d := decoders.Get().(*Decoder)
 	d.Reset(src, start, &s.Set)
 	d.RefuseUnknown = s.Strict || s.RefuseUnknown
 	d.planner, d.hops = s.planner(), s.MaxDepth()
@@ -47,18 +47,18 @@ func (s *Settings) begin(src []byte, start int) *decoder {
 }
 
 // explain completes f. Root is the plan of the pointer that d decoded through.
-func (d *decoder) explain(f *jsontoken.Failure, root *engine.Plan) *Failure {
+func (d *Decoder) explain(f *jsontoken.Failure, root *engine.Plan) *Failure {
 	failure := new(Failure)
 	if f == d.Failure() {
 		failure = d.note(root)
 	}
 	failure.Failure = *f
-	d.noted, d.detail = nil, nil
 	return failure
 }
 
-func (d *decoder) release() {
+func (d *Decoder) release() {
 	d.Release()
+	d.noted, d.detail = nil, nil
 	d.pool, d.slices = block.Pool{}, engine.Slices{}
 	if max(cap(d.words), cap(d.strings), cap(d.anys), cap(d.pairs)) <= keptScratch {
 		decoders.Put(d)
@@ -67,7 +67,7 @@ func (d *decoder) release() {
 
 // note returns the details of the current failure. The first call after one
 // says that it happened in a value of p's type.
-func (d *decoder) note(p *engine.Plan) *Failure {
+func (d *Decoder) note(p *engine.Plan) *Failure {
 	if target := pointee(p); target.Decode != model.TextHook {
 		p = target
 	}
@@ -83,7 +83,7 @@ func pointee(p *engine.Plan) *engine.Plan {
 	return p
 }
 
-func (d *decoder) noteType(t reflect.Type) *Failure {
+func (d *Decoder) noteType(t reflect.Type) *Failure {
 	if d.noted != d.Failure() {
 		d.noted, d.detail = d.Failure(), &Failure{Type: t}
 	}
@@ -91,12 +91,12 @@ func (d *decoder) noteType(t reflect.Type) *Failure {
 }
 
 // blame is Blame for an element of p's type.
-func (d *decoder) blame(p *engine.Plan) *fault.Fault {
+func (d *Decoder) blame(p *engine.Plan) *fault.Fault {
 	d.note(p)
 	return d.Blame()
 }
 
-func (d *decoder) blameMember(p *engine.Plan, m *engine.Member) {
+func (d *Decoder) blameMember(p *engine.Plan, m *engine.Member) {
 	detail := d.note(m.Plan)
 	if len(detail.Route) == 0 {
 		detail.Struct = p.Type.Name()
@@ -108,8 +108,8 @@ func (d *decoder) blameMember(p *engine.Plan, m *engine.Member) {
 	d.Blame().Field(m.Field.Name)
 }
 
-// keep returns text, which was just read, as a string that the caller may keep.
-func (d *decoder) keep(text []byte) string {
+// Keep returns text, which was just read, as a string that the caller may keep.
+func (d *Decoder) Keep(text []byte) string {
 	if d.borrow && d.InInput(text) {
 		return block.Borrow(text)
 	}
@@ -118,7 +118,7 @@ func (d *decoder) keep(text []byte) string {
 }
 
 // called ends the decoding if the hook for the value at start has failed.
-func (d *decoder) called(start int, err error) {
+func (d *Decoder) called(start int, err error) {
 	if err != nil {
 		d.Abort(fault.Wrap(err, start))
 	}

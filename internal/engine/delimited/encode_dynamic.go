@@ -75,7 +75,8 @@ func (e *encoder) checkText(s string) *Failure {
 	return newFailure(jsontoken.Other, nil, fault.New(fault.ErrSyntax, fault.NoOffset, "the string %.60q is not valid UTF-8", s))
 }
 
-func appendNumber(b []byte, number string) ([]byte, *Failure) {
+// AppendNumber appends the text of a json.Number.
+func AppendNumber(b []byte, number string) ([]byte, *Failure) {
 	if number == "" {
 		number = "0"
 	}

@@ -78,7 +78,7 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 	case model.String:
 		return e.string(b, *(*string)(ptr))
 	case model.Number:
-		return appendNumber(b, *(*string)(ptr))
+		return AppendNumber(b, *(*string)(ptr))
 	case model.Bytes:
 		if v := *(*[]byte)(ptr); v != nil || e.NilAsEmpty {
 			return jsontoken.AppendBytes(b, v), nil

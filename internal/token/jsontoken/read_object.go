@@ -99,6 +99,18 @@ func (k *key) starts(b []byte, i int) bool {
 	return (load64(b, i)^k.words[0])&k.masks[0]|(load64(b, i+8)^k.words[1])&k.masks[1] == 0
 }
 
+// Ahead returns the next n bytes, or nil unless a token follows right after them.
+// If they are a comma, a key and a colon, [Reader.Pass] may stand in for Member.
+func (r *Reader) Ahead(n int) []byte {
+	if rest := r.src[r.pos:]; len(rest) > n && rest[n] > ' ' {
+		return rest[:n]
+	}
+	return nil
+}
+
+// Pass moves over the n bytes that Ahead returned.
+func (r *Reader) Pass(n int) { r.pos += n }
+
 // Member moves to the value of the next member and returns its index in keys,
 // or Unknown or End. Next is 0 for the first call on an object, and after that
 // must be positive: the index that is expected, one more than the last found.

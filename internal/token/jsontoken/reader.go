@@ -1,6 +1,7 @@
 package jsontoken
 
 import (
+	"bytes"
 	"unicode/utf8"
 
 	"github.com/taut/taut/internal/fault"
@@ -223,6 +224,13 @@ func (r *Reader) Array() (more, ok bool) {
 	}
 	r.depth++
 	return true, true
+}
+
+// Count returns how many elements the array just entered has, if they are numbers
+// or literals. Otherwise it is a guess, of at most the array's length in bytes.
+func (r *Reader) Count() int {
+	rest := r.src[r.pos:]
+	return 1 + bytes.Count(rest[:max(0, bytes.IndexByte(rest, ']'))], []byte(","))
 }
 
 // Comma is the usual case of Element, small enough to inline. If it reports

@@ -1,0 +1,170 @@
+package jsongen
+
+import (
+	"fmt"
+	"go/types"
+
+	"github.com/taut/taut/internal/gen/gotypes"
+	"github.com/taut/taut/internal/gen/members"
+	"github.com/taut/taut/internal/schema/model"
+)
+
+// hasAppender reports whether n is appended by a function of its own. A map is
+// not: nearly all its cost is in sorting the keys, which the walker does.
+func hasAppender(n *members.Node) bool {
+	return n.Encode == model.Array || n.Encode == model.Slice || n.Encode == model.Struct
+}
+
+// canFail reports whether encoding n needs a depth and may give a Fault.
+func canFail(n *members.Node) bool {
+	return n.Reaches(func(part *members.Node) bool {
+		switch part.Encode {
+		case model.Float32, model.Float64, model.Map, model.Unsupported:
+			return true
+		}
+		return part.Encode >= model.Interface || part.Deep && hasAppender(part)
+	})
+}
+
+func (g *generator) appendMethod(n *members.Node) {
+	g.Printf("// AppendJSON appends the encoding of v to dst, as json.Append does.")
+	g.Printf("func (v *%s) AppendJSON(dst []byte) ([]byte, error) {", g.Type(n.Type))
+	g.Printf("if v == nil {\nreturn append(dst, `null`...), nil\n}")
+	if canFail(n) {
+		g.Printf("b, f := %s(dst, v, %s.MaxDepth)", g.appender(n), g.wire)
+		g.Printf("return %s.Finish(dst, b, f, %q)\n}\n", g.wire, n.Name())
+	} else {
+		g.Printf("return %s(dst, v), nil\n}\n", g.appender(n))
+	}
+}
+
+func (g *generator) appender(n *members.Node) string {
+	return g.functions.Name("append", n, g.appendFunction)
+}
+
+func (g *generator) appendFunction(name string, n *members.Node) {
+	params, results, noFault := "", "[]byte", ""
+	if canFail(n) {
+		params, results, noFault = ", depth int", fmt.Sprintf("(_ []byte, f %s.Fault)", g.wire), ", f"
+	}
+	g.Printf("func %s(b []byte, v *%s%s) %s {", name, g.Type(n.Type), params, results)
+	if n.Encode == model.Slice {
+		g.Printf("if *v == nil {\nreturn append(b, `null`...)%s\n}", noFault)
+	}
+	if hasAppender(n) {
+		g.Guard(n.Type)
+		if n.Deep {
+			g.Printf("if depth == 0 {\nreturn b, %s.TooDeep()\n}", g.wire)
+		}
+	}
+	switch {
+	case n.Encode == model.Struct:
+		g.appendStruct(n)
+	case hasAppender(n):
+		g.Printf("start := len(b)\nfor i := range *v {")
+		g.pending = ","
+		g.appendValue(n.ElemNode, "(*v)[i]", place{path: ".Index(i)", depth: "depth-1"})
+		g.Printf("}\nb = %s.CloseArray(b, start)", g.wire)
+	default:
+		g.appendValue(n, "*v", place{depth: "depth"})
+	}
+	g.Printf("return b%s\n}\n", noFault)
+}
+
+// A place is where a value stands in its container.
+type place struct {
+	path   string // the step that a Fault takes
+	depth  string
+	quoted bool
+}
+
+// flush appends the constant text so far, all at once.
+func (g *generator) flush() {
+	if g.pending != "" {
+		g.Printf("b = append(b, %s...)", literal(g.pending))
+		g.pending = ""
+	}
+}
+
+func (g *generator) appendStruct(n *members.Node) {
+	opened := false // with a brace, since the first member is always there
+	for i := range n.Members {
+		a := members.Reach(g.File, n.Type, &n.Members[i])
+		present, separator := a.Present(g.File), ","
+		if i == 0 && present == "" {
+			opened, separator = true, "{"
+		} else if i == 0 {
+			g.Printf("start := len(b)")
+		}
+		if present != "" {
+			g.Printf("if %s {", present)
+		}
+		g.pending = separator + label(a.Member)
+		g.appendValue(n.MemberNodes[i], a.Value, place{fmt.Sprintf(".Field(%q)", a.Field.Name), "depth-1", a.Quoted})
+		if present != "" {
+			g.Printf("}")
+		}
+	}
+	switch {
+	case len(n.Members) == 0:
+		g.pending = "{}"
+	case opened:
+		g.pending = "}"
+	default:
+		g.Printf("b = %s.CloseObject(b, start)", g.wire)
+	}
+	g.flush()
+}
+
+func (g *generator) appendValue(n *members.Node, x members.Expr, at place) {
+	scalar, isScalar := scalars[n.Encode]
+	inQuotes := at.quoted && isScalar && n.Encode != model.String
+	if inQuotes {
+		g.pending += `"`
+	}
+	g.flush()
+	if isScalar || n.Encode == model.Bytes || n.Encode == model.Pointer {
+		g.Guard(n.Type)
+	}
+	try := func(call string, args ...any) {
+		g.Printf("if b, f = %s; f.Failed() {\nreturn b, f%s\n}", fmt.Sprintf(call, args...), at.path)
+	}
+
+	switch form := n.Encode; {
+	case form == model.String && at.quoted:
+		g.Printf("b = %s.AppendQuotedString(b, %s)", g.wire, x.Convert(n.Type, "string"))
+	case form == model.Float32 || form == model.Float64 || form == model.Number:
+		try("%s.Append%s(b, %s)", g.wire, scalar.word, x.Convert(n.Type, scalar.goType))
+	case isScalar:
+		g.Printf("b = %s.Append%s(b, %s)", g.wire, scalar.word, x.Convert(n.Type, scalar.goType))
+	case form == model.Bytes:
+		g.Printf("b = %s.AppendBytes(b, %s)", g.wire, x)
+	case form == model.Pointer:
+		g.Printf("if %s == nil {\nb = append(b, `null`...)\n} else {", x)
+		g.appendValue(n.ElemNode, pointee(n, x), at)
+		g.Printf("}")
+	case hasAppender(n) && canFail(n):
+		try("%s(b, %s, %s)", g.appender(n), x.Addr(), at.depth)
+	case hasAppender(n):
+		g.Printf("b = %s(b, %s)", g.appender(n), x.Addr())
+	case form == model.Time:
+		try("%s.AppendTime(b, %s)", g.wire, x.Addr())
+	case form == model.OwnHook:
+		try("%s.AppendOwnHook(b, %s, %s)", g.wire, x.Addr(), at.depth)
+	case form == model.TextHook:
+		try("%s.AppendTextHook(b, %s)", g.wire, x.Addr())
+	case form == model.Map || isAny(n):
+		try("%s.AppendAny(b, %s, %s)", g.wire, x, at.depth)
+	default: // the address keeps an interface's own type, which may be a hook
+		try("%s.AppendAny(b, %s, %s)", g.wire, x.Addr(), at.depth)
+	}
+	if inQuotes {
+		g.pending = `"`
+		g.flush()
+	}
+}
+
+func isAny(n *members.Node) bool {
+	iface, ok := gotypes.Source(n.Type).Underlying().(*types.Interface)
+	return ok && iface.Empty()
+}

@@ -1,0 +1,136 @@
+package jsongen_test
+
+import (
+	"encoding"
+	"encoding/json"
+	"net"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/taut/taut/internal/gen/gentest"
+	"github.com/taut/taut/internal/gen/gentest/specimen"
+	"github.com/taut/taut/internal/schema/model/modeltest"
+)
+
+const check = `package scratch
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/taut/taut/internal/gen/gentest/agree"
+	"github.com/taut/taut/internal/gen/gentest/specimen"
+	"github.com/taut/taut/internal/schema/model/modeltest"
+	"github.com/taut/taut/json"
+)
+
+var (
+	scalar = regexp.MustCompile("\"(\\\\.|[^\"\\\\])*\":?|[-+.\\w]+")
+	others = strings.Fields("null true -1 300 1.5 1e999 \"\" \"7\" \"?\" [] {} [1,null,\"a,]\",4,5] {\"1\":2}")
+)
+
+// swap keeps src well-formed, but gives it values of other types and other keys.
+func swap(src []byte, rng *rand.Rand) []byte {
+	tokens := 1 + len(scalar.FindAll(src, -1))
+	return scalar.ReplaceAllFunc(src, func(token []byte) []byte {
+		switch {
+		case rng.IntN(tokens) > 1:
+			return token
+		case token[len(token)-1] == ':':
+			return bytes.ToUpper(token)
+		}
+		return []byte(others[rng.IntN(len(others))])
+	})
+}
+
+func check[T any](t *testing.T, i int) {
+	codec, err := json.For[T]()
+	if err != nil {
+		t.Fatal(err)
+	}
+	pair, maker := agree.New[T](codec, "JSON"), modeltest.New(uint64(i))
+	maker.Lossy = true
+	var earlier []byte
+	for range 4 {
+		src, ok := pair.Append(t, maker.Value(pair.Type))
+		if !ok || len(src) > 4000 {
+			continue
+		}
+		if _, err := codec.Decode(src, new(T)); err == nil {
+			pair.Around(t, src, earlier, maker.Rand)
+		}
+		var indented bytes.Buffer
+		if err := json.Indent(&indented, src, "", " "); err != nil {
+			t.Fatal(err)
+		}
+		pair.Decode(t, indented.Bytes(), earlier)
+		for range 12 {
+			swapped := swap(src, maker.Rand)
+			pair.Decode(t, swapped, earlier)
+			checkCarryingOn(t, pair, swapped)
+		}
+		earlier = src
+	}
+	if pair.Type.Kind() == reflect.Slice && pair.Type.Elem() == reflect.TypeFor[specimen.Tree]() {
+		checkDepth(t, pair)
+	}
+}
+
+func checkCarryingOn(t *testing.T, pair agree.Pair, src []byte) {
+	got, want := reflect.New(pair.Type).Interface(), reflect.New(pair.Type).Interface()
+	_, err := pair.Reflected.Decode(src, want)
+	pair.Generated.Decode(src, got)
+	if _, wrongType := err.(*json.UnmarshalTypeError); wrongType && !agree.Equal(got, want) {
+		t.Fatalf("%s\ngenerated:  %+v\nreflection: %+v", src, got, want)
+	}
+}
+
+func checkDepth(t *testing.T, pair agree.Pair) {
+	for _, depth := range []int{9_998, 9_999} {
+		pair.Decode(t, []byte("["+strings.Repeat("{\"Next\":", depth)+"{}"+strings.Repeat("}", depth)+"]"), nil)
+	}
+	cycle := []specimen.Tree{{}}
+	cycle[0].Next = &cycle[0]
+	v := reflect.New(pair.Type)
+	v.Elem().Set(reflect.ValueOf(cycle))
+	if _, ok := pair.Append(t, v.Interface()); ok {
+		t.Error("encoded a cycle")
+	}
+}
+`
+
+// natives is a literal, since generated code cannot import a test's types.
+var natives = reflect.TypeFor[struct {
+	Number json.Number
+	Quoted *json.Number `json:",string"`
+	Raw    json.RawMessage
+	IP     net.IP
+	Text   encoding.TextMarshaler
+}]()
+
+func TestGeneratedCodeAgreesWithTheEngine(t *testing.T) {
+	m := modeltest.New(1)
+	m.Lossy, m.Options = true, []string{"omitempty", "omitzero", "string"}
+	named := modeltest.TypesOf(
+		time.Time{}, specimen.Flag(false), specimen.Names{}, specimen.Octets{}, specimen.Ledger{}, specimen.Handle(nil),
+		specimen.Tree{}, specimen.Generic{}, specimen.Derived{}, specimen.Odd(0), specimen.Word{}, specimen.Digit{},
+		specimen.OneWay{}, specimen.Celsius{}, uintptr(0),
+	)
+	named = append(named, reflect.TypeFor[specimen.Object]())
+	m.Leaves = append(m.Leaves, named...)
+	m.Keys = append(m.Keys, modeltest.TypesOf(specimen.Name(""), specimen.Word{})...)
+
+	types := append(modeltest.TypesOf(map[string][2]int{}, [3]byte{}, "", 0.0, []byte{}), natives)
+	for _, typ := range named {
+		types = append(types, reflect.SliceOf(typ))
+	}
+	for len(types) < 60 {
+		types = append(types, m.Struct(1+len(types)%3))
+	}
+	gentest.Differential(t, types, check, "json")
+}

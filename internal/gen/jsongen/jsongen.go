@@ -1,0 +1,63 @@
+// Package jsongen generates code for JSON. The code takes the steps of the walker
+// in internal/engine/delimited, in its order, and calls that walker for the rare
+// parts and for those where knowing the type saves nothing.
+package jsongen
+
+import (
+	"strconv"
+
+	"github.com/taut/taut/internal/engine/delimited"
+	"github.com/taut/taut/internal/gen/emit"
+	"github.com/taut/taut/internal/gen/members"
+	"github.com/taut/taut/internal/schema"
+	"github.com/taut/taut/internal/schema/model"
+	"github.com/taut/taut/internal/token/jsontoken"
+)
+
+// Backend writes AppendJSON and DecodeJSON.
+var Backend = emit.Backend{Format: "json", Suffix: "JSON", Write: write}
+
+type generator struct {
+	*emit.File
+	functions members.Functions
+	wire      string // the name of package jsonwire
+	pending   string // constant text that is not yet appended
+}
+
+func write(f *emit.File, roots []schema.Type) {
+	g := generator{File: f, functions: members.Functions{File: f, Suffix: "JSON"}, wire: f.Wire("jsonwire", 1)}
+	for _, n := range members.Roots(f, &delimited.Dialect, roots) {
+		g.appendMethod(n)
+		g.decodeMethod(n)
+	}
+	g.functions.WriteAll()
+}
+
+// label returns the key of m as it is written, with its colon.
+func label(m *model.Member) string { return string(jsontoken.AppendString(nil, m.Key, true)) + ":" }
+
+func literal(text string) string {
+	if strconv.CanBackquote(text) {
+		return "`" + text + "`"
+	}
+	return strconv.Quote(text)
+}
+
+// pointee returns what x, a pointer of the type n, points at. The address of the
+// result must have the pointee's methods, which a named pointer type lacks.
+func pointee(n *members.Node, x members.Expr) members.Expr {
+	if n.Name() != "" {
+		return "(*" + x + ")"
+	}
+	return "*" + x
+}
+
+// scalars has what package jsonwire calls each form, and the type that it appends.
+var scalars = map[model.Form]struct{ word, goType string }{
+	model.Bool: {"Bool", "bool"}, model.String: {"String", "string"}, model.Number: {"Number", "string"},
+	model.Float32: {"Float32", "float32"}, model.Float64: {"Float64", "float64"},
+	model.Int: {"Int", "int64"}, model.Int8: {"Int", "int64"}, model.Int16: {"Int", "int64"},
+	model.Int32: {"Int", "int64"}, model.Int64: {"Int", "int64"},
+	model.Uint: {"Uint", "uint64"}, model.Uint8: {"Uint", "uint64"}, model.Uint16: {"Uint", "uint64"},
+	model.Uint32: {"Uint", "uint64"}, model.Uint64: {"Uint", "uint64"},
+}

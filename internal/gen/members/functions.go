@@ -1,0 +1,57 @@
+package members
+
+import (
+	"github.com/taut/taut/internal/gen/emit"
+	"github.com/taut/taut/internal/schema"
+	"github.com/taut/taut/internal/schema/model"
+)
+
+// Roots returns the Nodes of the roots that can be coded, and reports the others.
+func Roots(f *emit.File, dialect *model.Dialect, roots []schema.Type) []*Node {
+	graph := Graph{Dialect: dialect}
+	var nodes []*Node
+	for _, root := range roots {
+		n := graph.Root(root)
+		if flaw := n.Flaw(); flaw != nil {
+			f.Refuse(dialect.Name, root, flaw)
+			continue
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+// Functions names the unexported functions of one format, and writes each once.
+type Functions struct {
+	File   *emit.File
+	Suffix string // of the format's methods
+
+	names map[function]string
+	queue []func()
+}
+
+type function struct {
+	verb string
+	node *Node
+}
+
+// Name returns the name of the function that does verb to n, and has it written.
+func (fs *Functions) Name(verb string, n *Node, write func(name string, n *Node)) string {
+	if name := fs.names[function{verb, n}]; name != "" {
+		return name
+	}
+	if fs.names == nil {
+		fs.names = map[function]string{}
+	}
+	name := fs.File.Name(verb, fs.Suffix, fs.File.Word(n.Type))
+	fs.names[function{verb, n}] = name
+	fs.queue = append(fs.queue, func() { write(name, n) })
+	return name
+}
+
+// WriteAll writes the functions that have been named, and those that they name.
+func (fs *Functions) WriteAll() {
+	for i := 0; i < len(fs.queue); i++ {
+		fs.queue[i]()
+	}
+}

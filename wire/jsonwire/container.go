@@ -1,0 +1,123 @@
+package jsonwire
+
+import (
+	"slices"
+
+	"github.com/taut/taut/internal/block"
+	"github.com/taut/taut/internal/engine/delimited"
+)
+
+// A List is the place in an array. While More, read an element and call Next.
+type List struct {
+	More  bool
+	Index int // of the element; in the end, their number
+
+	start   int
+	entered bool
+}
+
+// Array enters an array.
+func (d Decoder) Array() List {
+	more, ok := d.walker.Array()
+	return List{More: more, start: d.walker.Pos(), entered: ok}
+}
+
+// Next moves on after an element.
+func (d Decoder) Next(l *List) {
+	if d.walker.Failed() {
+		d.walker.Blame().Index(l.Index)
+	}
+	l.Index++
+	l.More = d.walker.Comma() || d.walker.Element()
+}
+
+// ClearRest zeroes the elements of a Go array that l did not reach.
+func ClearRest[E any](l *List, array []E) {
+	if l.entered && l.Index < len(array) {
+		clear(array[l.Index:])
+	}
+}
+
+// Slice enters an array for v, to which Extend then adds each element.
+func Slice[S ~[]E, E any](d Decoder, v *S) List {
+	if d.Null() {
+		*v = nil
+		return List{}
+	}
+	l := d.Array()
+	if l.More {
+		*v = (*v)[:0]
+	} else if l.entered {
+		*v = S{}
+	}
+	return l
+}
+
+// Scalars is Slice for numbers and booleans, for which it allocates once.
+func Scalars[S ~[]E, E block.Scalar](d Decoder, v *S) List {
+	l := Slice(d, v)
+	if l.More && cap(*v) == 0 {
+		pool, _ := d.walker.Blocks()
+		*v = block.Scalars[E](pool, d.walker.Count(), d.walker.Left())[:0]
+	}
+	return l
+}
+
+// Strings is Slice for strings, whose commas make their count a guess.
+func Strings[S ~[]E, E ~string](d Decoder, v *S) List {
+	const trusted = 8
+	l := Slice(d, v)
+	if l.More && cap(*v) == 0 {
+		_, strings := d.walker.Blocks()
+		*reinterpret[[]string](v) = strings.Take(min(d.walker.Count(), trusted), d.walker.Left())[:0]
+	}
+	return l
+}
+
+// Extend lengthens v by one element, which keeps what v's capacity held there.
+func Extend[S ~[]E, E any](d Decoder, l *List, v *S) *E {
+	n := len(*v)
+	if n == cap(*v) {
+		*v = slices.Grow(*v, max(delimited.FirstCapacity(sizeOf[E]()), d.walker.Expected(n, l.start)))
+	}
+	*v = (*v)[:n+1]
+	return &(*v)[n]
+}
+
+// An Entry is the place in an object. While More, read a value and call Store.
+type Entry struct {
+	More bool
+	key  string
+}
+
+// Map enters an object for v.
+func Map[M ~map[K]V, K ~string, V any](d Decoder, v *M) Entry {
+	if d.Null() {
+		*v = nil
+		return Entry{}
+	}
+	if !d.walker.Object() {
+		return Entry{}
+	}
+	if *v == nil {
+		*v = M{}
+	}
+	return d.entry(true)
+}
+
+// Store moves *value into m, and goes on to the next entry.
+func Store[M ~map[K]V, K ~string, V any](d Decoder, e Entry, m M, value *V) Entry {
+	if d.walker.Failed() {
+		d.walker.Blame().Key(e.key)
+	}
+	if !d.walker.Stopped() {
+		m[K(e.key)] = *value
+	}
+	*value = *new(V)
+	return d.entry(false)
+}
+
+func (d Decoder) entry(first bool) Entry {
+	key, more := d.walker.Key(first)
+	return Entry{More: more, key: d.walker.Keep(key)}
+}
