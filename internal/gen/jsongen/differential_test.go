@@ -31,13 +31,15 @@ import (
 
 var (
 	scalar = regexp.MustCompile("\"(\\\\.|[^\"\\\\])*\":?|[-+.\\w]+")
+	inner  = regexp.MustCompile("\\[[^][{}\"]*\\]|\\{[^][{}]*\\}")
 	others = strings.Fields("null true -1 300 1.5 1e999 \"\" \"7\" \"?\" [] {} [1,null,\"a,]\",4,5] {\"1\":2}")
 )
 
-// swap keeps src well-formed, but gives it values of other types and other keys.
+// swap gives src values of other types and other keys.
 func swap(src []byte, rng *rand.Rand) []byte {
-	tokens := 1 + len(scalar.FindAll(src, -1))
-	return scalar.ReplaceAllFunc(src, func(token []byte) []byte {
+	part := []*regexp.Regexp{scalar, inner}[rng.IntN(2)]
+	tokens := 1 + len(part.FindAll(src, -1))
+	return part.ReplaceAllFunc(src, func(token []byte) []byte {
 		switch {
 		case rng.IntN(tokens) > 1:
 			return token
@@ -69,7 +71,7 @@ func check[T any](t *testing.T, i int) {
 			t.Fatal(err)
 		}
 		pair.Decode(t, indented.Bytes(), earlier)
-		for range 12 {
+		for range 24 {
 			swapped := swap(src, maker.Rand)
 			pair.Decode(t, swapped, earlier)
 			checkCarryingOn(t, pair, swapped)
