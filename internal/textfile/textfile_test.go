@@ -22,29 +22,35 @@ var savedAs = []xencoding.Encoding{
 }
 
 func FuzzEveryEncodingReadsAlike(f *testing.F) {
-	for _, rest := range []string{"", "\"é東🚀\ufffd\"\r\n\r\n2]", strings.Repeat("𝄞x", 3000), "\x00\xd8"} {
+	for _, rest := range []string{"", "\"é東🚀\ufffd\"\r\n\r\n2]", "\x00\xd8"} {
 		f.Add(rest)
 	}
-	f.Fuzz(func(t *testing.T, rest string) {
-		text := "[" + rest
-		if _, err := io.ReadAll(NewReader(strings.NewReader(rest))); err != nil && !errors.Is(err, errBroken) {
+	f.Fuzz(checkEveryEncoding)
+}
+
+func TestCharactersMayStraddleTheBuffer(t *testing.T) {
+	checkEveryEncoding(t, strings.Repeat("𝄞x", 3000))
+}
+
+func checkEveryEncoding(t *testing.T, rest string) {
+	text := "[" + rest
+	if _, err := io.ReadAll(NewReader(strings.NewReader(rest))); err != nil && !errors.Is(err, errBroken) {
+		t.Fatal(err)
+	}
+	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+		return
+	}
+	for _, e := range savedAs {
+		saved, err := e.NewEncoder().String(text)
+		if err != nil {
 			t.Fatal(err)
 		}
-		if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-			return
-		}
-		for _, e := range savedAs {
-			saved, err := e.NewEncoder().String(text)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, in := range []io.Reader{strings.NewReader(saved), iotest.OneByteReader(strings.NewReader(saved))} {
-				if err := iotest.TestReader(NewReader(in), []byte(text)); err != nil {
-					t.Errorf("%v: %v", e, err)
-				}
+		for _, in := range []io.Reader{strings.NewReader(saved), iotest.OneByteReader(strings.NewReader(saved))} {
+			if err := iotest.TestReader(NewReader(in), []byte(text)); err != nil {
+				t.Errorf("%v: %v", e, err)
 			}
 		}
-	})
+	}
 }
 
 func TestBrokenCharactersAreErrors(t *testing.T) {

@@ -118,12 +118,12 @@ func (g *generator) text(n int) string {
 }
 
 // fillByHook deals with a type that parses itself, and so may not take just any
-// value. It is offered the usual kinds of text, and stays zero if it takes none.
+// value. It is offered the usual kinds of text and then small numbers, as an
+// enumeration has, and stays zero if none survives its own hooks.
 func (g *generator) fillByHook(v reflect.Value) (handled bool) {
 	if !v.CanSet() {
 		return false
 	}
-	var parse func(text string) error
 	switch hook := v.Addr().Interface().(type) {
 	case *time.Time:
 		*hook = g.time()
@@ -131,10 +131,7 @@ func (g *generator) fillByHook(v reflect.Value) (handled bool) {
 	case *json.Number:
 		*hook = json.Number(strconv.Itoa(g.IntN(1e6)))
 		return true
-	case encoding.TextUnmarshaler:
-		parse = func(text string) error { return hook.UnmarshalText([]byte(text)) }
-	case json.Unmarshaler:
-		parse = func(text string) error { return hook.UnmarshalJSON([]byte(strconv.Quote(text))) }
+	case encoding.TextUnmarshaler, json.Unmarshaler:
 	default:
 		return false
 	}
@@ -142,19 +139,36 @@ func (g *generator) fillByHook(v reflect.Value) (handled bool) {
 		return false // the other formats will write these fields
 	}
 	for _, text := range g.usualTexts() {
-		if accepts(parse, text) {
-			break
+		if keep(v, func() error { return json.Unmarshal([]byte(strconv.Quote(text)), v.Addr().Interface()) }) {
+			return true
 		}
-		v.SetZero()
+	}
+	if v.CanInt() || v.CanUint() {
+		for _, n := range g.Perm(16) {
+			if keep(v, func() error { g.fillNear(v, float64(n)); return nil }) {
+				break
+			}
+		}
 	}
 	return true
 }
 
 func isOwnField(f reflect.StructField) bool { return !f.Anonymous }
 
-func accepts(parse func(string) error, text string) (ok bool) {
-	defer func() { _ = recover() }() // the hook is the user's, and the text a guess
-	return parse(text) == nil
+// keep lets set change v, and zeroes v again unless it then survives its hooks.
+func keep(v reflect.Value, set func() error) (ok bool) {
+	defer func() {
+		_ = recover() // the hooks are the user's, and the value a guess
+		if !ok {
+			v.SetZero()
+		}
+	}()
+	if set() != nil {
+		return false
+	}
+	back := reflect.New(v.Type())
+	text, err := json.Marshal(v.Addr().Interface())
+	return err == nil && json.Unmarshal(text, back.Interface()) == nil && new(value.Comparison).Compare(v, back.Elem()) == nil
 }
 
 func (g *generator) time() time.Time {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -101,6 +102,26 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("the error has no place: %v", err)
 		}
 	})
+}
+
+// A state reads any text that it does not know as -1, which it cannot write.
+type state int
+
+var stateNames = []string{"new", "paid", "sent"}
+
+func (s state) MarshalText() ([]byte, error) { return []byte(stateNames[s]), nil }
+
+func (s *state) UnmarshalText(text []byte) error {
+	*s = state(slices.Index(stateNames, string(text)))
+	return nil
+}
+
+func TestEnumerationsTakeOnlyTheirOwnValues(t *testing.T) {
+	got := Generate(reflect.TypeFor[[64]state](), 1).Interface().([64]state)
+	slices.Sort(got[:])
+	if seen := slices.Compact(got[:]); !slices.Equal(seen, []state{0, 1, 2}) {
+		t.Errorf("got the values %d", seen)
+	}
 }
 
 type tree[T any] struct {
