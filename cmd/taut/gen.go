@@ -49,5 +49,6 @@ bytes, values and errors. The package is the current directory unless named.`,
 	flags.StringSliceVar(&request.Formats, "format", nil, "the `formats`: any of "+strings.Join(gen.Formats(), ", "))
 	flags.StringVar(&request.Output, "output", gen.DefaultOutput, "the `file` to write in the package's directory")
 	flags.BoolVar(&check, "check", false, "write nothing, and fail unless the file is up to date")
+	completeFlag(cmd, "format", completeList(gen.Formats()))
 	return cmd
 }
