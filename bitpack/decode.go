@@ -205,9 +205,13 @@ func (p *plan) fillSlice(r *bittoken.Reader, v address, count int64, at int, t *
 	if count == untilEnd {
 		n = int((r.Left() + elem.Bits - 1) / elem.Bits) // a partial element fails in its turn
 	}
-	if r.Phase() == 0 && p.holdsBytes() {
+	switch {
+	case !p.holdsBytes():
+	case r.Phase() == 0:
 		v.setBytes(r.Window(int64(n)*8), r.Borrows())
 		return nil
+	case r.Borrows():
+		v.setNilSlice() // its memory may be an earlier input
 	}
 	return p.decodeElements(r, v.resize(p, n), n, t)
 }

@@ -69,7 +69,7 @@ func (d *derivation) fields(w *bittoken.Writer, p *plan, base uintptr, drafts []
 		}
 		if field.draft >= 0 && drafts != nil {
 			drafts[field.draft] = draft
-		} else if field.draft >= 0 {
+		} else {
 			draft.Release()
 		}
 	}
@@ -97,13 +97,15 @@ func (d *derivation) field(w *bittoken.Writer, field *field, base uintptr, store
 		if f = d.solve(p.count, int64(n), base, stored); f != nil {
 			return draft, f
 		}
-		if size = p.elem.Bits * int64(n) / 8; field.draft >= 0 {
+		if size = p.elem.Bits * int64(n) / 8; p.NeedsDraft() {
 			draft, f = w.Draft(p.Region(), field.Lead, func() *fault.Fault { return p.encodeElements(w, first, n) })
 			size = draft.Size
 		}
 	default:
-		draft, f = w.Draft(p.Region(), field.Lead, func() *fault.Fault { return p.elem.encode(w, v, address{}, nil) })
-		size = draft.Size
+		if size = (p.elem.Bits + 7) / 8; p.NeedsDraft() {
+			draft, f = w.Draft(p.Region(), field.Lead, func() *fault.Fault { return p.elem.encode(w, v, address{}, nil) })
+			size = draft.Size
+		}
 	}
 	if f != nil {
 		return draft, f

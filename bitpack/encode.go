@@ -167,11 +167,11 @@ func (p *plan) encodeRegion(w *bittoken.Writer, v, parent address, d *bittoken.D
 	return p.byteSize.check(parent, size)
 }
 
-func (p *plan) encodeStruct(w *bittoken.Writer, v address) *fault.Fault {
-	if p.Bits != layout.Variable {
-		return p.encodeFields(w, v, nil)
+func (p *plan) encodeStruct(w *bittoken.Writer, v address) (f *fault.Fault) {
+	varies := p.Bits == layout.Variable
+	if varies {
+		f = w.Enter(fault.NoOffset)
 	}
-	f := w.Enter(fault.NoOffset)
 	switch {
 	case f != nil:
 	case p.Derives:
@@ -179,7 +179,9 @@ func (p *plan) encodeStruct(w *bittoken.Writer, v address) *fault.Fault {
 	default:
 		f = p.encodeFields(w, v, nil)
 	}
-	w.Leave()
+	if varies {
+		w.Leave()
+	}
 	return f
 }
 

@@ -88,10 +88,13 @@ func (a address) setText(b []byte, borrow bool) {
 
 func (a address) setBytes(b []byte, borrow bool) {
 	s := (*[]byte)(a.p)
-	if borrow && len(b) > 0 {
-		*s = b
-	} else {
+	switch {
+	case !borrow:
 		*s = append((*s)[:0], b...)
+	case len(b) > 0:
+		*s = b
+	default:
+		*s = (*s)[:0:0] // its capacity may be an earlier input
 	}
 }
 

@@ -140,11 +140,14 @@ func (m *message) append(dst []byte, v address, o *options.Set) ([]byte, *fault.
 
 // room spares a new buffer its first few steps of growth.
 func (m *message) room(dst []byte) []byte {
-	const guess = 48 // for the parts that vary
+	const (
+		guess = 48       // for the parts that vary
+		most  = 64 << 10 // a constant count may be far more than the value holds
+	)
 	if cap(dst) > 0 {
 		return dst
 	}
-	size := int((m.plan.MinBits + 7) / 8)
+	size := int(min((m.plan.MinBits+7)/8, most))
 	if m.plan.Bits == layout.Variable {
 		size += guess
 	}

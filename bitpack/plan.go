@@ -3,6 +3,7 @@ package bitpack
 import (
 	"math"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/taut/taut/internal/schema"
@@ -18,7 +19,7 @@ type plan struct {
 	sign     uint64 // the sign bit in memory of an Int
 	elem     *plan
 	fields   []field
-	deriving []*field // those with Derives or Settle
+	deriving []*field // in the order of the first pass
 	drafts   int      // how many fields have one
 	count    *expr
 	byteSize *expr
@@ -73,7 +74,7 @@ func (plans planner) plan(n *layout.Node) *plan {
 	for _, f := range n.Fields {
 		declared := p.typ.Field(f.Index)
 		draft := -1
-		if f.Derives && f.Node.NeedsDraft() {
+		if n.KeepsDraft(f) {
 			draft = p.drafts
 			p.drafts++
 		}
@@ -143,12 +144,12 @@ func (p *plan) resolve(plans planner) {
 			f.test = newCondition(f.If, locate(f.If.Ref, 0))
 		}
 		f.number = f.plan.isNumber() && f.If == nil && f.Align == 0 && f.plan.MSB == p.MSB
-		if f.Derives || f.Settle {
-			p.deriving = append(p.deriving, f)
-		}
 		for q := f.plan; q != nil; q = q.elem {
 			q.count, q.byteSize = compile(q.Count), compile(q.Size)
 		}
+	}
+	for _, f := range p.FirstPass() {
+		p.deriving = append(p.deriving, &p.fields[slices.Index(p.Fields, f)])
 	}
 }
 

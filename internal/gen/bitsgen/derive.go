@@ -24,26 +24,16 @@ func (fn *function) derive(n *layout.Node) {
 		if f.Settle {
 			standIn(f)
 		}
-		for _, e := range derivations(f) {
+		for _, e := range f.Derivations() {
 			standIn(e.Terms[0].Ref[0])
 		}
-		if f.Derives && f.Node.NeedsDraft() {
+		if n.KeepsDraft(f) {
 			fn.drafts[f] = fn.local("draft" + f.Name)
 			fn.Printf("var %s %s.Draft", fn.drafts[f], fn.wire)
 		}
 	}
 	pass := derivation{function: fn, node: n, parent: v, final: true}
 	pass.fields()
-}
-
-// derivations returns the expressions of f that the encoder solves.
-func derivations(f *layout.Field) (exprs []*layout.Expr) {
-	for _, e := range []*layout.Expr{f.Node.Count, f.Node.Size} {
-		if e != nil && e.Derives {
-			exprs = append(exprs, e)
-		}
-	}
-	return exprs
 }
 
 // A derivation is the first pass over one struct.
@@ -61,8 +51,8 @@ type derivation struct {
 func (d *derivation) fields() {
 	d.set, d.flags = map[int]bool{}, map[int]string{}
 	first := map[int]*layout.Field{}
-	for _, f := range d.node.Fields {
-		for _, e := range derivations(f) {
+	for _, f := range d.node.FirstPass() {
+		for _, e := range f.Derivations() {
 			if earlier := first[e.Slot]; earlier == nil {
 				first[e.Slot] = f
 			} else if earlier.If != nil && d.flags[e.Slot] == "" {
@@ -72,10 +62,7 @@ func (d *derivation) fields() {
 		}
 	}
 
-	for _, f := range d.node.Fields {
-		if !f.Derives && !f.Settle {
-			continue
-		}
+	for _, f := range d.node.FirstPass() {
 		p := d.member(d.parent, f)
 		d.within(step{fixed: "." + f.Name}, func() {
 			if f.If == nil {
@@ -112,7 +99,7 @@ func (d *derivation) field(f *layout.Field, p place) {
 	}
 
 	draft := "nil"
-	if d.final {
+	if d.final && d.drafts[f] != "" {
 		draft = "&" + d.drafts[f]
 	}
 	call := sprintf("w.Draft(%s, %s, %d, %s)", d.region(n), draft, f.Lead, d.writeContent(n, p))
@@ -148,7 +135,7 @@ func (d *derivation) solve(f *layout.Field, e *layout.Expr, length string) {
 		d.set[e.Slot] = true
 		if d.final {
 			d.inRange[solution.expr] = true
-			d.solved[e] = len(e.Terms) == 1 && !f.Node.NeedsDraft()
+			d.solved[e] = len(e.Terms) == 1 && !f.Node.NeedsDraft() && f.Node.Kind != layout.Region
 		}
 	}
 }
@@ -156,8 +143,8 @@ func (d *derivation) solve(f *layout.Field, e *layout.Expr, length string) {
 // isLast reports whether no later expression shares the Slot of e.
 func (d *derivation) isLast(e *layout.Expr) bool {
 	last := e
-	for _, f := range d.node.Fields {
-		for _, other := range derivations(f) {
+	for _, f := range d.node.FirstPass() {
+		for _, other := range f.Derivations() {
 			if other.Slot == e.Slot {
 				last = other
 			}

@@ -111,10 +111,14 @@ func (fn *function) writePrefix(n *layout.Node, p place) {
 
 func lengthOf(p place) string { return "int64(len(" + p.value() + "))" }
 
-// sizeOf returns the bytes of a string, or of a slice of fixed elements.
+// sizeOf returns the bytes of a string, or of a slice or Region whose Elem is
+// fixed.
 func sizeOf(n *layout.Node, p place) string {
-	if n.Kind == layout.String {
+	switch n.Kind {
+	case layout.String:
 		return lengthOf(p)
+	case layout.Region:
+		return sprintf("%d", (n.Elem.Bits+7)/8)
 	}
 	return times(lengthOf(p), n.Elem.Bits/8)
 }

@@ -18,7 +18,8 @@ type builder struct {
 	hooks      Hooks
 	structs    map[structKey]*Node
 	unfinished map[*Node]bool
-	scope      *scope // of the struct whose field is being built
+	reentered  map[*Node]bool // structs that were met again while unfinished
+	scope      *scope         // of the struct whose field is being built
 }
 
 type structKey struct {
@@ -161,7 +162,7 @@ func (b *builder) slice(t schema.Type, tg tag, msb bool) (*Node, *fault.Fault) {
 	if f := b.element(n, tg); f != nil {
 		return nil, f
 	}
-	if n.Count.Constant() && !n.Size.Constant() {
+	if n.Count.Constant() && n.Size == nil {
 		n.Bits = repeated(n.Elem.Bits, n.Count.Const)
 	}
 	return n, nil

@@ -137,6 +137,9 @@ func (c *checker) structure(n *Node, p position) (phase, *fault.Fault) {
 		if field.If == nil {
 			lead += field.Node.measure()
 		}
+		if f := n.checkDerivations(field); f != nil {
+			return 0, f.Field(field.Name)
+		}
 		absent := p.at
 		if field.Align != 0 {
 			p.at = p.at.aligned(field.Align)

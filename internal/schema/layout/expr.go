@@ -93,21 +93,6 @@ func (s *scope) term(e *Expr, product string) (Term, *fault.Fault) {
 	return term, nil
 }
 
-// derivedWithin reports whether a nested struct on the way to r works r out
-// itself.
-func derivedWithin(r Ref) bool {
-	for i, step := range r[:len(r)-1] {
-		for _, f := range step.Node.Content().Fields {
-			for _, e := range []*Expr{f.Node.Count, f.Node.Size} {
-				if e != nil && e.Derives && slices.Equal(e.Terms[0].Ref, r[i+1:]) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
 func (s *scope) cond(text string) (*Cond, *fault.Fault) {
 	c := &Cond{Text: "if=" + text, Op: NotEqual}
 	name, negated := strings.CutPrefix(text, "!")
@@ -170,22 +155,22 @@ func (s *scope) ref(item, name string) (Ref, *fault.Fault) {
 		}
 	}
 
-	nested := ref[0].Node.Content()
-	if nested.recursive && (nested.Derives || s.unfinished[nested]) {
-		return nil, fault.Unsupported("%s reads into %s, which is recursive: move %s out of it", item, ref[0].Name, name)
-	}
-	if nested.Derives {
-		s.node.Derives = true
-		for _, step := range ref {
-			step.Settle = step.Node.Content().Derives
+	settle := false
+	for _, step := range slices.Backward(ref) {
+		nested := step.Node.Content()
+		if nested.recursive && (nested.Derives || s.unfinished[nested]) {
+			return nil, fault.Unsupported("%s reads into %s, which is recursive: move %s out of it", item, step.Name, name)
 		}
+		settle = settle || nested.Derives
+		step.Settle = step.Settle || settle
 	}
+	s.node.Derives = s.node.Derives || settle
 	return ref, nil
 }
 
 // findField returns the way to a field of n, or to one that an embedded struct
-// promotes.
-func findField(n *Node, name string) Ref {
+// promotes: as in Go, the least deep.
+func findField(n *Node, name string) (found Ref) {
 	for _, f := range n.Fields {
 		if f.Name == name && name != "_" {
 			return Ref{f}
@@ -193,12 +178,12 @@ func findField(n *Node, name string) Ref {
 	}
 	for _, f := range n.Fields {
 		if n.Type.Fields()[f.Index].Embedded && !f.Pointer {
-			if steps := findField(f.Node.Content(), name); steps != nil {
-				return append(Ref{f}, steps...)
+			if steps := findField(f.Node.Content(), name); steps != nil && (found == nil || len(steps)+1 < len(found)) {
+				found = append(Ref{f}, steps...)
 			}
 		}
 	}
-	return nil
+	return found
 }
 
 func (s *scope) unknown(item, name string) *fault.Fault {

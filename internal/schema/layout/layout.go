@@ -30,7 +30,7 @@ func Within(t schema.Type, msb bool, hooks Hooks) (*Node, *fault.Fault) {
 }
 
 func describe(t schema.Type, msb bool, hooks Hooks, start phase) (*Node, *fault.Fault) {
-	b := builder{hooks: hooks, structs: map[structKey]*Node{}, unfinished: map[*Node]bool{}}
+	b := builder{hooks: hooks, structs: map[structKey]*Node{}, unfinished: map[*Node]bool{}, reentered: map[*Node]bool{}}
 	if k := t.Kind(); (k == reflect.Slice || k == reflect.String) && !b.hasHook(t) {
 		return nil, fault.Unsupported("%s has no length: make it a tagged field of a struct, or use a Codec's AppendSlice and DecodeSlice", t)
 	}
@@ -109,7 +109,7 @@ type Node struct {
 // A Field is a struct field that is on the wire.
 //
 // A struct with Derives is encoded from a shallow copy, in two passes. The
-// first goes through the fields that have Derives or Settle and are present. It
+// first goes through the fields of FirstPass that are present. It
 // measures each, Count before Size, and stores the solution of each Expr with
 // Derives in its first term, unless an earlier field has stored that Slot. The
 // second writes every field, and checks each If and each Expr against the copy.
@@ -123,7 +123,7 @@ type Field struct {
 
 	Derives bool // Node.Count or Node.Size has Derives
 	SelfIf  bool // If tests a field that this one derives: in the first pass it is also present if non-zero
-	Settle  bool // a later field reads into this struct, which Derives: run its first pass within ours
+	Settle  bool // a later field reads into this struct, which Derives or holds one that does: run its first pass within ours
 
 	// Lead is the least width of the fields before this one, for its Draft.
 	Lead int64
@@ -199,12 +199,11 @@ func (n *Node) Content() *Node {
 	return n
 }
 
-// NeedsDraft reports whether n's size in bytes is wanted before it is written,
-// and only encoding it can tell.
+// NeedsDraft reports whether n has a derived Size that only encoding it can
+// tell.
 func (n *Node) NeedsDraft() bool {
 	derived := n.Size != nil && n.Size.Derives
-	return n.Kind == Region && (derived || n.Prefix != nil) ||
-		n.Kind == Slice && derived && n.Elem.Bits == Variable
+	return (n.Kind == Region || n.Kind == Slice) && derived && n.Elem.Bits == Variable
 }
 
 // Region returns how the cursors are to treat a Region, or a Slice with Size or

@@ -138,13 +138,25 @@ func (n *Node) parse(text string) (uint64, bool) {
 	return parseInteger(text, n.Kind == Int)
 }
 
-func (n *Node) takeFloatKeys(tg tag) (f *fault.Fault) {
+func (n *Node) takeFloatKeys(tg tag) *fault.Fault {
 	if n.Bits != 16 && n.Bits != 32 && n.Bits != 64 {
 		return fault.Unsupported("there is no IEEE float of %d bits: write 16, 32 or 64, or add scale= or range=", n.Bits)
 	}
 	n.Bounded = tg.has("min") || tg.has("max")
-	n.FloatMin, n.FloatMax, f = n.takeFloatBounds(tg)
+	lo, hi, f := n.takeFloatBounds(tg)
+
+	// A bound may round outwards on the wire, and must still read back.
+	n.FloatMin, n.FloatMax = min(lo, n.rounded(lo)), max(hi, n.rounded(hi))
 	return f
+}
+
+// rounded returns what v reads back as from the Float n, or v if it does not fit.
+func (n *Node) rounded(v float64) float64 {
+	raw, f := bittoken.PackFloat(v, int(n.Bits))
+	if f != nil {
+		return v
+	}
+	return bittoken.UnpackFloat(raw, int(n.Bits))
 }
 
 func (n *Node) takeFloatBounds(tg tag) (lo, hi float64, _ *fault.Fault) {

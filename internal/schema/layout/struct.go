@@ -17,7 +17,9 @@ func (b *builder) structure(t schema.Type, msb bool) (*Node, *fault.Fault) {
 		}
 	}
 	if n, ok := b.structs[structKey{t, msb}]; ok {
-		n.recursive = n.recursive || b.unfinished[n]
+		if b.unfinished[n] {
+			n.recursive, b.reentered[n] = true, true
+		}
 		return n, nil
 	}
 	if !slices.ContainsFunc(declared, visible) && slices.ContainsFunc(declared, func(f schema.Field) bool { return f.Name != "_" }) {
@@ -51,7 +53,9 @@ func (b *builder) structure(t schema.Type, msb bool) (*Node, *fault.Fault) {
 		}
 	}
 	delete(b.unfinished, n)
-	n.Bits = fixedWidth(n.Fields)
+	if !b.reentered[n] { // only structs of varying width count towards MaxDepth
+		n.Bits = fixedWidth(n.Fields)
+	}
 	return n, nil
 }
 
@@ -113,11 +117,9 @@ func (b *builder) field(d schema.Field, wantsTag, msb bool) (*Field, *fault.Faul
 	if field.Node, f = b.node(t, tg, msb); f != nil {
 		return nil, f
 	}
-	for _, e := range []*Expr{field.Node.Count, field.Node.Size} {
-		if e != nil && e.Derives {
-			field.Derives = true
-			field.SelfIf = field.SelfIf || field.If != nil && slices.Equal(field.If.Ref, e.Terms[0].Ref)
-		}
+	for _, e := range field.Derivations() {
+		field.Derives = true
+		field.SelfIf = field.SelfIf || field.If != nil && slices.Equal(field.If.Ref, e.Terms[0].Ref)
 	}
 	return field, nil
 }

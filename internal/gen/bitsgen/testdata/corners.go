@@ -143,3 +143,34 @@ type Settled struct {
 type Tail struct {
 	Items []Item `bits:"rest"`
 }
+
+type Measured struct {
+	FixedSize, LateSize, EarlySize uint8 `bits:"8"`
+
+	Fixed struct{ N uint8 } `bits:"size=FixedSize"`
+	Late  Varying           `bits:"size=LateSize"`
+	Early Varying           `bits:"size=EarlySize"`
+	A     []uint8           `bits:"count=Fixed.N"`
+	B     []uint8           `bits:"count=Late.N"`
+	C     string            `bits:"size=Early.N-EarlySize"`
+}
+
+type Varying struct {
+	N uint16 `bits:"varint"`
+}
+
+type Distant struct {
+	Outer struct{ Inner Lengths }
+	Late  *Item `bits:"if=Outer.Inner.Size>0"`
+}
+
+type Boxed struct {
+	N     uint8    `bits:"8"`
+	Empty []uint16 `bits:"varint,count=N,size=0"`
+	Small float32  `bits:"16,min=-0.3,max=0.3"`
+}
+
+type Counted struct {
+	Size  uint8    `bits:"8"`
+	Empty []uint16 `bits:"count=0,size=Size"`
+}

@@ -13,7 +13,7 @@ func TestCorners(t *testing.T) {
 	for _, check := range []func(*testing.T){
 		walk[Empty], walk[Number], walk[Flags], walk[Grid], walk[Nibble], walk[Bag], walk[Framed], walk[Pointers],
 		walk[Optional], walk[Constants], walk[Straddling], walk[StraddlingMSB], walk[Shifted], walk[Swapped],
-		walk[Lengths], walk[Settled], walk[Tail],
+		walk[Lengths], walk[Settled], walk[Tail], walk[Measured], walk[Distant], walk[Boxed], walk[Counted],
 	} {
 		check(t)
 	}
