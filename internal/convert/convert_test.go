@@ -93,6 +93,7 @@ func TestErrorsSayWhereAndWhy(t *testing.T) {
 		{"json", "{}\n{\"é\":\n [1e999]}", "cbor", `line 3, column 3, at ["é"][0]: CBOR cannot hold 1e999`},
 		{"json", "1e-999", "cbor", "outside the range"},
 		{"json", "[1,]", "cbor", "trailing comma"},
+		{"json", "```json\n{}\n```", "cbor", "Markdown code fence"},
 		{"json", "007", "cbor", "no space between them"},
 		{"json", "[\"caf\xe9\"]", "cbor", "not valid UTF-8"},
 		{"json", strings.Repeat("9", 5000), "cbor", "longer than 4096"},

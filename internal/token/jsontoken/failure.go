@@ -160,6 +160,7 @@ var foreignTokens = [...]struct {
 	{[]string{"NaN", "nan", "Inf", "inf", "-Inf", "-inf", "+Inf"}, "JSON has no NaN or Infinity"},
 	{[]string{"True", "False", "None", "NULL", "nil", "undefined"}, "the literals are true, false and null"},
 	{[]string{"<"}, "the input looks like HTML or XML"},
+	{[]string{"```"}, "the input has a Markdown code fence"},
 	{[]string{"\x1f\x8b"}, "the input looks compressed with gzip"},
 	{[]string{ByteOrderMark}, "a byte order mark may only begin the input"},
 }
