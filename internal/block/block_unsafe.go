@@ -23,7 +23,7 @@ const (
 //
 // In each method, rest is the number of input bytes from this value onward.
 type Pool struct {
-	block      []byte
+	block      unsafe.Pointer
 	start, end int // what is still free
 }
 
@@ -56,7 +56,22 @@ func (p *Pool) String(text []byte, rest int) string {
 	return unsafe.String((*byte)(to), n)
 }
 
-// Bytes returns n zero bytes, never nil.
+// Short is the most that ShortString takes.
+const Short = 32
+
+// ShortString returns a copy of text[:n] if the open block has room. It copies
+// all of text, which needs no call and no branch on the length.
+func (p *Pool) ShortString(text *[Short]byte, n int) (_ string, ok bool) {
+	if uint(n-1) >= Short || p.end-p.start < Short {
+		return "", false
+	}
+	at := unsafe.Add(p.block, p.start)
+	*(*[Short]byte)(at) = *text
+	p.start += n
+	return unsafe.String((*byte)(at), n), true
+}
+
+// Bytes returns n bytes for the caller to fill, never nil.
 func (p *Pool) Bytes(n, rest int) []byte {
 	if n > p.end-p.start || n == 0 {
 		if n > Largest || n == 0 {
@@ -65,7 +80,7 @@ func (p *Pool) Bytes(n, rest int) []byte {
 		p.open(n, rest)
 	}
 	p.start += n
-	return p.block[p.start-n : p.start : p.start]
+	return unsafe.Slice((*byte)(unsafe.Add(p.block, p.start-n)), n)
 }
 
 // Aligned returns n zero bytes, n > 0, in which any number can be stored.
@@ -78,13 +93,16 @@ func (p *Pool) Aligned(n, rest int) unsafe.Pointer {
 		p.open(n, rest)
 	}
 	p.end -= n
-	return unsafe.Pointer(&p.block[p.end])
+	at := unsafe.Add(p.block, p.end)
+	if p.end < p.start+Short { // where ShortString may have spilled
+		clear(unsafe.Slice((*byte)(at), n))
+	}
+	return at
 }
 
 func (p *Pool) open(n, rest int) {
 	words := make([]uint64, (min(max(n, rest), Size)+7)/8)
-	p.block = unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*len(words))
-	p.start, p.end = 0, len(p.block)
+	p.block, p.start, p.end = unsafe.Pointer(&words[0]), 0, 8*len(words)
 }
 
 // Scalar is the element types that hold no pointer.

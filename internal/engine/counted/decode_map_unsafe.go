@@ -58,6 +58,7 @@ func (d *Decoder) entries(p *engine.Plan, ptr unsafe.Pointer, n int) *fault.Faul
 				return repeatedKey(start).AnyKey(key)
 			}
 		}
+		entry.Len = 0 // Store has zeroed it
 		entry.Release()
 	}
 	d.Leave()

@@ -24,12 +24,13 @@ func (d *Decoder) structOf(p *engine.Plan, base unsafe.Pointer) *fault.Fault {
 	}
 
 	members := p.Members
-	for i := 0; n > 0; n-- {
+	for i := 0; n > 0; i, n = i+1, n-1 {
 		// Keys nearly always come in the order in which they were declared.
-		if src := r.Src[r.Pos:]; uint(i) < uint(len(members)) && len(src) >= engine.ShortLiteral &&
-			members[i].Key.Starts((*[engine.ShortLiteral]byte)(src)) && uint(members[i].Key.Len-1) < engine.ShortLiteral {
-			r.Pos += members[i].Key.Len
-		} else {
+		done, hasKey := d.quickMembers(members[i:i+min(len(members)-i, n)], base)
+		if i, n = i+done, n-done; n == 0 {
+			break
+		}
+		if !hasKey {
 			found, f := d.key(p, i)
 			if f == nil && found == unknown {
 				f = r.Skip()
@@ -38,30 +39,20 @@ func (d *Decoder) structOf(p *engine.Plan, base unsafe.Pointer) *fault.Fault {
 				return f
 			}
 			if found == unknown {
+				i--
 				continue
 			}
 			i = found
 		}
 
 		m := &members[i]
-		i++
 		switch m.Decode {
-		case model.Bool:
-			f = head.ReadBool(r, (*bool)(unsafe.Add(base, m.Offset)))
-		case model.Int32:
-			f = head.ReadInt(r, (*int32)(unsafe.Add(base, m.Offset)))
-		case model.Int64:
-			f = head.ReadInt(r, (*int64)(unsafe.Add(base, m.Offset)))
-		case model.Uint32:
-			f = head.ReadUint(r, (*uint32)(unsafe.Add(base, m.Offset)))
-		case model.Uint64:
-			f = head.ReadUint(r, (*uint64)(unsafe.Add(base, m.Offset)))
-		case model.Float64:
-			f = head.ReadFloat64(r, (*float64)(unsafe.Add(base, m.Offset)))
-		case model.String:
-			f = head.ReadString(r, (*string)(unsafe.Add(base, m.Offset)))
 		case model.Unsupported:
 			f = d.member(m, base)
+		case model.Struct:
+			f = d.structOf(m.Plan, unsafe.Add(base, m.Offset))
+		case model.Slice:
+			f = d.slice(m.Plan, unsafe.Add(base, m.Offset))
 		default:
 			f = d.value(m.Plan, unsafe.Add(base, m.Offset))
 		}

@@ -9,9 +9,6 @@ import (
 	"github.com/taut/taut/internal/token/head"
 )
 
-// memberRoom holds a short key and a head, so that one check serves both.
-const memberRoom = engine.ShortLiteral + head.MaxSize
-
 func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byte, *fault.Fault) {
 	if e.depth <= 0 {
 		return b, head.TooDeep(fault.NoOffset)
@@ -33,61 +30,35 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 	}
 
 	e.depth--
-	for i := range members {
-		m := &members[i]
-		if m.Optional && !p.Positional && (omitted>>(i&63)&1 != 0 && i < 64 || i >= 64 && m.Omitted(base)) {
-			continue
-		}
-		keyLen := uint(m.Key.Len)
-		if keyLen > engine.ShortLiteral || cap(b)-len(b) < memberRoom {
-			b = append(b, m.Key.Text...)
-		} else {
-			room := (*[memberRoom]byte)(b[len(b) : len(b)+memberRoom])
-			*(*[engine.ShortLiteral]byte)(room[:]) = m.Key.Padded
-			b = b[:len(b)+int(keyLen)]
-
-			// The members that need no call.
-			value, ptr := (*head.Room)(room[keyLen:]), unsafe.Add(base, m.Offset)
-			size := 0
-			switch m.Encode {
-			case model.Bool:
-				value[0], size = s.BoolLead(*(*bool)(ptr)), 1
-			case model.Int8:
-				size = s.PutInt(value, int64(*(*int8)(ptr)))
-			case model.Int16:
-				size = s.PutInt(value, int64(*(*int16)(ptr)))
-			case model.Int32:
-				size = s.PutInt(value, int64(*(*int32)(ptr)))
-			case model.Int64:
-				size = s.PutInt(value, *(*int64)(ptr))
-			case model.Uint8:
-				size = s.Ints[0].Put(value, uint64(*(*uint8)(ptr)))
-			case model.Uint16:
-				size = s.Ints[0].Put(value, uint64(*(*uint16)(ptr)))
-			case model.Uint32:
-				size = s.Ints[0].Put(value, uint64(*(*uint32)(ptr)))
-			case model.Uint64:
-				size = s.Ints[0].Put(value, *(*uint64)(ptr))
-			case model.Float32:
-				size = s.PutFloat32(value, *(*float32)(ptr))
-			case model.Float64:
-				size = s.PutFloat64(value, *(*float64)(ptr))
-			case model.String:
-				if text := *(*string)(ptr); !e.strict {
-					b = append(b[:len(b)+s.Strings.Put(value, uint64(len(text)))], text...)
-					continue
-				}
+	for i := 0; i < len(members); i++ {
+		hasKey := false
+		if i < 64 && !e.strict {
+			var done, size int
+			done, size, hasKey = quickMembers(s, b[len(b):cap(b)], members[i:min(len(members), 64)], base, omitted>>(i&63))
+			if b, i = b[:len(b)+size], i+done; i == len(members) {
+				break
 			}
-			if size != 0 {
-				b = b[:len(b)+size]
+		}
+		m := &members[i]
+		if !hasKey {
+			if m.Optional && !p.Positional && (i < 64 && omitted>>(i&63)&1 != 0 || i >= 64 && m.Omitted(base)) {
 				continue
 			}
+			b = append(b, m.Key.Text...)
 		}
 
 		var f *fault.Fault
-		if ptr := m.Find(base); ptr == nil {
+		switch ptr := m.Find(base); {
+		case ptr == nil:
 			b = append(b, s.Nil) // an array has no way to leave a member out
-		} else if b, f = e.value(b, m.Plan, ptr); f != nil {
+		case m.Encode == model.Struct:
+			b, f = e.structOf(b, m.Plan, ptr)
+		case m.Encode == model.Slice:
+			b, f = e.slice(b, m.Plan, ptr)
+		default:
+			b, f = e.value(b, m.Plan, ptr)
+		}
+		if f != nil {
 			return b, f.Field(m.Field.Name)
 		}
 	}

@@ -61,11 +61,7 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 	case model.Array:
 		return e.elements(b, p.Elem, ptr, p.Len)
 	case model.Slice:
-		first, n := engine.Elements(ptr)
-		if first == nil && !e.nilAsEmpty {
-			return append(b, s.Nil), nil
-		}
-		return e.elements(b, p.Elem, first, n)
+		return e.slice(b, p, ptr)
 	case model.Map:
 		return e.mapOf(b, p, ptr)
 	case model.Struct:
@@ -109,6 +105,14 @@ func (e *encoder) bytes(b, data []byte) []byte {
 	return e.syntax.AppendBytes(b, data)
 }
 
+func (e *encoder) slice(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *fault.Fault) {
+	first, n := engine.Elements(ptr)
+	if first == nil && !e.nilAsEmpty {
+		return append(b, e.syntax.Nil), nil
+	}
+	return e.elements(b, p.Elem, first, n)
+}
+
 // elements appends an array of the n values that start at first.
 func (e *encoder) elements(b []byte, elem *engine.Plan, first unsafe.Pointer, n int) ([]byte, *fault.Fault) {
 	if e.depth <= 0 {
@@ -141,7 +145,10 @@ func (e *encoder) elements(b []byte, elem *engine.Plan, first unsafe.Pointer, n 
 		return head.AppendFloat64s(s, b, unsafe.Slice((*float64)(first), n)), nil
 	case model.String:
 		if !e.strict {
-			return head.AppendStrings(s, b, unsafe.Slice((*string)(first), n)), nil
+			for _, text := range unsafe.Slice((*string)(first), n) {
+				b = s.AppendString(b, text)
+			}
+			return b, nil
 		}
 	}
 

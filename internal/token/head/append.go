@@ -117,10 +117,19 @@ func (s *Syntax) AppendFloat32(b []byte, f float32) []byte {
 
 // AppendString appends text.
 func (s *Syntax) AppendString(b []byte, text string) []byte {
-	if cap(b)-len(b) >= MaxSize {
-		return append(b[:len(b)+s.Strings.Put(spare(b), uint64(len(text)))], text...)
+	n := len(text)
+	if n > ShortText || cap(b)-len(b) < MaxSize+ShortText {
+		return append(s.Strings.Append(b, uint64(n)), text...)
 	}
-	return append(s.Strings.Append(b, uint64(len(text))), text...)
+	b = b[:len(b)+s.Strings.Put(spare(b), uint64(n))]
+	if room := (*[ShortText]byte)(b[len(b) : len(b)+ShortText]); n > 16 {
+		CopyOver16(room, text)
+	} else if n >= 4 {
+		Copy4To16(room, text)
+	} else {
+		CopyUnder4(room, text)
+	}
+	return b[:len(b)+n]
 }
 
 // AppendBytes appends data, as empty if it is nil.
@@ -210,16 +219,4 @@ func TooDeep(offset int) *fault.Fault {
 		return fault.New(fault.ErrLimit, offset, "the value nests deeper than MaxDepth, or holds itself")
 	}
 	return fault.New(fault.ErrLimit, offset, "the input nests deeper than MaxDepth")
-}
-
-// AppendStrings appends each of vs, with no head before them.
-func AppendStrings[T ~string](s *Syntax, b []byte, vs []T) []byte {
-	for _, v := range vs {
-		if cap(b)-len(b) >= MaxSize {
-			b = append(b[:len(b)+s.Strings.Put(spare(b), uint64(len(v)))], v...)
-		} else {
-			b = s.AppendString(b, string(v))
-		}
-	}
-	return b
 }

@@ -141,6 +141,9 @@ func (l *Lead) IsInt64(word uint64) bool {
 	return l.Kind-Uint <= Negative-Uint && uint8(word>>56)&l.beyondInt64 == 0
 }
 
+// IsString reports whether the head is that of a string of Arg bytes.
+func (l *Lead) IsString() bool { return l.Kind == String && !l.open }
+
 // Compile fills in the tables of s from spec.
 func (s *Syntax) Compile(spec Spec) {
 	s.Spec = spec

@@ -7,14 +7,20 @@ import (
 
 // ReadString reads a text or byte string into p.
 func ReadString[T ~string](r *Reader, p *T) *fault.Fault {
-	if l, word := r.Peek(); l.Kind == String && !l.open && !r.Strict {
+	if l, word := r.Peek(); l.IsString() && !r.Strict {
 		if text, n := r.Src[r.Pos+int(l.Size):], l.Arg(word); n <= uint64(len(text)) {
 			r.Pos += int(l.Size) + int(n)
 			if r.Borrow {
 				*p = T(block.Borrow(text[:n]))
-			} else {
-				*p = T(r.Blocks.String(text[:n], len(text)))
+				return nil
 			}
+			if len(text) >= block.Short {
+				if s, ok := r.Blocks.ShortString((*[block.Short]byte)(text), int(n)); ok {
+					*p = T(s)
+					return nil
+				}
+			}
+			*p = T(r.Blocks.String(text[:n], len(text)))
 			return nil
 		}
 	}
@@ -34,7 +40,7 @@ func ReadString[T ~string](r *Reader, p *T) *fault.Fault {
 
 // plainString reads a string that is all there and needs no check, if one is next.
 func (r *Reader) plainString() ([]byte, bool) {
-	if l, word := r.Peek(); l.Kind == String && !l.open && !r.Strict {
+	if l, word := r.Peek(); l.IsString() && !r.Strict {
 		if text, n := r.Src[r.Pos+int(l.Size):], l.Arg(word); n <= uint64(len(text)) {
 			r.Pos += int(l.Size) + int(n)
 			return text[:n], true
@@ -93,6 +99,7 @@ func (r *Reader) ReadBytes(p *[]byte) *fault.Fault {
 			return f
 		}
 		*p = r.Blocks.Bytes(n, r.Rest())
+		clear(*p)
 		return r.byteElements(*p)
 	default:
 		return t.Mismatch("a byte string")
