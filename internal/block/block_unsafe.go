@@ -39,7 +39,7 @@ func (p *Pool) String(text []byte, rest int) string {
 	if n == 0 {
 		return ""
 	}
-	to := unsafe.Add(unsafe.Pointer(unsafe.SliceData(p.block)), p.start)
+	to := unsafe.Add(p.block, p.start)
 	p.start += n
 
 	// Most text is so short that two moves, which may overlap, beat a call.
@@ -59,16 +59,16 @@ func (p *Pool) String(text []byte, rest int) string {
 // Short is the most that ShortString takes.
 const Short = 32
 
-// ShortString returns a copy of text[:n] if the open block has room. It copies
-// all of text, which needs no call and no branch on the length.
-func (p *Pool) ShortString(text *[Short]byte, n int) (_ string, ok bool) {
-	if uint(n-1) >= Short || p.end-p.start < Short {
-		return "", false
-	}
+// TakesShort reports whether ShortString can take n bytes now.
+func (p *Pool) TakesShort(n int) bool { return uint(n-1) < Short && p.end-p.start >= Short }
+
+// ShortString returns a copy of text[:n]. It copies all of text, which needs no
+// call and no branch on the length.
+func (p *Pool) ShortString(text *[Short]byte, n int) string {
 	at := unsafe.Add(p.block, p.start)
 	*(*[Short]byte)(at) = *text
 	p.start += n
-	return unsafe.String((*byte)(at), n), true
+	return unsafe.String((*byte)(at), n)
 }
 
 // Bytes returns n bytes for the caller to fill, never nil.

@@ -5,9 +5,6 @@ import (
 	"unsafe"
 )
 
-// keptEntries is the most memory, in bytes, that pooled Entries may hold.
-const keptEntries = 1 << 20
-
 // Entries is reusable, addressable room for the keys and values of a map, which
 // have no address of their own. It is all zeros between uses.
 type Entries struct {
@@ -81,7 +78,7 @@ func (p *Plan) entries(n int) *Entries {
 // Release keeps e for another use, unless it has grown large.
 func (e *Entries) Release() {
 	p := e.plan
-	if uintptr(e.keys.len)*(p.Key.Size+p.Elem.Size) > keptEntries {
+	if uintptr(e.keys.len)*(p.Key.Size+p.Elem.Size) > keptBuffer {
 		return
 	}
 	p.Key.Clear(e.keys.first, e.Len)

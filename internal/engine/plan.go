@@ -58,13 +58,14 @@ type Member struct {
 	Encode, Decode model.Form
 
 	Optional bool    // omitempty, omitzero, or behind an embedded pointer
-	Offset   uintptr // from the struct, or from the last embedded pointer
+	Offset   uintptr // in the struct; 0 behind an embedded pointer
 	telltale int     // see findTelltale
 	Plan     *Plan
 	Key      Literal // as the format encodes it; empty in a Positional struct
 
 	*model.Member
 	via  []embeddedPointer
+	last uintptr // the offset after via
 	kind reflect.Kind
 }
 

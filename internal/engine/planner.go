@@ -123,7 +123,7 @@ func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable b
 		m := &p.Members[i]
 		m.Member = &members[i]
 		m.locate(p.Type)
-		if !p.Positional {
+		if m.Key = NewLiteral(nil); !p.Positional {
 			m.Key = NewLiteral(pl.EncodeKey(m.Member))
 		}
 		m.Plan = pl.inner(schema.Reflect(m.Field.Type), addressable || len(m.via) > 0)
@@ -160,6 +160,9 @@ func (m *Member) locate(t reflect.Type) {
 			m.via = append(m.via, embeddedPointer{offset: m.Offset, elem: t, exported: field.IsExported()})
 			m.Offset = 0
 		}
+	}
+	if m.last = m.Offset; m.via != nil {
+		m.Offset = 0
 	}
 }
 

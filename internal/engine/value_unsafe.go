@@ -81,7 +81,7 @@ func (m *Member) Find(base unsafe.Pointer) unsafe.Pointer {
 			return nil
 		}
 	}
-	return unsafe.Add(base, m.Offset)
+	return unsafe.Add(base, m.last)
 }
 
 // Reach is Find for decoding: it allocates the embedded structs on the way. The
@@ -97,7 +97,7 @@ func (m *Member) Reach(base unsafe.Pointer) (unsafe.Pointer, *fault.Fault) {
 		}
 		base = *slot
 	}
-	return unsafe.Add(base, m.Offset), nil
+	return unsafe.Add(base, m.last), nil
 }
 
 // Omitted reports whether an Optional member of the struct at base is left out.

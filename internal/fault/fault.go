@@ -38,7 +38,7 @@ type Fault struct {
 	Offset int64  // where the failing value starts, or NoOffset
 	Why    string // what was found and what was wanted; if empty, Err says it
 
-	steps  []string // innermost first
+	steps  []step // innermost first
 	elided bool
 }
 

@@ -12,18 +12,24 @@ const (
 	keptKeyLen = 256 // of one map key, whose size the input decides
 )
 
+// A step is one part of a path. A key is quoted only if its step is kept.
+type step struct {
+	text  string
+	isKey bool
+}
+
 // Field records that f happened inside the struct field with this Go name.
-func (f *Fault) Field(name string) *Fault { return f.within("." + name) }
+func (f *Fault) Field(name string) *Fault { return f.within(step{text: "." + name}) }
 
 // Index records that f happened inside the element i.
-func (f *Fault) Index(i int) *Fault { return f.within("[" + strconv.Itoa(i) + "]") }
+func (f *Fault) Index(i int) *Fault { return f.within(step{text: "[" + strconv.Itoa(i) + "]"}) }
 
 // Key records that f happened inside the map entry with this string key.
 func (f *Fault) Key(key string) *Fault {
 	if len(key) > keptKeyLen {
-		key = key[:keptKeyLen] + "..."
+		return f.within(step{text: key[:keptKeyLen] + "...", isKey: true})
 	}
-	return f.within("[" + strconv.Quote(key) + "]")
+	return f.within(step{text: strings.Clone(key), isKey: true}) // key may be borrowed
 }
 
 // AnyKey is Key for a map key of any type. Strings of named types are quoted
@@ -32,7 +38,7 @@ func (f *Fault) AnyKey(key any) *Fault {
 	if v := reflect.ValueOf(key); v.Kind() == reflect.String {
 		return f.Key(v.String())
 	}
-	return f.within("[" + keyText(key) + "]")
+	return f.within(step{text: "[" + keyText(key) + "]"})
 }
 
 // keyText prints scalars only: another key could hold a cycle or an address.
@@ -52,24 +58,27 @@ func keyText(key any) string {
 	return "?"
 }
 
-func (f *Fault) within(step string) *Fault {
+func (f *Fault) within(s step) *Fault {
 	if len(f.steps) == 2*keptSteps {
 		f.steps = slices.Delete(f.steps, keptSteps, keptSteps+1)
 		f.elided = true
 	}
-	f.steps = append(f.steps, step)
+	f.steps = append(f.steps, s)
 	return f
 }
 
 // Path returns the steps recorded so far, from the outside in.
 func (f *Fault) Path() string {
 	var path strings.Builder
-	for i, step := range slices.Backward(f.steps) {
+	for i, s := range slices.Backward(f.steps) {
+		if s.isKey {
+			s.text = "[" + strconv.Quote(s.text) + "]"
+		}
 		if f.elided && i == keptSteps-1 {
 			path.WriteString("...")
-			step = strings.TrimPrefix(step, ".")
+			s.text = strings.TrimPrefix(s.text, ".")
 		}
-		path.WriteString(step)
+		path.WriteString(s.text)
 	}
 	return strings.TrimPrefix(path.String(), ".")
 }

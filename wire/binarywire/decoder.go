@@ -15,6 +15,7 @@ import (
 type Decoder struct {
 	walker counted.Decoder
 	name   string
+	intKey [len(",-9223372036854775808")]byte
 }
 
 var defaults counted.Config
@@ -87,8 +88,7 @@ func (d *Decoder) Key() ([]byte, Fault) {
 	case f != nil:
 		return nil, Fault{f}
 	case key.IsInt:
-		const longest = len(",-9223372036854775808")
-		return strconv.AppendInt(append(d.walker.Blocks.Bytes(longest, d.walker.Rest())[:0], ','), key.Int, 10), Fault{}
+		return strconv.AppendInt(append(d.intKey[:0], ','), key.Int, 10), Fault{}
 	case len(key.Text) > 0 && key.Text[0] == ',':
 		return nil, Fault{}
 	}

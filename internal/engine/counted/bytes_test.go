@@ -139,6 +139,8 @@ func TestFormsThatAreOnlyRead(t *testing.T) {
 		{cborFormat, "1a6553f100", new(time.Time), when},
 		{cborFormat, "d9d9f7 81 d9d9f7 01", new(any), []any{int64(1)}},
 		{cborFormat, "d9d9f7f6", new(*int), (*int)(nil)},
+		{cborFormat, "81 d9d9f7f6", new([]*int), []*int{nil}},
+		{cborFormat, "a1 d9d9f7626162 01", new(ab), ab{1}},
 		{cborFormat, "d90102 820102", new([]int), []int{1, 2}},
 		{cborFormat, "c243000100", new(int16), int16(256)},
 		{cborFormat, "c349010000000000000000", new(float64), -0x1p64},

@@ -38,7 +38,8 @@ func (c *codec) append(dst []byte, ptr unsafe.Pointer) ([]byte, error) {
 	if ptr == nil {
 		return append(dst, c.format.Syntax.Nil), nil
 	}
-	e := c.format.encoder(&c.config)
+	var e encoder
+	e.start(c.format, &c.config)
 	out, f := e.value(dst, c.plan, ptr)
 	if f == nil {
 		f = e.syntax.CheckSize(len(out) - len(dst))

@@ -33,11 +33,10 @@ func (f *Format) plannerFor(c *Config) *engine.Planner {
 	return &f.planner
 }
 
-func (f *Format) encoder(c *Config) encoder {
-	return encoder{
-		syntax: f.Syntax, format: f, planner: f.plannerFor(c), depth: c.MaxDepth(),
-		strict: c.Strict, deterministic: c.Deterministic, nilAsEmpty: c.NilAsEmpty,
-	}
+// start readies a zero encoder in place, which is cheaper than returning one.
+func (e *encoder) start(f *Format, c *Config) {
+	e.syntax, e.format, e.planner, e.depth = f.Syntax, f, f.plannerFor(c), c.MaxDepth()
+	e.strict, e.deterministic, e.nilAsEmpty = c.Strict, c.Deterministic, c.NilAsEmpty
 }
 
 // Start readies a zero Decoder for src.
@@ -56,7 +55,8 @@ func (f *Format) public(fail *fault.Fault, t reflect.Type) error {
 
 // Append appends the encoding of v to dst.
 func (f *Format) Append(c *Config, dst []byte, v any) ([]byte, error) {
-	e := f.encoder(c)
+	var e encoder
+	e.start(f, c)
 	out, fail := e.dynamic(dst, v)
 	if fail == nil {
 		fail = f.Syntax.CheckSize(len(out) - len(dst))

@@ -130,7 +130,9 @@ func (d *Decoder) array(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 	if n > p.Len {
 		return head.TooLong(start, n, p.Len)
 	}
-	p.Clear(ptr, 1)
+	if n < p.Len {
+		p.Elem.Clear(p.Elem.Index(ptr, n), p.Len-n)
+	}
 	return d.elements(p.Elem, ptr, n)
 }
 

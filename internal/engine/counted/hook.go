@@ -2,6 +2,8 @@ package counted
 
 import (
 	"encoding"
+	"reflect"
+	"slices"
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
@@ -45,15 +47,19 @@ func (d *Decoder) Hook(form model.Form, v any) (isNil bool, f *fault.Fault) {
 	case model.ExtHook:
 		f = d.ExtensionOf(d.format.ExtNumber(v), &t)
 	default:
+		if form == model.TextHook && d.AtInteger() {
+			if enum := reflect.ValueOf(v).Elem(); enum.CanInt() || enum.CanUint() {
+				return false, d.enum(enum)
+			}
+		}
 		f = d.Text(&t)
 	}
 	if f != nil || t.IsNil() {
 		return t.IsNil(), f
 	}
 
-	// Unless the caller allows sharing, a hook that keeps or changes its
-	// argument must not reach the input.
-	data := d.KeepBytes(nil, &t)
+	// A copy for each hook would cost depth times size in a recursive type.
+	data := slices.Clip(t.Data)
 	var err error
 	switch form {
 	case model.OwnHook:
@@ -67,4 +73,18 @@ func (d *Decoder) Hook(form model.Form, v any) (isNil bool, f *fault.Fault) {
 		return false, fault.Wrap(err, start)
 	}
 	return false, nil
+}
+
+// enum reads an integer into a type that has text hooks. That is how libraries
+// which keep those hooks for JSON write it.
+func (d *Decoder) enum(v reflect.Value) *fault.Fault {
+	most := ^uint64(0) >> (64 - v.Type().Bits())
+	if v.CanUint() {
+		n, f := d.Integer(v.Uint(), 0, most)
+		v.SetUint(n)
+		return f
+	}
+	n, f := d.Integer(uint64(v.Int()), ^int64(most>>1), most>>1)
+	v.SetInt(int64(n))
+	return f
 }

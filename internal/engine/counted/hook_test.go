@@ -1,10 +1,14 @@
 package counted_test
 
 import (
+	"bytes"
 	"errors"
+	"io"
+	"log/slog"
 	"net"
 	"net/netip"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/taut/taut"
@@ -16,11 +20,11 @@ import (
 type own struct{ kept []byte }
 
 func (o *own) MarshalMsgpack() ([]byte, error) { return o.kept, nil }
-func (o *own) UnmarshalMsgpack(b []byte) error { o.kept = b; return nil }
+func (o *own) UnmarshalMsgpack(b []byte) error { o.kept = bytes.Clone(b); return nil }
 func (o *own) MarshalCBOR() ([]byte, error)    { return o.kept, nil }
-func (o *own) UnmarshalCBOR(b []byte) error    { o.kept = b; return nil }
+func (o *own) UnmarshalCBOR(b []byte) error    { o.kept = bytes.Clone(b); return nil }
 func (o *own) MarshalBinary() ([]byte, error)  { return o.kept, nil }
-func (o *own) UnmarshalBinary(b []byte) error  { o.kept = b; return nil }
+func (o *own) UnmarshalBinary(b []byte) error  { o.kept = bytes.Clone(b); return nil }
 func (o *own) MarshalText() ([]byte, error)    { panic("the binary hook comes first") }
 
 type colour struct{ rgb string }
@@ -55,14 +59,23 @@ func TestHooks(t *testing.T) {
 	wantError(t, err, taut.ErrSyntax, "[0]")
 }
 
-func TestHookThatKeepsItsArgumentSharesNothing(t *testing.T) {
-	src := unhex("a16b")
-	var o own
-	if err := msgpack.Unmarshal(src, &o); err != nil {
-		t.Fatal(err)
-	}
-	if clear(src); string(o.kept) != "\xa1k" {
-		t.Errorf("got %x", o.kept)
+func TestEnumWithTextHooksTakesItsNumberToo(t *testing.T) {
+	eachFormat(t, func(t *testing.T, f format) {
+		var got []slog.Level
+		if err := f.Unmarshal(f.bytes(t, []any{"WARN", -4}), &got); err != nil || !slices.Equal(got, []slog.Level{slog.LevelWarn, slog.LevelDebug}) {
+			t.Errorf("got %v, %v", got, err)
+		}
+	})
+}
+
+type starved struct{}
+
+func (*starved) UnmarshalBinary([]byte) error { return io.EOF }
+
+func TestHookCannotEndAStream(t *testing.T) {
+	err := msgpackFormat.decoder(bytes.NewReader(unhex("c400 01"))).Decode(new(starved))
+	if wantError(t, err, taut.ErrMismatch, ""); errors.Is(err, io.EOF) {
+		t.Errorf("%v matches io.EOF", err)
 	}
 }
 

@@ -43,6 +43,7 @@ func TestUntypedMemoryFollowsTheInput(t *testing.T) {
 		{cborFormat, "", "c6", "00"},
 		{cborFormat, "9f", "bfff", "ff"},
 		{cborFormat, "9f", "a100a0", "ff"},
+		{bincFormat, "75b5010101" + strings.Repeat("ff", 257), "75b001", "d0"},
 		{bincFormat, "612329 b50103e8" + strings.Repeat("61", 1000), "b001", ""},
 	} {
 		for _, repeats := range []int{9000, 90000} {

@@ -150,6 +150,11 @@ func TestTypesThatWouldLoseDataAreRefused(t *testing.T) {
 	for path, v := range map[string]any{
 		"C": struct{ C []chan int }{},
 		"M": struct{ M sync.Map }{},
+		"E": struct{ E struct{ sync.Mutex } }{},
+		"Y": struct {
+			X int `msgpack:"1,keyasint"`
+			Y int `msgpack:"01,keyasint"`
+		}{},
 		"P": struct{ P endless }{},
 		"A": struct {
 			A int `msgpack:"a,omitemtpy"`
@@ -221,14 +226,15 @@ func TestDecodingIntoAFilledValue(t *testing.T) {
 		Map          map[string]int
 		Rows         []Derived
 		Held         any
+		Array        [2]Derived
 	}
 	eachFormat(t, func(t *testing.T, f format) {
 		rows, held := []Derived{{Base{1}, 1}, {Base{1}, 1}}, new(Base)
-		got := target{1, 2, new(3), map[string]int{"old": 1}, rows, held}
+		got := target{1, 2, new(3), map[string]int{"old": 1}, rows, held, [2]Derived(rows)}
 		err := f.Unmarshal(f.bytes(t, map[string]any{
-			"Nulled": nil, "Pointer": nil, "Map": map[string]int{"new": 2}, "Rows": []Base{{9}}, "Held": Base{4},
+			"Nulled": nil, "Pointer": nil, "Map": map[string]int{"new": 2}, "Rows": []Base{{9}}, "Held": Base{4}, "Array": []Base{{9}},
 		}), &got)
-		want := target{1, 2, nil, map[string]int{"old": 1, "new": 2}, []Derived{{Base: Base{9}}}, &Base{4}}
+		want := target{1, 2, nil, map[string]int{"old": 1, "new": 2}, []Derived{{Base: Base{9}}}, &Base{4}, [2]Derived{{Base{9}, 1}}}
 		if err != nil || !reflect.DeepEqual(got, want) || &got.Rows[0] != &rows[0] || got.Held != held {
 			t.Errorf("got %+v, %v", got, err)
 		}

@@ -11,12 +11,9 @@ import (
 )
 
 // The two loops here code a run of a struct's numbers and short strings. They
-// call nothing, so their state stays in registers, and they check the bounds once
+// seldom call, so their state stays in registers, and they check the bounds once
 // for each member. They stop at the first member that is anything else, and
 // report how many they did and whether they did that one's key.
-
-// window holds a short key, a head and a short string.
-const window = engine.ShortLiteral + head.MaxSize + max(head.ShortText, block.Short)
 
 // quickMembers writes to out. A member is left out if its bit of omitted is set.
 func quickMembers(s *head.Syntax, out []byte, members []engine.Member, base unsafe.Pointer, omitted uint64) (done, size int, hasKey bool) {
@@ -25,7 +22,7 @@ func quickMembers(s *head.Syntax, out []byte, members []engine.Member, base unsa
 		if omitted&1 != 0 {
 			continue
 		}
-		if m.Key.Len > engine.ShortLiteral || size > len(out)-window {
+		if m.Key.Len > engine.ShortLiteral || size > len(out)-engine.ShortLiteral-head.MaxSize {
 			break
 		}
 		at := unsafe.Add(unsafe.Pointer(unsafe.SliceData(out)), size)
@@ -37,13 +34,17 @@ func quickMembers(s *head.Syntax, out []byte, members []engine.Member, base unsa
 		case model.Bool:
 			room[0], n = s.BoolLead(*(*bool)(ptr)), 1
 		case model.Int8:
-			n = s.PutInt(room, int64(*(*int8)(ptr)))
+			h, arg := s.Int(int64(*(*int8)(ptr)))
+			n = h.Put(room, arg)
 		case model.Int16:
-			n = s.PutInt(room, int64(*(*int16)(ptr)))
+			h, arg := s.Int(int64(*(*int16)(ptr)))
+			n = h.Put(room, arg)
 		case model.Int32:
-			n = s.PutInt(room, int64(*(*int32)(ptr)))
+			h, arg := s.Int(int64(*(*int32)(ptr)))
+			n = h.Put(room, arg)
 		case model.Int64:
-			n = s.PutInt(room, *(*int64)(ptr))
+			h, arg := s.Int(*(*int64)(ptr))
+			n = h.Put(room, arg)
 		case model.Uint8:
 			n = s.Ints[0].Put(room, uint64(*(*uint8)(ptr)))
 		case model.Uint16:
@@ -58,11 +59,11 @@ func quickMembers(s *head.Syntax, out []byte, members []engine.Member, base unsa
 			n = s.PutFloat64(room, *(*float64)(ptr))
 		case model.String:
 			text := *(*string)(ptr)
-			if len(text) > head.ShortText {
+			if len(text) > head.ShortText || len(text) > len(out)-size-head.MaxSize {
 				break
 			}
 			n = s.Strings.Put(room, uint64(len(text)))
-			if body := (*[head.ShortText]byte)(unsafe.Add(unsafe.Pointer(room), n)); len(text) > 16 {
+			if body := unsafe.Add(unsafe.Pointer(room), n); len(text) > 16 {
 				head.CopyOver16(body, text)
 			} else if len(text) >= 4 {
 				head.Copy4To16(body, text)
@@ -81,32 +82,25 @@ func quickMembers(s *head.Syntax, out []byte, members []engine.Member, base unsa
 
 // quickMembers reads members for as long as their keys come in order.
 func (d *Decoder) quickMembers(members []engine.Member, base unsafe.Pointer) (done int, hasKey bool) {
-	if d.Rest() >= window {
-		if done, hasKey = d.readRun(members, base, d.Src[d.Pos:], d.Rest()); hasKey || done == len(members) || d.Rest() >= window {
-			return done, hasKey
-		}
-	}
-	// Much of a small message is within a window of its end.
-	var padded [2 * window]byte
-	more, hasKey := d.readRun(members[done:], base, padded[:], copy(padded[:], d.Src[d.Pos:]))
-	return done + more, hasKey
-}
-
-// readRun reads from src, of which the first limit bytes are the rest of the input.
-func (d *Decoder) readRun(members []engine.Member, base unsafe.Pointer, src []byte, limit int) (done int, hasKey bool) {
-	pos, leads := 0, &d.Syntax.Leads
-	for ; done < len(members) && pos <= len(src)-window; done++ {
-		m, at := &members[done], unsafe.Add(unsafe.Pointer(unsafe.SliceData(src)), pos)
-		if uint(m.Key.Len-1) >= engine.ShortLiteral || !m.Key.Starts((*[engine.ShortLiteral]byte)(at)) {
-			break
-		}
-		room := (*head.Room)(unsafe.Add(at, m.Key.Len))
-		l, word := &leads[room[0]], binary.BigEndian.Uint64(room[1:])
-		end := pos + m.Key.Len + int(l.Size)
-		if end > limit {
+	src, pos, leads := unsafe.Pointer(unsafe.SliceData(d.Src)), d.Pos, &d.Syntax.Leads
+	for ; done < len(members); done++ {
+		m := &members[done]
+		if len(d.Src)-pos < m.Key.Needs || !m.Key.IsAt(unsafe.Add(src, pos)) {
 			break
 		}
 		pos, hasKey = pos+m.Key.Len, true
+
+		l := &leads[*(*byte)(unsafe.Add(src, pos))]
+		var word uint64
+		if spare := len(d.Src) - pos - head.MaxSize; spare >= 0 {
+			word = binary.BigEndian.Uint64((*[8]byte)(unsafe.Add(src, pos+1))[:])
+		} else if spare+head.MaxSize >= int(l.Size) {
+			// Much of a small message is this near its end.
+			word = binary.BigEndian.Uint64((*[8]byte)(unsafe.Add(src, len(d.Src)-8))[:]) << (-8 * spare & 63)
+		} else {
+			break
+		}
+		end := pos + int(l.Size)
 
 		arg, ptr := l.Arg(word), unsafe.Add(base, m.Offset)
 		var ok bool
@@ -136,20 +130,23 @@ func (d *Decoder) readRun(members []engine.Member, base unsafe.Pointer, src []by
 		case model.Float64:
 			ok = l.Kind == head.Float64 && store[uint64](ptr, arg)
 		case model.String:
-			if !l.IsString() || arg > uint64(limit-end) || d.Borrow {
+			rest := len(d.Src) - end
+			if ok = l.IsString() && arg <= uint64(rest) && !d.Borrow; !ok {
 				break
 			}
-			var text string
-			if text, ok = d.Blocks.ShortString((*[block.Short]byte)(unsafe.Add(unsafe.Pointer(room), l.Size)), int(arg)); ok {
-				*(*string)(ptr), end = text, end+int(arg)
+			if rest >= block.Short && d.Blocks.TakesShort(int(arg)) {
+				*(*string)(ptr) = d.Blocks.ShortString((*[block.Short]byte)(unsafe.Add(src, end)), int(arg))
+			} else {
+				*(*string)(ptr) = d.Blocks.String(d.Src[end:][:arg], rest)
 			}
+			end += int(arg)
 		}
 		if !ok {
 			break
 		}
 		pos, hasKey = end, false
 	}
-	d.Pos += pos
+	d.Pos = pos
 	return done, hasKey
 }
 

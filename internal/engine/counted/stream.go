@@ -2,6 +2,7 @@ package counted
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"reflect"
 
@@ -91,6 +92,9 @@ func (s *StreamDecoder) Decode(v any) error {
 	malformed := d.Skip()
 	if malformed != nil && malformed.Err != f.Err {
 		f = malformed
+	}
+	if errors.Is(f.Err, io.EOF) { // from a hook; a loop must not take it for the end
+		f.Err, f.Why = fault.ErrMismatch, f.Err.Error()
 	}
 	s.stream.Locate(f)
 	if malformed == nil {

@@ -155,7 +155,7 @@ func (g *generator) appendValue(n *members.Node, x members.Expr, path string) {
 	case n.Encode == model.Pointer:
 		g.Guard(n.Type)
 		g.Printf("if %s == nil {\nb = %s\n} else {", x, g.appendNil())
-		g.appendValue(n.ElemNode, "*"+x, path)
+		g.appendValue(n.ElemNode, g.pointee(n, x), path)
 		g.Printf("}")
 	case !isContainer(n.Encode):
 		g.appendTag(n, x)
@@ -183,7 +183,8 @@ func (g *generator) appendLeaf(n *members.Node, x members.Expr, path, depth stri
 	}
 	switch n.Encode {
 	case model.Unsupported:
-		g.try(path, "b, %s.Unsupported(-1, %q)", g.wire, n.Refusal.Why)
+		g.Printf("_ = %s", x.Addr())
+		g.Printf("if f = %s.Unsupported(-1, %q); f.Failed() {\nreturn b, f%s\n}", g.wire, n.Refusal.Why, path)
 	case model.Bytes:
 		g.Printf("b = %s.AppendBytes(%s, b, %s)", g.wire, g.w(), x)
 	case model.ByteArray:

@@ -4,6 +4,8 @@
 package binarygen
 
 import (
+	"fmt"
+
 	"github.com/taut/taut/internal/engine/counted"
 	"github.com/taut/taut/internal/gen/emit"
 	"github.com/taut/taut/internal/gen/members"
@@ -69,6 +71,15 @@ func (g *generator) function(names map[*members.Node]string, verb string, n *mem
 		g.queue = append(g.queue, func() { write(n) })
 	}
 	return names[n]
+}
+
+// pointee returns what the pointer x points at. A named pointer type has none of
+// its element's methods, so it is converted.
+func (g *generator) pointee(n *members.Node, x members.Expr) members.Expr {
+	if n.Name() == "" {
+		return "*" + x
+	}
+	return members.Expr(fmt.Sprintf("*(*%s)(%s)", g.Type(n.ElemNode.Type), x))
 }
 
 func isContainer(form model.Form) bool { return model.Array <= form && form <= model.Struct }

@@ -52,7 +52,7 @@ func (g *generator) decodeElements(n *members.Node) {
 	switch kind := n.ElemNode.Kind(); {
 	case n.Decode == model.Array:
 		g.enter("n, f := d.Array(len(v))")
-		g.Printf("clear(v[:])")
+		g.Printf("clear(v[n:])")
 	case kind <= reflect.Float64:
 		g.enter("n, f := %s.Scalars(d, v)", g.wire)
 	default:
@@ -178,7 +178,7 @@ func (g *generator) decodeValue(n *members.Node, x members.Expr, path string) {
 	switch {
 	case n.Decode == model.Pointer:
 		g.Printf("if d.Nil() {\n%s = nil\n} else {\nif %[1]s == nil {\n%[1]s = new(%s)\n}", x, g.Type(n.ElemNode.Type))
-		g.decodeValue(n.ElemNode, "*"+x, path)
+		g.decodeValue(n.ElemNode, g.pointee(n, x), path)
 		g.Printf("}")
 	case isContainer(n.Decode):
 		g.check(path, "%s(d, %s)", g.decoder(n), x.Addr())

@@ -73,11 +73,11 @@ func TestGeneratedCodeAgreesWithTheEngine(t *testing.T) {
 			m.Leaves = append(m.Leaves, modeltest.TypesOf(append(c.natives,
 				time.Time{}, specimen.Flag(false), specimen.Names{}, specimen.Octets{}, specimen.Ledger{}, specimen.Handle(nil),
 				specimen.Tree{}, specimen.Generic{}, specimen.Derived{}, specimen.Row{}, specimen.Keyed{}, specimen.Odd(0),
-				specimen.Word{}, specimen.Blob{}, specimen.Extension{}, specimen.Celsius{}, specimen.Digit{}, specimen.OneWay{},
+				specimen.Word{}, specimen.Blob{}, specimen.Extension{}, specimen.Celsius{}, specimen.Digit{}, specimen.OneWay{}, specimen.WordHandle(nil),
 			)...)...)
 			m.Leaves = append(m.Leaves, reflect.TypeFor[specimen.Object]())
 			m.Keys = append(m.Keys, modeltest.TypesOf(nil, specimen.Name(""), specimen.Base{}, [2]byte{}, [1]any{}, 0.0)...)
-			types := modeltest.TypesOf([]specimen.Tree{}, map[string][2]int{}, [3]byte{}, "", specimen.Row{}, specimen.Keyed{})
+			types := modeltest.TypesOf([]specimen.Tree{}, map[string][2]int{}, map[int]specimen.Secret{}, []specimen.WordHandle{}, [3]byte{}, "", specimen.Row{}, specimen.Keyed{})
 			for len(types) < c.count {
 				types = append(types, m.Struct(1+len(types)%3))
 			}

@@ -28,7 +28,8 @@ type Member struct {
 	Required  bool
 	Quoted    bool // JSON's ",string", on a type that takes it
 
-	named bool // by a tag, which wins a tie
+	named  bool // by a tag, which wins a tie
+	ownTag bool // one of the format's own
 }
 
 // An embedding is a struct whose fields are promoted.
@@ -77,8 +78,11 @@ func (d *Dialect) fields(t schema.Type) (Fields, *fault.Fault) {
 		level = next
 	}
 
-	if len(found) == 0 && !d.JSON && hidesAllData(t) {
+	if len(found) == 0 && !d.JSON && hidesAllData(visited) {
 		return Fields{}, fault.Unsupported("%s has no exported field, so its data would be lost; export one, or give it MarshalBinary and UnmarshalBinary", t)
+	}
+	if f := repeatedKey(found); f != nil {
+		return Fields{}, f
 	}
 	members := dominant(found)
 	slices.SortFunc(members, func(a, b Member) int { return slices.Compare(a.Index, b.Index) })
@@ -106,15 +110,36 @@ func embed(level []embedding, t schema.Type, index []int) []embedding {
 	return append(level, embedding{typ: t, index: index})
 }
 
-func hidesAllData(t schema.Type) bool {
+// hidesAllData reports whether a struct and those that it embeds have fields, but
+// none that is exported.
+func hidesAllData(structs map[schema.Type]bool) bool {
 	hidden := false
-	for _, field := range t.Fields() {
-		if field.Exported {
-			return false
+	for t := range structs {
+		for _, field := range t.Fields() {
+			switch {
+			case structs[embeddedStruct(field)] || isMarker(field):
+			case field.Exported:
+				return false
+			default:
+				hidden = true
+			}
 		}
-		hidden = hidden || !isMarker(field)
 	}
 	return hidden
+}
+
+// repeatedKey refuses two fields of one struct that the format's own tag gives
+// the same key, where encoding/json would drop both in silence.
+func repeatedKey(found []Member) *fault.Fault {
+	for i, a := range found {
+		for _, b := range found[:i] {
+			sameStruct := slices.Equal(a.Index[:len(a.Index)-1], b.Index[:len(b.Index)-1])
+			if a.ownTag && b.ownTag && a.Key == b.Key && a.IntKey == b.IntKey && sameStruct && a.Field.Name != b.Field.Name {
+				return fault.Unsupported("the key %q is that of %s too", a.Key, b.Field.Name).Field(a.Field.Name)
+			}
+		}
+	}
+	return nil
 }
 
 // dominant keeps one member for each key: the shallowest, and among those the

@@ -77,7 +77,7 @@ var zeroer = reflect.TypeFor[interface{ IsZero() bool }]()
 func (d *Dialect) member(field schema.Field, t tag, whole structOptions) (Member, *fault.Fault) {
 	m := Member{Field: field, Key: field.Name, OmitEmpty: whole.omitEmpty}
 	if t.name != "" && (!d.JSON || isJSONName(t.name)) {
-		m.Key, m.named = t.name, true
+		m.Key, m.named, m.ownTag = t.name, true, slices.Contains(d.OwnTags, t.key)
 	}
 	for _, option := range t.options {
 		switch {

@@ -15,27 +15,24 @@ const MaxSize = 9
 // beats a branch on the size, and returns how much counts.
 type Room = [MaxSize]byte
 
-func (h *Heads) form(arg uint64) *form {
+// Put writes the head with this argument.
+func (h *Heads) Put(room *Room, arg uint64) int {
 	if arg < 256 {
-		return &h.small[arg]
+		*(*[4]byte)(room[:]) = h.small[arg]
+		return int(h.small[arg][3])
 	}
-	return &h.wide[bits.Len64(arg)]
-}
-
-func (f *form) put(room *Room, arg uint64) int {
+	f := &h.wide[bits.Len64(arg)]
 	room[0] = f.lead
-	binary.BigEndian.PutUint64(room[1:], arg<<(f.shift&63))
+	binary.BigEndian.PutUint64(room[1:], (arg^f.flip)*f.scale)
 	return int(f.size)
 }
 
-// Put writes the head with this argument.
-func (h *Heads) Put(room *Room, arg uint64) int { return h.form(arg).put(room, arg) }
-
-// PutInt writes v.
-func (s *Syntax) PutInt(room *Room, v int64) int {
-	sign := uint64(v >> 63)
-	size := (uint64(v) ^ sign) + sign&s.negativeAdd
-	return s.Ints[sign&1].form(size).put(room, size^sign&s.negativeFlip)
+// Int returns the heads and the argument with which v is written.
+func (s *Syntax) Int(v int64) (*Heads, uint64) {
+	if v < 0 {
+		return &s.Ints[1], uint64(^v) + s.negativeAdd
+	}
+	return &s.Ints[0], uint64(v)
 }
 
 // PutFloat64 writes f, or returns 0 if the format may have a shorter form.
@@ -60,17 +57,17 @@ func (s *Syntax) PutFloat32(room *Room, f float32) int {
 	return 5
 }
 
-// spare returns the Room at the end of b. The caller has checked for it.
-func spare(b []byte) *Room { return (*Room)(b[len(b) : len(b)+MaxSize]) }
-
-// The Append methods fall back on a Room of their own near the end of the
-// capacity, so that a buffer of exactly the right size does not grow.
-
 // Append appends the head with this argument.
 func (h *Heads) Append(b []byte, arg uint64) []byte {
 	if cap(b)-len(b) >= MaxSize {
 		return b[:len(b)+h.Put(spare(b), arg)]
 	}
+	return h.appendTight(b, arg)
+}
+
+// appendTight serves the end of the capacity, so that a buffer of exactly the
+// right size does not grow.
+func (h *Heads) appendTight(b []byte, arg uint64) []byte {
 	var room Room
 	return append(b, room[:h.Put(&room, arg)]...)
 }
@@ -80,11 +77,11 @@ func (s *Syntax) AppendUint(b []byte, v uint64) []byte { return s.Ints[0].Append
 
 // AppendInt appends v.
 func (s *Syntax) AppendInt(b []byte, v int64) []byte {
+	h, arg := s.Int(v)
 	if cap(b)-len(b) >= MaxSize {
-		return b[:len(b)+s.PutInt(spare(b), v)]
+		return b[:len(b)+h.Put(spare(b), arg)]
 	}
-	var room Room
-	return append(b, room[:s.PutInt(&room, v)]...)
+	return h.appendTight(b, arg)
 }
 
 // AppendBool appends v.
@@ -115,23 +112,6 @@ func (s *Syntax) AppendFloat32(b []byte, f float32) []byte {
 	return s.ShortenFloat32(b, f)
 }
 
-// AppendString appends text.
-func (s *Syntax) AppendString(b []byte, text string) []byte {
-	n := len(text)
-	if n > ShortText || cap(b)-len(b) < MaxSize+ShortText {
-		return append(s.Strings.Append(b, uint64(n)), text...)
-	}
-	b = b[:len(b)+s.Strings.Put(spare(b), uint64(n))]
-	if room := (*[ShortText]byte)(b[len(b) : len(b)+ShortText]); n > 16 {
-		CopyOver16(room, text)
-	} else if n >= 4 {
-		Copy4To16(room, text)
-	} else {
-		CopyUnder4(room, text)
-	}
-	return b[:len(b)+n]
-}
-
 // AppendBytes appends data, as empty if it is nil.
 func (s *Syntax) AppendBytes(b, data []byte) []byte {
 	return append(s.Bytes.Append(b, uint64(len(data))), data...)
@@ -155,10 +135,10 @@ type (
 // AppendInts appends each of vs, with no head before them.
 func AppendInts[T Signed](s *Syntax, b []byte, vs []T) []byte {
 	for _, v := range vs {
-		if cap(b)-len(b) >= MaxSize {
-			b = b[:len(b)+s.PutInt(spare(b), int64(v))]
+		if h, arg := s.Int(int64(v)); cap(b)-len(b) >= MaxSize {
+			b = b[:len(b)+h.Put(spare(b), arg)]
 		} else {
-			b = s.AppendInt(b, int64(v))
+			b = h.appendTight(b, arg)
 		}
 	}
 	return b
@@ -170,7 +150,7 @@ func AppendUints[T Unsigned](s *Syntax, b []byte, vs []T) []byte {
 		if cap(b)-len(b) >= MaxSize {
 			b = b[:len(b)+s.Ints[0].Put(spare(b), uint64(v))]
 		} else {
-			b = s.AppendUint(b, uint64(v))
+			b = s.Ints[0].appendTight(b, uint64(v))
 		}
 	}
 	return b

@@ -152,7 +152,7 @@ func (r *Reader) Key(k *Key) *fault.Fault {
 		return nil
 	}
 	var t Token
-	if f := r.Next(&t); f != nil {
+	if f := r.untagged(&t); f != nil {
 		return f
 	}
 	*k = Key{}

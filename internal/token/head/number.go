@@ -42,7 +42,7 @@ func ReadInt[T Signed](r *Reader, p *T) *fault.Fault {
 	for int64(T(most)) != int64(most) {
 		most >>= 8
 	}
-	v, f := r.integer(uint64(*p), ^int64(most), most)
+	v, f := r.Integer(uint64(*p), ^int64(most), most)
 	*p = T(v)
 	return f
 }
@@ -55,13 +55,16 @@ func ReadUint[T Unsigned](r *Reader, p *T) *fault.Fault {
 		r.Pos += int(l.Size)
 		return nil
 	}
-	v, f := r.integer(uint64(*p), 0, uint64(^T(0)))
+	v, f := r.Integer(uint64(*p), 0, uint64(^T(0)))
 	*p = T(v)
 	return f
 }
 
-// integer returns a number from least to most in two's complement, or else old.
-func (r *Reader) integer(old uint64, least int64, most uint64) (uint64, *fault.Fault) {
+// AtInteger reports whether an integer comes next.
+func (r *Reader) AtInteger() bool { return r.nextKind() == Uint || r.nextKind() == Negative }
+
+// Integer returns a number from least to most in two's complement, or else old.
+func (r *Reader) Integer(old uint64, least int64, most uint64) (uint64, *fault.Fault) {
 	var t Token
 	if f := r.Number(&t); f != nil || t.IsNil() {
 		return old, f

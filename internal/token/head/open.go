@@ -56,9 +56,7 @@ func (r *Reader) leaveOpen() {
 	r.Pos++
 }
 
-func (r *Reader) atBreak() bool {
-	return r.Pos < len(r.Src) && r.Syntax.Leads[r.Src[r.Pos]].Kind == Break
-}
+func (r *Reader) atBreak() bool { return r.nextKind() == Break }
 
 // joinChunks reads the pieces of a string of indefinite length.
 func (r *Reader) joinChunks(t *Token) *fault.Fault {

@@ -187,11 +187,24 @@ func (t *Token) strayBreak() *fault.Fault {
 
 // Nil consumes the next value if it is nil, and reports whether it was.
 func (r *Reader) Nil() bool {
-	if r.Pos < len(r.Src) && r.Syntax.Leads[r.Src[r.Pos]].Kind-Nil <= Undefined-Nil {
-		r.Pos++
-		return true
+	kind := r.nextKind()
+	if kind == Tag {
+		r.SkipSelfDescribed()
+		kind = r.nextKind()
 	}
-	return false
+	if kind != Nil && kind != Undefined {
+		return false
+	}
+	r.Pos++
+	return true
+}
+
+// nextKind returns the kind of the next lead, or Invalid at the end of the input.
+func (r *Reader) nextKind() Kind {
+	if r.Pos < len(r.Src) {
+		return r.Syntax.Leads[r.Src[r.Pos]].Kind
+	}
+	return Invalid
 }
 
 // IsNil reports whether t leaves a number, string or struct as it is.

@@ -115,8 +115,8 @@ type Syntax struct {
 	Bools                    [2]byte
 	Float32Lead, Float64Lead byte
 
-	negativeAdd, negativeFlip uint64 // see PutInt
-	hasSymbols                bool
+	negativeAdd uint64 // makes -1 - value the magnitude
+	hasSymbols  bool
 
 	Spec
 }
@@ -147,10 +147,7 @@ func (l *Lead) IsString() bool { return l.Kind == String && !l.open }
 // Compile fills in the tables of s from spec.
 func (s *Syntax) Compile(spec Spec) {
 	s.Spec = spec
-	switch spec.Signs {
-	case TwosComplement:
-		s.negativeFlip = ^uint64(0)
-	case Magnitude:
+	if spec.Signs == Magnitude {
 		s.negativeAdd = 1
 	}
 	for _, row := range spec.Rows {
@@ -178,9 +175,9 @@ func (s *Syntax) addImmediate(row Row) {
 	case row.Kind == Bool:
 		s.Bools[value] = lead
 	case row.Kind == Negative:
-		heads.small[uint64(^value)+s.negativeAdd] = form{lead: lead, size: 1}
+		heads.small[uint64(^value)+s.negativeAdd] = [4]byte{0: lead, 3: 1}
 	case heads != nil && !row.Open:
-		heads.small[value] = form{lead: lead, size: 1}
+		heads.small[value] = [4]byte{0: lead, 3: 1}
 	}
 }
 
@@ -211,7 +208,11 @@ func (s *Syntax) addSized(row Row) {
 		if row.Bits != 0 {
 			width = row.Bits
 		}
-		heads.offer(form{lead: row.Lead, size: l.Size, shift: l.shift}, width)
+		f := form{lead: row.Lead, size: l.Size, scale: 1 << l.shift}
+		if row.Kind == Negative && s.Signs == TwosComplement {
+			f.flip = ^uint64(0)
+		}
+		heads.offer(f, width)
 	}
 }
 
@@ -224,17 +225,22 @@ func (s *Syntax) heads(k Kind) *Heads {
 
 // Heads says which head is written for each argument of one kind.
 type Heads struct {
-	small [256]form // by the argument
-	wide  [65]form  // by its length in bits
+	small [256][4]byte // by the argument: the head itself, and last its size
+	wide  [65]form     // by the argument's length in bits
 }
 
-type form struct{ lead, size, shift, _ uint8 }
+type form struct {
+	flip       uint64 // all ones to write the argument's complement
+	scale      uint64 // moves it to the high end of a word; cheaper than a shift
+	lead, size uint8
+}
 
-// offer gives f every argument of up to width bits that has no form yet.
+// offer gives f every argument of up to width bits that has no head yet.
 func (h *Heads) offer(f form, width int) {
 	for v := range h.small {
-		if h.small[v].size == 0 && bits.Len(uint(v)) <= width {
-			h.small[v] = f
+		if h.small[v][3] == 0 && bits.Len(uint(v)) <= width {
+			arg := (uint64(v) ^ f.flip) * f.scale
+			h.small[v] = [4]byte{f.lead, byte(arg >> 56), byte(arg >> 48), f.size}
 		}
 	}
 	for n := range width + 1 {

@@ -40,7 +40,7 @@ func (r *Reader) passTags(t *Token, first, last uint64) *fault.Fault {
 
 // SkipSelfDescribed passes over the tag that only says "this is CBOR".
 func (r *Reader) SkipSelfDescribed() {
-	for r.Pos < len(r.Src) && r.Syntax.Leads[r.Src[r.Pos]].Kind == Tag {
+	for r.nextKind() == Tag {
 		l, word, _, size := r.Syntax.scan(r.Src[r.Pos:])
 		if size == 0 || l.Arg(word) != TagSelfDescribed {
 			return

@@ -10,17 +10,14 @@ func ReadString[T ~string](r *Reader, p *T) *fault.Fault {
 	if l, word := r.Peek(); l.IsString() && !r.Strict {
 		if text, n := r.Src[r.Pos+int(l.Size):], l.Arg(word); n <= uint64(len(text)) {
 			r.Pos += int(l.Size) + int(n)
-			if r.Borrow {
+			switch {
+			case r.Borrow:
 				*p = T(block.Borrow(text[:n]))
-				return nil
+			case len(text) >= block.Short && r.Blocks.TakesShort(int(n)):
+				*p = T(r.Blocks.ShortString((*[block.Short]byte)(text), int(n)))
+			default:
+				*p = T(r.Blocks.String(text[:n], len(text)))
 			}
-			if len(text) >= block.Short {
-				if s, ok := r.Blocks.ShortString((*[block.Short]byte)(text), int(n)); ok {
-					*p = T(s)
-					return nil
-				}
-			}
-			*p = T(r.Blocks.String(text[:n], len(text)))
 			return nil
 		}
 	}
@@ -169,7 +166,7 @@ func (r *Reader) Extension(t *Token) *fault.Fault {
 // ExtensionOf is Extension for one type alone. A byte string will do as well,
 // which is what a writer that does not know the extension gives.
 func (r *Reader) ExtensionOf(ext int8, t *Token) *fault.Fault {
-	if r.Pos < len(r.Src) && r.Syntax.Leads[r.Src[r.Pos]].Kind == Bytes {
+	if r.nextKind() == Bytes {
 		return r.Next(t)
 	}
 	if f := r.Extension(t); f != nil || t.IsNil() {

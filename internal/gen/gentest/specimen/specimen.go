@@ -48,7 +48,7 @@ type (
 	Derived struct {
 		hidden
 		*Base
-		Y uint16 `json:"why,required"`
+		Y uint16 `codec:"why,required" json:"why"`
 	}
 
 	// A Row is an array in the binary formats.
@@ -136,3 +136,12 @@ type OneWay struct{ n int }
 
 // MarshalText is a hook.
 func (o OneWay) MarshalText() ([]byte, error) { return []byte{'a' + byte(o.n)}, nil }
+
+// Secret can be read and not written.
+type Secret struct{ size int }
+
+// UnmarshalText is a hook.
+func (s *Secret) UnmarshalText(text []byte) error { s.size = len(text); return nil }
+
+// WordHandle is a pointer type that has none of its element's methods.
+type WordHandle *Word

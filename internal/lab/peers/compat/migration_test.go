@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/big"
+	"net"
 	"reflect"
 	"testing"
 	"time"
@@ -105,6 +106,8 @@ func TestUgorji(t *testing.T) {
 	check(t, "and a time as text that taut refuses", read[time.Time](msgpack.Unmarshal, must(encode(when))), "error")
 	withExt := twin{handle: &codec.MsgpackHandle{WriteExt: true}}.encode
 	check(t, "WriteExt gives the standard time", read[time.Time](msgpack.Unmarshal, must(withExt(when))), when)
+
+	check(t, "it ignores text hooks", must(withExt(net.IP{1, 2, 3, 4})), "c40401020304")
 
 	n := 5
 	check(t, "it zeroes on nil", codec.NewDecoder(bytes.NewReader([]byte{0xc0}), handle).Decode(&n) == nil && n == 0, true)
