@@ -81,8 +81,10 @@ func (e *Entries) Release() {
 	if uintptr(e.keys.len)*(p.Key.Size+p.Elem.Size) > keptBuffer {
 		return
 	}
-	p.Key.Clear(e.keys.first, e.Len)
-	p.Elem.Clear(e.values.first, e.Len)
+	if e.Len > 0 {
+		p.Key.Clear(e.keys.first, e.Len)
+		p.Elem.Clear(e.values.first, e.Len)
+	}
 	if e.slot != nil {
 		*e.slot = nil
 	}

@@ -57,6 +57,10 @@ type Member struct {
 	// that is Tagged or a member that is Quoted.
 	Encode, Decode model.Form
 
+	// Leaf is the form of a bool, number or string, or of a slice's elements if they
+	// are such, under a short key. For any other member it is Unsupported.
+	Leaf model.Form
+
 	Optional bool    // omitempty, omitzero, or behind an embedded pointer
 	Offset   uintptr // in the struct; 0 behind an embedded pointer
 	telltale int     // see findTelltale

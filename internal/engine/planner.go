@@ -132,6 +132,7 @@ func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable b
 		m.Optional = m.OmitEmpty || m.OmitZero || len(m.via) > 0
 		if len(m.via) == 0 && !m.Plan.Tagged && !m.Quoted {
 			m.Encode, m.Decode = m.Plan.Encode, m.Plan.Decode
+			m.Leaf = m.leaf()
 		}
 
 		p.Optional = p.Optional || m.Optional
@@ -148,6 +149,17 @@ func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable b
 	}
 	p.Sorted = slices.Clone(p.Members)
 	slices.SortFunc(p.Sorted, func(a, b Member) int { return strings.Compare(a.Key.Text, b.Key.Text) })
+}
+
+func (m *Member) leaf() model.Form {
+	p := m.Plan
+	if p.Encode == model.Slice && p.Elem != nil { // nil while a recursive type is compiled
+		p = p.Elem
+	}
+	if p.Encode > model.String || p.Tagged || m.Key.Len > ShortLiteral {
+		return model.Unsupported
+	}
+	return p.Encode
 }
 
 // locate turns the index of m in the struct t into offsets.

@@ -8,32 +8,6 @@ import (
 	"github.com/taut/taut/internal/token/head"
 )
 
-// ReadBool reads into p.
-func ReadBool[T ~bool](d *Decoder, p *T) Fault { return Fault{head.ReadBool(&d.walker.Reader, p)} }
-
-// ReadInt reads into p.
-func ReadInt[T head.Signed](d *Decoder, p *T) Fault { return Fault{head.ReadInt(&d.walker.Reader, p)} }
-
-// ReadUint reads into p.
-func ReadUint[T head.Unsigned](d *Decoder, p *T) Fault {
-	return Fault{head.ReadUint(&d.walker.Reader, p)}
-}
-
-// ReadFloat32 reads into p.
-func ReadFloat32[T ~float32](d *Decoder, p *T) Fault {
-	return Fault{head.ReadFloat32(&d.walker.Reader, p)}
-}
-
-// ReadFloat64 reads into p.
-func ReadFloat64[T ~float64](d *Decoder, p *T) Fault {
-	return Fault{head.ReadFloat64(&d.walker.Reader, p)}
-}
-
-// ReadString reads into p.
-func ReadString[T ~string](d *Decoder, p *T) Fault {
-	return Fault{head.ReadString(&d.walker.Reader, p)}
-}
-
 // ReadBytes reads into p.
 func ReadBytes[S ~[]E, E ~uint8](d *Decoder, p *S) Fault {
 	return Fault{d.walker.ReadBytes(asBytes(p))}

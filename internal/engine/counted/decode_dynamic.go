@@ -70,7 +70,7 @@ func (d *Decoder) untyped(p *any) *fault.Fault {
 		return nil
 	case l.Kind == head.String:
 		var text string
-		f := head.ReadString(&d.Reader, &text)
+		f := d.ReadString(&text)
 		if f == nil {
 			*p = text
 		}
@@ -184,7 +184,7 @@ func (d *Decoder) untypedMap(p *any, t *head.Token) *fault.Fault {
 		var key string
 		var value any
 		if l, _ := d.Peek(); l.Kind == head.String {
-			f = head.ReadString(&d.Reader, &key)
+			f = d.ReadString(&key)
 		} else if f = d.anyKey(&value); f == nil {
 			var isString bool
 			if key, isString = value.(string); !isString {

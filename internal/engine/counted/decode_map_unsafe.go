@@ -66,6 +66,9 @@ func (d *Decoder) entries(p *engine.Plan, ptr unsafe.Pointer, n int) *fault.Faul
 }
 
 func (d *Decoder) mapKey(key *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+	if key.Decode == model.String && !key.Tagged {
+		return d.ReadString((*string)(ptr))
+	}
 	if key.IsAny {
 		return d.anyKey((*any)(ptr))
 	}

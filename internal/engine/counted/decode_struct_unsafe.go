@@ -26,8 +26,17 @@ func (d *Decoder) structOf(p *engine.Plan, base unsafe.Pointer) *fault.Fault {
 	members := p.Members
 	for i := 0; n > 0; i, n = i+1, n-1 {
 		// Keys nearly always come in the order in which they were declared.
-		done, hasKey := d.quickMembers(members[i:i+min(len(members)-i, n)], base)
-		if i, n = i+done, n-done; n == 0 {
+		hasKey := false
+		switch {
+		case uint(i) >= uint(len(members)):
+		case members[i].Decode <= model.String:
+			var done int
+			done, hasKey = d.quickMembers(members[i:i+min(len(members)-i, n)], base)
+			i, n = i+done, n-done
+		case r.Rest() >= members[i].Key.Needs && members[i].Key.IsAt(unsafe.Pointer(&r.Src[r.Pos])):
+			r.Pos, hasKey = r.Pos+members[i].Key.Len, true
+		}
+		if n == 0 {
 			break
 		}
 		if !hasKey {

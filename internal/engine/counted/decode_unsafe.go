@@ -32,29 +32,17 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 	}
 	switch p.Decode {
 	case model.Bool:
-		return head.ReadBool(r, (*bool)(ptr))
-	case model.Int8:
-		return head.ReadInt(r, (*int8)(ptr))
-	case model.Int16:
-		return head.ReadInt(r, (*int16)(ptr))
-	case model.Int32:
-		return head.ReadInt(r, (*int32)(ptr))
-	case model.Int64:
-		return head.ReadInt(r, (*int64)(ptr))
-	case model.Uint8:
-		return head.ReadUint(r, (*uint8)(ptr))
-	case model.Uint16:
-		return head.ReadUint(r, (*uint16)(ptr))
-	case model.Uint32:
-		return head.ReadUint(r, (*uint32)(ptr))
-	case model.Uint64:
-		return head.ReadUint(r, (*uint64)(ptr))
+		return r.ReadBool((*bool)(ptr))
+	case model.Int8, model.Int16, model.Int32, model.Int64:
+		return r.ReadInt(ptr, p.Size)
+	case model.Uint8, model.Uint16, model.Uint32, model.Uint64:
+		return r.ReadUint(ptr, p.Size)
 	case model.Float32:
-		return head.ReadFloat32(r, (*float32)(ptr))
+		return r.ReadFloat32((*float32)(ptr))
 	case model.Float64:
-		return head.ReadFloat64(r, (*float64)(ptr))
+		return r.ReadFloat64((*float64)(ptr))
 	case model.String:
-		return head.ReadString(r, (*string)(ptr))
+		return r.ReadString((*string)(ptr))
 	case model.Bytes:
 		return r.ReadBytes((*[]byte)(ptr))
 	case model.ByteArray:
@@ -158,14 +146,16 @@ func (d *Decoder) elements(elem *engine.Plan, first unsafe.Pointer, n int) (f *f
 	case model.Uint64:
 		f = head.ReadUints(r, unsafe.Slice((*uint64)(first), n))
 	case model.Float32:
-		f = head.ReadFloat32s(r, unsafe.Slice((*float32)(first), n))
+		f = r.ReadFloat32s(unsafe.Slice((*float32)(first), n))
 	case model.Float64:
-		f = head.ReadFloat64s(r, unsafe.Slice((*float64)(first), n))
+		f = r.ReadFloat64s(unsafe.Slice((*float64)(first), n))
 	default:
 		for i := range n {
 			switch ptr := elem.Index(first, i); form {
+			case model.Bool:
+				f = r.ReadBool((*bool)(ptr))
 			case model.String:
-				f = head.ReadString(r, (*string)(ptr))
+				f = r.ReadString((*string)(ptr))
 			case model.Struct:
 				f = d.structOf(elem, ptr)
 			default:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/head"
 )
 
@@ -37,8 +38,14 @@ func (e *encoder) mapOf(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 }
 
 func (e *encoder) entries(b []byte, p *engine.Plan, entries *engine.Entries) (_ []byte, f *fault.Fault) {
+	plainKeys := p.Key.Encode == model.String && !p.Key.Tagged && !e.strict
 	for i := range entries.Len {
-		if b, f = e.value(b, p.Key, entries.Key(i)); f == nil {
+		if plainKeys {
+			b = e.syntax.AppendString(b, *(*string)(entries.Key(i)))
+		} else {
+			b, f = e.value(b, p.Key, entries.Key(i))
+		}
+		if f == nil {
 			b, f = e.value(b, p.Elem, entries.Value(i))
 		}
 		if f != nil {

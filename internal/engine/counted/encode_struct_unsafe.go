@@ -18,34 +18,31 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 		members = p.Sorted
 	}
 
-	var omitted uint64
+	heads, count, omitted := &s.Maps, len(members), uint64(0)
 	if p.Positional {
-		b = s.Arrays.Append(b, uint64(len(members)))
-	} else {
-		count := len(members)
-		if p.Optional {
-			omitted, count = omissions(members, base)
-		}
-		b = s.Maps.Append(b, uint64(count))
+		heads = &s.Arrays
+	} else if p.Optional {
+		omitted, count = omissions(members, base)
 	}
+	b = heads.Append(b, uint64(count))
 
 	e.depth--
+	quick := min(len(members), 64)
+	if e.strict || e.depth == 0 {
+		quick = 0
+	}
 	for i := 0; i < len(members); i++ {
-		hasKey := false
-		if i < 64 && !e.strict {
-			var done, size int
-			done, size, hasKey = quickMembers(s, b[len(b):cap(b)], members[i:min(len(members), 64)], base, omitted>>(i&63))
+		if i < quick && members[i].Leaf != model.Unsupported {
+			done, size := putMembers(s, b[len(b):cap(b)], members[i:quick], base, omitted>>(i&63))
 			if b, i = b[:len(b)+size], i+done; i == len(members) {
 				break
 			}
 		}
 		m := &members[i]
-		if !hasKey {
-			if m.Optional && !p.Positional && (i < 64 && omitted>>(i&63)&1 != 0 || i >= 64 && m.Omitted(base)) {
-				continue
-			}
-			b = append(b, m.Key.Text...)
+		if m.Optional && !p.Positional && (omitted&(1<<i) != 0 || i >= 64 && m.Omitted(base)) {
+			continue
 		}
+		b = append(b, m.Key.Text...)
 
 		var f *fault.Fault
 		switch ptr := m.Find(base); {
@@ -53,8 +50,8 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 			b = append(b, s.Nil) // an array has no way to leave a member out
 		case m.Encode == model.Struct:
 			b, f = e.structOf(b, m.Plan, ptr)
-		case m.Encode == model.Slice:
-			b, f = e.slice(b, m.Plan, ptr)
+		case m.Encode == model.Map:
+			b, f = e.mapOf(b, m.Plan, ptr)
 		default:
 			b, f = e.value(b, m.Plan, ptr)
 		}

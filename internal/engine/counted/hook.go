@@ -9,6 +9,7 @@ import (
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/head"
+	"github.com/taut/taut/internal/typecache"
 )
 
 // hook appends what the method of v that form names gives.
@@ -48,8 +49,11 @@ func (d *Decoder) Hook(form model.Form, v any) (isNil bool, f *fault.Fault) {
 		f = d.ExtensionOf(d.format.ExtNumber(v), &t)
 	default:
 		if form == model.TextHook && d.AtInteger() {
-			if enum := reflect.ValueOf(v).Elem(); enum.CanInt() || enum.CanUint() {
-				return false, d.enum(enum)
+			// So libraries that keep text hooks for JSON write an enumeration.
+			if enum := reflect.ValueOf(v).Elem(); enum.CanInt() {
+				return false, d.ReadInt(typecache.PointerIn(v), enum.Type().Size())
+			} else if enum.CanUint() {
+				return false, d.ReadUint(typecache.PointerIn(v), enum.Type().Size())
 			}
 		}
 		f = d.Text(&t)
@@ -73,18 +77,4 @@ func (d *Decoder) Hook(form model.Form, v any) (isNil bool, f *fault.Fault) {
 		return false, fault.Wrap(err, start)
 	}
 	return false, nil
-}
-
-// enum reads an integer into a type that has text hooks. That is how libraries
-// which keep those hooks for JSON write it.
-func (d *Decoder) enum(v reflect.Value) *fault.Fault {
-	most := ^uint64(0) >> (64 - v.Type().Bits())
-	if v.CanUint() {
-		n, f := d.Integer(v.Uint(), 0, most)
-		v.SetUint(n)
-		return f
-	}
-	n, f := d.Integer(uint64(v.Int()), ^int64(most>>1), most>>1)
-	v.SetInt(int64(n))
-	return f
 }

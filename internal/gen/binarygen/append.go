@@ -29,10 +29,10 @@ func (g *generator) appendMethod(n *members.Node) {
 }
 
 func (g *generator) appender(n *members.Node) string {
-	return g.function(g.appenders, "append", n, g.appendFunction)
+	return g.functions.Name("append", n, g.appendFunction)
 }
 
-func (g *generator) appendFunction(n *members.Node) {
+func (g *generator) appendFunction(name string, n *members.Node) {
 	g.usesFormat = false
 	params, results, success := "", "[]byte", "b"
 	if canFail(n) {
@@ -54,7 +54,7 @@ func (g *generator) appendFunction(n *members.Node) {
 		g.appendContainer(n)
 		g.flush()
 	})
-	g.Printf("func %s(b []byte, v *%s%s) %s {", g.appenders[n], g.Type(n.Type), params, results)
+	g.Printf("func %s(b []byte, v *%s%s) %s {", name, g.Type(n.Type), params, results)
 	if g.usesFormat {
 		g.Printf("w := %s", g.formatExpr)
 	}

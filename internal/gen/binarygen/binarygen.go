@@ -25,7 +25,7 @@ func Backend(name, suffix string) emit.Backend {
 		g := generator{
 			File: f, format: counted.Named(name), suffix: suffix,
 			wire: f.Import(emit.Module + "/wire/binarywire"), formatExpr: f.Wire(name+"wire", 1) + ".Format()",
-			appenders: map[*members.Node]string{}, decoders: map[*members.Node]string{},
+			functions: members.Functions{File: f, Suffix: suffix},
 		}
 		g.write(roots)
 	}}
@@ -38,39 +38,17 @@ type generator struct {
 	wire       string // the name of package binarywire
 	formatExpr string
 
-	appenders, decoders map[*members.Node]string // function names
-	queue               []func()                 // functions that are named and not yet written
-	pending             []byte                   // constant bytes that are not yet appended
-	usesFormat          bool                     // in the function being written
+	functions  members.Functions
+	pending    []byte // constant bytes that are not yet appended
+	usesFormat bool   // in the function being written
 }
 
 func (g *generator) write(roots []schema.Type) {
-	graph := members.Graph{Dialect: g.format.Dialect}
-	var nodes []*members.Node
-	for _, root := range roots {
-		n := graph.Root(root)
-		if flaw := n.Flaw(); flaw != nil {
-			g.Refuse(g.format.Dialect.Name, root, flaw)
-			continue
-		}
-		nodes = append(nodes, n)
-	}
-	for _, n := range nodes {
+	for _, n := range members.Roots(g.File, g.format.Dialect, roots) {
 		g.appendMethod(n)
 		g.decodeMethod(n)
 	}
-	for i := 0; i < len(g.queue); i++ {
-		g.queue[i]()
-	}
-}
-
-// function returns the name of the function for n in names, and has it written.
-func (g *generator) function(names map[*members.Node]string, verb string, n *members.Node, write func(*members.Node)) string {
-	if names[n] == "" {
-		names[n] = g.Name(verb, g.suffix, g.Word(n.Type))
-		g.queue = append(g.queue, func() { write(n) })
-	}
-	return names[n]
+	g.functions.WriteAll()
 }
 
 // pointee returns what the pointer x points at. A named pointer type has none of

@@ -21,11 +21,11 @@ func (g *generator) decodeMethod(n *members.Node) {
 }
 
 func (g *generator) decoder(n *members.Node) string {
-	return g.function(g.decoders, "decode", n, g.decodeFunction)
+	return g.functions.Name("decode", n, g.decodeFunction)
 }
 
-func (g *generator) decodeFunction(n *members.Node) {
-	g.Printf("func %s(d *%s.Decoder, v *%s) %[2]s.Fault {", g.decoders[n], g.wire, g.Type(n.Type))
+func (g *generator) decodeFunction(name string, n *members.Node) {
+	g.Printf("func %s(d *%s.Decoder, v *%s) %[2]s.Fault {", name, g.wire, g.Type(n.Type))
 	g.decodeTag(n, "*v", "")
 	if !isContainer(n.Decode) {
 		g.decodeLeaf(n, "*v", "")

@@ -18,13 +18,14 @@ type Room = [MaxSize]byte
 // Put writes the head with this argument.
 func (h *Heads) Put(room *Room, arg uint64) int {
 	if arg < 256 {
-		*(*[4]byte)(room[:]) = h.small[arg]
-		return int(h.small[arg][3])
+		packed := h.small[arg]
+		binary.LittleEndian.PutUint32(room[:], packed)
+		return int(packed >> 24)
 	}
-	f := &h.wide[bits.Len64(arg)]
-	room[0] = f.lead
-	binary.BigEndian.PutUint64(room[1:], (arg^f.flip)*f.scale)
-	return int(f.size)
+	n := bits.Len64(arg | 1)
+	room[0] = byte(h.wide[n])
+	binary.BigEndian.PutUint64(room[1:], (arg^h.flip)*h.scale[n])
+	return int(h.wide[n] >> 24)
 }
 
 // Int returns the heads and the argument with which v is written.

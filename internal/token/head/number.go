@@ -8,10 +8,11 @@ import (
 )
 
 // Each Read function leaves its target alone on nil, as encoding/json does. Each
-// tries the usual head first, and leaves every other case to a general path.
+// tries the usual head first, and leaves every other case to a general path. They
+// are not generic: a copy compiled in a user's package would inline nothing.
 
 // ReadBool reads a boolean into p.
-func ReadBool[T ~bool](r *Reader, p *T) *fault.Fault {
+func (r *Reader) ReadBool(p *bool) *fault.Fault {
 	if r.Pos < len(r.Src) {
 		if l := &r.Syntax.Leads[r.Src[r.Pos]]; l.Kind == Bool {
 			*p = l.add != 0
@@ -30,50 +31,16 @@ func ReadBool[T ~bool](r *Reader, p *T) *fault.Fault {
 	return nil
 }
 
-// ReadInt reads into p any number that it holds exactly.
-func ReadInt[T Signed](r *Reader, p *T) *fault.Fault {
-	l, word := r.Peek()
-	if v := int64(l.Arg(word)); l.IsInt64(word) && int64(T(v)) == v {
-		*p = T(v)
-		r.Pos += int(l.Size)
-		return nil
-	}
-	most := uint64(math.MaxInt64)
-	for int64(T(most)) != int64(most) {
-		most >>= 8
-	}
-	v, f := r.Integer(uint64(*p), ^int64(most), most)
-	*p = T(v)
-	return f
-}
-
-// ReadUint reads into p any number that it holds exactly.
-func ReadUint[T Unsigned](r *Reader, p *T) *fault.Fault {
-	l, word := r.Peek()
-	if v := l.Arg(word); l.Kind == Uint && uint64(T(v)) == v {
-		*p = T(v)
-		r.Pos += int(l.Size)
-		return nil
-	}
-	v, f := r.Integer(uint64(*p), 0, uint64(^T(0)))
-	*p = T(v)
-	return f
-}
-
 // AtInteger reports whether an integer comes next.
 func (r *Reader) AtInteger() bool { return r.nextKind() == Uint || r.nextKind() == Negative }
 
-// Integer returns a number from least to most in two's complement, or else old.
-func (r *Reader) Integer(old uint64, least int64, most uint64) (uint64, *fault.Fault) {
-	var t Token
-	if f := r.Number(&t); f != nil || t.IsNil() {
-		return old, f
-	}
-	whole := t
+// within returns the number t in two's complement, if it is from least to most.
+func (t *Token) within(least int64, most uint64) (uint64, *fault.Fault) {
+	whole := *t
 	if t.Kind == Float64 || t.Kind == Float32 {
 		switch v := t.Float(); {
 		case v != math.Trunc(v):
-			return old, fault.New(fault.ErrMismatch, t.Start, "found %v, want a whole number", v)
+			return 0, fault.New(fault.ErrMismatch, t.Start, "found %v, want a whole number", v)
 		case 0 <= v && v < 1<<64:
 			whole.Kind, whole.Arg = Uint, uint64(v)
 		case -1<<63 <= v && v < 0:
@@ -86,13 +53,13 @@ func (r *Reader) Integer(old uint64, least int64, most uint64) (uint64, *fault.F
 	case whole.Kind == Negative && least < 0 && whole.Arg <= uint64(^least):
 		return ^whole.Arg, nil
 	}
-	return old, fault.New(fault.ErrFieldOverflow, t.Start, "%s does not fit in the range %d to %d", t.NumberText(), least, most)
+	return 0, fault.New(fault.ErrFieldOverflow, t.Start, "%s does not fit in the range %d to %d", t.NumberText(), least, most)
 }
 
 // ReadFloat64 reads any number into p, rounding it.
-func ReadFloat64[T ~float64](r *Reader, p *T) *fault.Fault {
+func (r *Reader) ReadFloat64(p *float64) *fault.Fault {
 	if l, word := r.Peek(); l.Kind == Float64 {
-		*p = T(math.Float64frombits(l.Arg(word)))
+		*p = math.Float64frombits(l.Arg(word))
 		r.Pos += int(l.Size)
 		return nil
 	}
@@ -102,15 +69,15 @@ func ReadFloat64[T ~float64](r *Reader, p *T) *fault.Fault {
 	}
 	v, f := rounded[float64](&t)
 	if f == nil {
-		*p = T(v)
+		*p = v
 	}
 	return f
 }
 
 // ReadFloat32 reads any number into p, rounding it.
-func ReadFloat32[T ~float32](r *Reader, p *T) *fault.Fault {
+func (r *Reader) ReadFloat32(p *float32) *fault.Fault {
 	if l, word := r.Peek(); l.Kind == Float32 {
-		*p = T(math.Float32frombits(uint32(l.Arg(word))))
+		*p = math.Float32frombits(uint32(l.Arg(word)))
 		r.Pos += int(l.Size)
 		return nil
 	}
@@ -119,12 +86,12 @@ func ReadFloat32[T ~float32](r *Reader, p *T) *fault.Fault {
 		return f
 	}
 	if t.Kind == Float32 {
-		*p = T(math.Float32frombits(uint32(t.Arg)))
+		*p = math.Float32frombits(uint32(t.Arg))
 		return nil
 	}
 	v, f := rounded[float32](&t)
 	if f == nil {
-		*p = T(v)
+		*p = v
 	}
 	return f
 }

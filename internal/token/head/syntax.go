@@ -10,6 +10,7 @@
 package head
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"time"
 
@@ -147,7 +148,10 @@ func (l *Lead) IsString() bool { return l.Kind == String && !l.open }
 // Compile fills in the tables of s from spec.
 func (s *Syntax) Compile(spec Spec) {
 	s.Spec = spec
-	if spec.Signs == Magnitude {
+	switch spec.Signs {
+	case TwosComplement:
+		s.Ints[1].flip = ^uint64(0)
+	case Magnitude:
 		s.negativeAdd = 1
 	}
 	for _, row := range spec.Rows {
@@ -175,9 +179,9 @@ func (s *Syntax) addImmediate(row Row) {
 	case row.Kind == Bool:
 		s.Bools[value] = lead
 	case row.Kind == Negative:
-		heads.small[uint64(^value)+s.negativeAdd] = [4]byte{0: lead, 3: 1}
+		heads.small[uint64(^value)+s.negativeAdd] = pack(lead, 0, 1)
 	case heads != nil && !row.Open:
-		heads.small[value] = [4]byte{0: lead, 3: 1}
+		heads.small[value] = pack(lead, 0, 1)
 	}
 }
 
@@ -208,11 +212,7 @@ func (s *Syntax) addSized(row Row) {
 		if row.Bits != 0 {
 			width = row.Bits
 		}
-		f := form{lead: row.Lead, size: l.Size, scale: 1 << l.shift}
-		if row.Kind == Negative && s.Signs == TwosComplement {
-			f.flip = ^uint64(0)
-		}
-		heads.offer(f, width)
+		heads.offer(row.Lead, &l, width)
 	}
 }
 
@@ -225,27 +225,27 @@ func (s *Syntax) heads(k Kind) *Heads {
 
 // Heads says which head is written for each argument of one kind.
 type Heads struct {
-	small [256][4]byte // by the argument: the head itself, and last its size
-	wide  [65]form     // by the argument's length in bits
+	small [256]uint32 // by the argument: the whole head, packed
+	wide  [65]uint32  // by the argument's length in bits: the lead, packed
+	scale [65]uint64  // moves the argument to the high end of a word; cheaper than a shift
+	flip  uint64      // all ones to write the argument's complement
 }
 
-type form struct {
-	flip       uint64 // all ones to write the argument's complement
-	scale      uint64 // moves it to the high end of a word; cheaper than a shift
-	lead, size uint8
+// pack returns the first three bytes of a head, lowest first, and then its size.
+func pack(lead byte, word uint64, size uint8) uint32 {
+	return binary.LittleEndian.Uint32([]byte{lead, byte(word >> 56), byte(word >> 48), size})
 }
 
-// offer gives f every argument of up to width bits that has no head yet.
-func (h *Heads) offer(f form, width int) {
-	for v := range h.small {
-		if h.small[v][3] == 0 && bits.Len(uint(v)) <= width {
-			arg := (uint64(v) ^ f.flip) * f.scale
-			h.small[v] = [4]byte{f.lead, byte(arg >> 56), byte(arg >> 48), f.size}
+// offer gives lead every argument of up to width bits that has no head yet.
+func (h *Heads) offer(lead byte, l *Lead, width int) {
+	for arg := range uint64(len(h.small)) {
+		if h.small[arg] == 0 && bits.Len64(arg) <= width {
+			h.small[arg] = pack(lead, (arg^h.flip)<<l.shift, l.Size)
 		}
 	}
 	for n := range width + 1 {
-		if h.wide[n].size == 0 {
-			h.wide[n] = f
+		if h.wide[n] == 0 {
+			h.wide[n], h.scale[n] = pack(lead, 0, l.Size), 1<<l.shift
 		}
 	}
 }

@@ -6,17 +6,17 @@ import (
 )
 
 // ReadString reads a text or byte string into p.
-func ReadString[T ~string](r *Reader, p *T) *fault.Fault {
+func (r *Reader) ReadString(p *string) *fault.Fault {
 	if l, word := r.Peek(); l.IsString() && !r.Strict {
 		if text, n := r.Src[r.Pos+int(l.Size):], l.Arg(word); n <= uint64(len(text)) {
 			r.Pos += int(l.Size) + int(n)
 			switch {
 			case r.Borrow:
-				*p = T(block.Borrow(text[:n]))
+				*p = block.Borrow(text[:n])
 			case len(text) >= block.Short && r.Blocks.TakesShort(int(n)):
-				*p = T(r.Blocks.ShortString((*[block.Short]byte)(text), int(n)))
+				*p = r.Blocks.ShortString((*[block.Short]byte)(text), int(n))
 			default:
-				*p = T(r.Blocks.String(text[:n], len(text)))
+				*p = r.Blocks.String(text[:n], len(text))
 			}
 			return nil
 		}
@@ -31,7 +31,7 @@ func ReadString[T ~string](r *Reader, p *T) *fault.Fault {
 			return f
 		}
 	}
-	*p = T(r.KeepString(&t))
+	*p = r.KeepString(&t)
 	return nil
 }
 

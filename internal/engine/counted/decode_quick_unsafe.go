@@ -10,77 +10,10 @@ import (
 	"github.com/taut/taut/internal/token/head"
 )
 
-// The two loops here code a run of a struct's numbers and short strings. They
-// seldom call, so their state stays in registers, and they check the bounds once
-// for each member. They stop at the first member that is anything else, and
-// report how many they did and whether they did that one's key.
-
-// quickMembers writes to out. A member is left out if its bit of omitted is set.
-func quickMembers(s *head.Syntax, out []byte, members []engine.Member, base unsafe.Pointer, omitted uint64) (done, size int, hasKey bool) {
-	for ; done < len(members); done, omitted = done+1, omitted>>1 {
-		m := &members[done]
-		if omitted&1 != 0 {
-			continue
-		}
-		if m.Key.Len > engine.ShortLiteral || size > len(out)-engine.ShortLiteral-head.MaxSize {
-			break
-		}
-		at := unsafe.Add(unsafe.Pointer(unsafe.SliceData(out)), size)
-		*(*[engine.ShortLiteral]byte)(at) = m.Key.Padded
-		size += m.Key.Len
-
-		room, ptr, n := (*head.Room)(unsafe.Add(at, m.Key.Len)), unsafe.Add(base, m.Offset), 0
-		switch m.Encode {
-		case model.Bool:
-			room[0], n = s.BoolLead(*(*bool)(ptr)), 1
-		case model.Int8:
-			h, arg := s.Int(int64(*(*int8)(ptr)))
-			n = h.Put(room, arg)
-		case model.Int16:
-			h, arg := s.Int(int64(*(*int16)(ptr)))
-			n = h.Put(room, arg)
-		case model.Int32:
-			h, arg := s.Int(int64(*(*int32)(ptr)))
-			n = h.Put(room, arg)
-		case model.Int64:
-			h, arg := s.Int(*(*int64)(ptr))
-			n = h.Put(room, arg)
-		case model.Uint8:
-			n = s.Ints[0].Put(room, uint64(*(*uint8)(ptr)))
-		case model.Uint16:
-			n = s.Ints[0].Put(room, uint64(*(*uint16)(ptr)))
-		case model.Uint32:
-			n = s.Ints[0].Put(room, uint64(*(*uint32)(ptr)))
-		case model.Uint64:
-			n = s.Ints[0].Put(room, *(*uint64)(ptr))
-		case model.Float32:
-			n = s.PutFloat32(room, *(*float32)(ptr))
-		case model.Float64:
-			n = s.PutFloat64(room, *(*float64)(ptr))
-		case model.String:
-			text := *(*string)(ptr)
-			if len(text) > head.ShortText || len(text) > len(out)-size-head.MaxSize {
-				break
-			}
-			n = s.Strings.Put(room, uint64(len(text)))
-			if body := unsafe.Add(unsafe.Pointer(room), n); len(text) > 16 {
-				head.CopyOver16(body, text)
-			} else if len(text) >= 4 {
-				head.Copy4To16(body, text)
-			} else {
-				head.CopyUnder4(body, text)
-			}
-			n += len(text)
-		}
-		if n == 0 {
-			return done, size, true
-		}
-		size += n
-	}
-	return done, size, false
-}
-
-// quickMembers reads members for as long as their keys come in order.
+// quickMembers reads a struct's numbers and strings for as long as their keys
+// come in order. It seldom calls, so its state stays in registers. It stops at the
+// first member that is anything else, and reports how many it did and whether it
+// read that one's key.
 func (d *Decoder) quickMembers(members []engine.Member, base unsafe.Pointer) (done int, hasKey bool) {
 	src, pos, leads := unsafe.Pointer(unsafe.SliceData(d.Src)), d.Pos, &d.Syntax.Leads
 	for ; done < len(members); done++ {
