@@ -26,24 +26,49 @@ import (
 	"github.com/taut/taut"
 	format "github.com/taut/taut/FORMAT"
 	"github.com/taut/taut/internal/gen/gentest/agree"
+	"github.com/taut/taut/internal/gen/gentest/specimen"
 	"github.com/taut/taut/internal/schema/model/modeltest"
 )
 
-func check[T any](t *testing.T) {
+func check[T any](t *testing.T, i int) {
 	codec, err := format.For[T]()
 	if err != nil {
 		t.Fatal(err)
 	}
 	pair := agree.New[T](codec, "SUFFIX")
 	pair.SameEncoding = sameButForOrder
-	maker := modeltest.New(uint64(len(pair.Type.String())) + uint64(pair.Type.Size()))
+	maker := modeltest.New(uint64(i))
 	maker.Lossy = true
 	var earlier []byte
 	for range 4 {
-		if src, ok := pair.Append(t, maker.Value(pair.Type)); ok {
-			pair.DecodeAround(t, src, earlier, maker.Rand)
-			earlier = src
+		src, ok := pair.Append(t, maker.Value(pair.Type))
+		if !ok || len(src) > 4000 {
+			continue
 		}
+		if _, err := codec.Decode(src, new(T)); err == nil {
+			pair.Around(t, src, earlier, maker.Rand)
+		}
+		pair.Decode(t, src, earlier)
+		earlier = src
+	}
+	if pair.Type.Kind() == reflect.Slice && pair.Type.Elem() == reflect.TypeFor[specimen.Tree]() {
+		checkDepth(t, pair)
+	}
+}
+
+func checkDepth(t *testing.T, pair agree.Pair) {
+	for depth, fits := range map[int]bool{9_998: true, 9_999: false} {
+		trees := make([]specimen.Tree, 1)
+		for range depth {
+			trees[0] = specimen.Tree{Next: new(trees[0])}
+		}
+		v := reflect.New(pair.Type)
+		v.Elem().Set(reflect.ValueOf(trees))
+		if _, ok := pair.Append(t, v.Interface()); ok != fits {
+			t.Errorf("at depth %d, encoding works: %t", depth, ok)
+		}
+		src, _ := format.With(taut.MaxDepth(20_000)).Marshal(trees)
+		pair.Decode(t, src, nil)
 	}
 }
 

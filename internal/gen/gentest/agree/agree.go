@@ -61,6 +61,11 @@ func (p Pair) Append(t testing.TB, v any) (encoded []byte, ok bool) {
 	dirty := func() []byte { return bytes.Repeat([]byte{0xa5}, 24)[:used] }
 	want, wantErr := p.Reflected.Append(dirty(), v)
 	got, gotErr := p.Generated.Append(dirty(), v)
+	// Of several failing entries, a map's order decides which is met first.
+	for try := 0; try < 1000 && p.SameEncoding != nil && wantErr != nil && describe(gotErr) != describe(wantErr); try++ {
+		want, wantErr = p.Reflected.Append(dirty(), v)
+		got, gotErr = p.Generated.Append(dirty(), v)
+	}
 	same := bytes.Equal(got, want) ||
 		p.SameEncoding != nil && len(got) == len(want) && bytes.HasPrefix(got, dirty()) && p.SameEncoding(got[used:], want[used:])
 	if !same || describe(gotErr) != describe(wantErr) {
