@@ -2,6 +2,7 @@ package bitpack
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/taut/taut"
 	"github.com/taut/taut/internal/fault"
@@ -41,6 +42,11 @@ func For[T any](opts ...taut.Option) (*Codec[T], error) {
 func (c *codec) append(dst []byte, v address) ([]byte, error) {
 	if v.isNil() {
 		return dst, c.message.public(nilPointer())
+	}
+	if c.packer != nil && cap(dst)-len(dst) < c.size {
+		if dst = slices.Grow(dst, c.size); c.packer.Pack(spare(dst), v.p) {
+			return dst[:len(dst)+c.size], nil
+		}
 	}
 	dst, f := c.message.append(dst, v, &c.options)
 	return dst, c.message.public(f)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/taut/taut/internal/inline"
 	"github.com/taut/taut/internal/typecache"
 )
 
@@ -37,13 +38,16 @@ func unmarshalAny(src []byte, v any) error { return Config{}.Unmarshal(src, v) }
 // Unmarshal decodes the start of src into what v points to. It ignores bytes
 // that follow, since a header is usually followed by a payload.
 func Unmarshal(src []byte, v any) error {
-	if m := messages[top].LoadFor(v); m != nil && m.program != nil && len(src) >= m.size {
-		if at := typecache.PointerIn(v); at != nil {
-			m.program.Unpack(at, unsafe.SliceData(src))
-			return nil
+	_, err := inline.Call(func() (struct{}, error) {
+		if m := messages[top].LoadFor(v); m != nil && m.program != nil && len(src) >= m.size {
+			if at := typecache.PointerIn(v); at != nil {
+				m.program.Unpack(at, unsafe.SliceData(src))
+				return struct{}{}, nil
+			}
 		}
-	}
-	return unmarshalAny(src, v)
+		return struct{}{}, unmarshalAny(src, v)
+	})
+	return err
 }
 
 // Append appends the bits of v to dst, padded with zeros to a whole byte. On an
@@ -53,17 +57,13 @@ func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) {
 }
 
 func (c *codec) appendOne(dst []byte, v unsafe.Pointer) ([]byte, error) {
-	if c.packer == nil || v == nil {
+	return inline.Call(func() ([]byte, error) {
+		n := len(dst) + c.size
+		if c.packer != nil && v != nil && uint(n) <= uint(cap(dst)) && c.packer.Pack(spare(dst), v) {
+			return dst[:n], nil
+		}
 		return c.append(dst, address{v})
-	}
-	n := len(dst) + c.size
-	if uint(n) > uint(cap(dst)) {
-		return c.appendOne(slices.Grow(dst, c.size), v)
-	}
-	if c.packer.Pack(spare(dst), v) {
-		return dst[:n], nil
-	}
-	return c.append(dst, address{v})
+	})
 }
 
 // Decode reads one value from the start of src, and returns the bytes that it
@@ -74,11 +74,13 @@ func (c *Codec[T]) Decode(src []byte, v *T) (n int, err error) {
 }
 
 func (c *codec) decodeOne(src []byte, v unsafe.Pointer) (int, error) {
-	if n := c.size; c.unpacker != nil && len(src) >= n && v != nil {
-		c.unpacker.Unpack(v, unsafe.SliceData(src))
-		return n, nil
-	}
-	return c.decode(src, address{v})
+	return inline.Call(func() (int, error) {
+		if n := c.size; c.unpacker != nil && len(src) >= n && v != nil {
+			c.unpacker.Unpack(v, unsafe.SliceData(src))
+			return n, nil
+		}
+		return c.decode(src, address{v})
+	})
 }
 
 // AppendSlice appends the values one after another, each padded to a whole

@@ -481,77 +481,81 @@ aimed:
 	MOVQ           n+24(FP), R8
 	MOVL           packStep_from+window_head+0(BX), R9
 	ADDQ           R9, SI
-	TZCNTQ         packStep_factor+0(BX), R9
-	TZCNTQ         packStep_factor+8(BX), R10
+	MOVQ           packStep_mask+0(BX), R9
+	TZCNTQ         packStep_factor+0(BX), R10
+	MOVQ           packStep_mask+8(BX), R11
+	TZCNTQ         packStep_factor+8(BX), R12
 	VBROADCASTI128 packStep_shuffle+0(BX), Y1
 	VBROADCASTI128 packStep_signed+0(BX), Y2
 	VPXOR          Y0, Y0, Y0
 	CMPB           packStep_swap+0(BX), $0x00
 	JNE            big
+	CMPB           packStep_inOrder+0(BX), $0x00
+	JNE            inOrder
 	CMPB           packStep_merge+0(BX), $0x00
 	JNE            littleMerge
 
 littlePairs:
 	VMOVDQU     (SI), X3
 	VINSERTI128 $0x01, (SI)(DI*1), Y3, Y3
-	LEAQ        (SI)(DI*2), SI
 	VPAND       Y2, Y3, Y4
 	VPADDQ      Y4, Y4, Y4
 	VPXOR       Y3, Y4, Y4
 	VPOR        Y4, Y0, Y0
 	VPSHUFB     Y1, Y3, Y3
 	VMOVDQA     Y3, (AX)
-	MOVQ        (AX), R9
-	PEXTQ       packStep_mask+0(BX), R9, R9
-	MOVQ        8(AX), R11
-	PEXTQ       packStep_mask+8(BX), R11, R11
-	SHLXQ       R10, R11, R11
-	ORQ         R11, R9
-	MOVQ        R9, (CX)
-	MOVQ        16(AX), R9
-	PEXTQ       packStep_mask+0(BX), R9, R9
-	MOVQ        24(AX), R11
-	PEXTQ       packStep_mask+8(BX), R11, R11
-	SHLXQ       R10, R11, R11
-	ORQ         R11, R9
-	MOVQ        R9, (CX)(DX*1)
+	MOVQ        (AX), R10
+	PEXTQ       R9, R10, R10
+	MOVQ        8(AX), R13
+	PEXTQ       R11, R13, R13
+	SHLXQ       R12, R13, R13
+	ORQ         R13, R10
+	MOVQ        R10, (CX)
+	MOVQ        16(AX), R10
+	PEXTQ       R9, R10, R10
+	MOVQ        24(AX), R13
+	PEXTQ       R11, R13, R13
+	SHLXQ       R12, R13, R13
+	ORQ         R13, R10
+	MOVQ        R10, (CX)(DX*1)
+	LEAQ        (SI)(DI*2), SI
 	LEAQ        (CX)(DX*2), CX
 	SUBQ        $0x02, R8
 	JNZ         littlePairs
 	JMP         stepDone
 
 littleMerge:
-	LEAQ 32(AX), R11
+	LEAQ 32(AX), R13
 
 littleMergePairs:
 	VMOVDQU     (SI), X5
 	VINSERTI128 $0x01, (SI)(DI*1), Y5, Y5
-	LEAQ        (SI)(DI*2), SI
 	VPAND       Y2, Y5, Y4
 	VPADDQ      Y4, Y4, Y4
 	VPXOR       Y5, Y4, Y4
 	VPOR        Y4, Y0, Y0
 	VPSHUFB     Y1, Y5, Y5
 	VMOVDQA     Y5, (AX)
-	MOVQ        (AX), R12
-	PEXTQ       packStep_mask+0(BX), R12, R12
-	SHLXQ       R9, R12, R12
-	MOVQ        8(AX), R13
-	PEXTQ       packStep_mask+8(BX), R13, R13
-	SHLXQ       R10, R13, R13
-	ORQ         R13, R12
-	ORQ         (R11), R12
-	MOVQ        R12, (CX)
-	MOVQ        16(AX), R12
-	PEXTQ       packStep_mask+0(BX), R12, R12
-	SHLXQ       R9, R12, R12
-	MOVQ        24(AX), R13
-	PEXTQ       packStep_mask+8(BX), R13, R13
-	SHLXQ       R10, R13, R13
-	ORQ         R13, R12
-	ORQ         8(R11), R12
-	MOVQ        R12, (CX)(DX*1)
-	ADDQ        $0x10, R11
+	MOVQ        (AX), R14
+	PEXTQ       R9, R14, R14
+	SHLXQ       R10, R14, R14
+	MOVQ        8(AX), R15
+	PEXTQ       R11, R15, R15
+	SHLXQ       R12, R15, R15
+	ORQ         R15, R14
+	ORQ         (R13), R14
+	MOVQ        R14, (CX)
+	MOVQ        16(AX), R14
+	PEXTQ       R9, R14, R14
+	SHLXQ       R10, R14, R14
+	MOVQ        24(AX), R15
+	PEXTQ       R11, R15, R15
+	SHLXQ       R12, R15, R15
+	ORQ         R15, R14
+	ORQ         8(R13), R14
+	MOVQ        R14, (CX)(DX*1)
+	ADDQ        $0x10, R13
+	LEAQ        (SI)(DI*2), SI
 	LEAQ        (CX)(DX*2), CX
 	SUBQ        $0x02, R8
 	JNZ         littleMergePairs
@@ -564,71 +568,137 @@ big:
 bigPairs:
 	VMOVDQU     (SI), X6
 	VINSERTI128 $0x01, (SI)(DI*1), Y6, Y6
-	LEAQ        (SI)(DI*2), SI
 	VPAND       Y2, Y6, Y4
 	VPADDQ      Y4, Y4, Y4
 	VPXOR       Y6, Y4, Y4
 	VPOR        Y4, Y0, Y0
 	VPSHUFB     Y1, Y6, Y6
 	VMOVDQA     Y6, (AX)
-	MOVQ        (AX), R9
-	PEXTQ       packStep_mask+0(BX), R9, R9
-	MOVQ        8(AX), R11
-	PEXTQ       packStep_mask+8(BX), R11, R11
-	SHLXQ       R10, R11, R11
-	ORQ         R11, R9
-	BSWAPQ      R9
-	MOVQ        R9, (CX)
-	MOVQ        16(AX), R9
-	PEXTQ       packStep_mask+0(BX), R9, R9
-	MOVQ        24(AX), R11
-	PEXTQ       packStep_mask+8(BX), R11, R11
-	SHLXQ       R10, R11, R11
-	ORQ         R11, R9
-	BSWAPQ      R9
-	MOVQ        R9, (CX)(DX*1)
+	MOVQ        (AX), R10
+	PEXTQ       R9, R10, R10
+	MOVQ        8(AX), R13
+	PEXTQ       R11, R13, R13
+	SHLXQ       R12, R13, R13
+	ORQ         R13, R10
+	BSWAPQ      R10
+	MOVQ        R10, (CX)
+	MOVQ        16(AX), R10
+	PEXTQ       R9, R10, R10
+	MOVQ        24(AX), R13
+	PEXTQ       R11, R13, R13
+	SHLXQ       R12, R13, R13
+	ORQ         R13, R10
+	BSWAPQ      R10
+	MOVQ        R10, (CX)(DX*1)
+	LEAQ        (SI)(DI*2), SI
 	LEAQ        (CX)(DX*2), CX
 	SUBQ        $0x02, R8
 	JNZ         bigPairs
 	JMP         stepDone
 
 bigMerge:
-	LEAQ 32(AX), R11
+	LEAQ 32(AX), R13
 
 bigMergePairs:
 	VMOVDQU     (SI), X7
 	VINSERTI128 $0x01, (SI)(DI*1), Y7, Y7
-	LEAQ        (SI)(DI*2), SI
 	VPAND       Y2, Y7, Y4
 	VPADDQ      Y4, Y4, Y4
 	VPXOR       Y7, Y4, Y4
 	VPOR        Y4, Y0, Y0
 	VPSHUFB     Y1, Y7, Y7
 	VMOVDQA     Y7, (AX)
-	MOVQ        (AX), R12
-	PEXTQ       packStep_mask+0(BX), R12, R12
-	SHLXQ       R9, R12, R12
-	MOVQ        8(AX), R13
-	PEXTQ       packStep_mask+8(BX), R13, R13
-	SHLXQ       R10, R13, R13
-	ORQ         R13, R12
-	BSWAPQ      R12
-	ORQ         (R11), R12
-	MOVQ        R12, (CX)
-	MOVQ        16(AX), R12
-	PEXTQ       packStep_mask+0(BX), R12, R12
-	SHLXQ       R9, R12, R12
-	MOVQ        24(AX), R13
-	PEXTQ       packStep_mask+8(BX), R13, R13
-	SHLXQ       R10, R13, R13
-	ORQ         R13, R12
-	BSWAPQ      R12
-	ORQ         8(R11), R12
-	MOVQ        R12, (CX)(DX*1)
-	ADDQ        $0x10, R11
+	MOVQ        (AX), R14
+	PEXTQ       R9, R14, R14
+	SHLXQ       R10, R14, R14
+	MOVQ        8(AX), R15
+	PEXTQ       R11, R15, R15
+	SHLXQ       R12, R15, R15
+	ORQ         R15, R14
+	BSWAPQ      R14
+	ORQ         (R13), R14
+	MOVQ        R14, (CX)
+	MOVQ        16(AX), R14
+	PEXTQ       R9, R14, R14
+	SHLXQ       R10, R14, R14
+	MOVQ        24(AX), R15
+	PEXTQ       R11, R15, R15
+	SHLXQ       R12, R15, R15
+	ORQ         R15, R14
+	BSWAPQ      R14
+	ORQ         8(R13), R14
+	MOVQ        R14, (CX)(DX*1)
+	ADDQ        $0x10, R13
+	LEAQ        (SI)(DI*2), SI
 	LEAQ        (CX)(DX*2), CX
 	SUBQ        $0x02, R8
 	JNZ         bigMergePairs
+	JMP         stepDone
+
+inOrder:
+	CMPB packStep_merge+0(BX), $0x00
+	JNE  inOrderMerge
+
+inOrderPairs:
+	VMOVDQU     (SI), X8
+	VINSERTI128 $0x01, (SI)(DI*1), Y8, Y8
+	VPAND       Y2, Y8, Y1
+	VPADDQ      Y1, Y1, Y1
+	VPXOR       Y8, Y1, Y1
+	VPOR        Y1, Y0, Y0
+	MOVQ        (SI), R10
+	PEXTQ       R9, R10, R10
+	MOVQ        8(SI), R13
+	PEXTQ       R11, R13, R13
+	SHLXQ       R12, R13, R13
+	ORQ         R13, R10
+	MOVQ        R10, (CX)
+	MOVQ        (SI)(DI*1), R10
+	PEXTQ       R9, R10, R10
+	MOVQ        8(SI)(DI*1), R13
+	PEXTQ       R11, R13, R13
+	SHLXQ       R12, R13, R13
+	ORQ         R13, R10
+	MOVQ        R10, (CX)(DX*1)
+	LEAQ        (SI)(DI*2), SI
+	LEAQ        (CX)(DX*2), CX
+	SUBQ        $0x02, R8
+	JNZ         inOrderPairs
+	JMP         stepDone
+
+inOrderMerge:
+	LEAQ 32(AX), R13
+
+inOrderMergePairs:
+	VMOVDQU     (SI), X9
+	VINSERTI128 $0x01, (SI)(DI*1), Y9, Y9
+	VPAND       Y2, Y9, Y1
+	VPADDQ      Y1, Y1, Y1
+	VPXOR       Y9, Y1, Y1
+	VPOR        Y1, Y0, Y0
+	MOVQ        (SI), R14
+	PEXTQ       R9, R14, R14
+	SHLXQ       R10, R14, R14
+	MOVQ        8(SI), R15
+	PEXTQ       R11, R15, R15
+	SHLXQ       R12, R15, R15
+	ORQ         R15, R14
+	ORQ         (R13), R14
+	MOVQ        R14, (CX)
+	MOVQ        (SI)(DI*1), R14
+	PEXTQ       R9, R14, R14
+	SHLXQ       R10, R14, R14
+	MOVQ        8(SI)(DI*1), R15
+	PEXTQ       R11, R15, R15
+	SHLXQ       R12, R15, R15
+	ORQ         R15, R14
+	ORQ         8(R13), R14
+	MOVQ        R14, (CX)(DX*1)
+	ADDQ        $0x10, R13
+	LEAQ        (SI)(DI*2), SI
+	LEAQ        (CX)(DX*2), CX
+	SUBQ        $0x02, R8
+	JNZ         inOrderMergePairs
 
 stepDone:
 	VBROADCASTI128 packStep_excess+0(BX), Y1

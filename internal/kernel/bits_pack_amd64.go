@@ -26,11 +26,12 @@ type packStep struct {
 	to        window
 	tailShift uint8
 
-	swap  bool // the wire is big-endian
-	merge bool // the step before began this word
-	flush bool // this step completes it
-	last  bool
-	_     [3]byte // keeps the vectors of the next step aligned
+	inOrder bool // the shuffle moves nothing, and the wire is little-endian
+	swap    bool // the wire is big-endian
+	merge   bool // the step before began this word
+	flush   bool // this step completes it
+	last    bool
+	_       [2]byte // keeps the vectors of the next step aligned
 }
 
 // A piece is the share of one byte of a Go value in a wire word.
@@ -94,9 +95,34 @@ func (s *packStep) take(pieces []piece, align, valueSize int) []piece {
 		count++
 	}
 	s.from = windowAt(reach.start, valueSize)
+	if s.takeInOrder(pieces[:count]) {
+		return pieces[count:]
+	}
 	taken := s.fillLane(0, pieces[:count])
 	taken += s.fillLane(1, pieces[taken:count])
 	return pieces[taken:]
+}
+
+// takeInOrder takes all of the pieces if PEXT can have them where they lie: in
+// the order of the wire, with no reserved bits before or between them.
+func (s *packStep) takeInOrder(pieces []piece) bool {
+	if s.swap || len(pieces) == 0 || !s.merge && pieces[0].low != 0 {
+		return false
+	}
+	for i, p := range pieces[1:] {
+		if before := pieces[i]; p.offset <= before.offset || p.low != before.low+bits.OnesCount8(before.mask) {
+			return false
+		}
+	}
+	for _, p := range slices.Backward(pieces) {
+		at := s.from.index(p.offset, 1)
+		s.shuffle[at] = byte(at)
+		s.mask[at/laneSize] |= uint64(p.mask) << (8 * (at % laneSize))
+		s.factor[at/laneSize] = 1 << p.low
+		s.check(p.field)
+	}
+	s.inOrder = true
+	return true
 }
 
 // fillLane returns how many of the pieces it placed.

@@ -106,3 +106,7 @@ func (f *Float) check(v float64, offset int) *fault.Fault {
 	}
 	return bittoken.CheckFloat(v, f.Min, f.Max, offset)
 }
+
+// Inline returns f(). It lets the compiler inline a method whose whole body is
+// the literal f.
+func Inline[R any](f func() (R, error)) (R, error) { return f() }

@@ -79,7 +79,7 @@ func (g *generator) methods(root *layout.Node) {
 	g.Printf("\n// AppendBits appends the bits of v to dst, as bitpack.Append would.")
 	g.Printf("func (v *%s) AppendBits(dst []byte) ([]byte, error) {", name)
 	if fn := g.newMethod(root, "dst"); flat {
-		g.Printf("return %s, nil", fn.appendRun(&whole, "dst"))
+		fn.appendWhole(&whole)
 	} else {
 		g.Printf("w := %s.NewWriter(dst, %s)", g.wire, g.order(root.MSB))
 		fn.try("%s(&w, v)", g.functionsFor(root).write)
@@ -90,12 +90,7 @@ func (g *generator) methods(root *layout.Node) {
 	g.Printf("\n// DecodeBits reads v from the start of src and returns the bytes that it took.")
 	g.Printf("func (v *%s) DecodeBits(src []byte) (n int, err error) {", name)
 	if fn := g.newMethod(root, "0"); flat {
-		if size > 0 {
-			refusal := fn.table(&whole) + ".Refuse(src)"
-			fn.failIf(sprintf("len(src) < %d", size), refusal)
-			fn.extract(&whole, "src", refusal)
-		}
-		g.Printf("return %d, nil", size)
+		fn.decodeWhole(&whole)
 	} else {
 		if root.Bits > 0 {
 			g.Printf("if len(src) < %d {\nv = new(%s) // find the field that is cut short, but leave the target alone\n}", size, g.Type(root.Type))

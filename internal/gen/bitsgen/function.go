@@ -28,6 +28,8 @@ type function struct {
 	drafts  map[*layout.Field]string
 	solved  map[*layout.Expr]bool // needs no check, as its field was worked out from it
 	inRange map[string]bool       // the expressions of such fields
+
+	overflows *[]overflow // if not nil, gathers range checks instead of printing them
 }
 
 // A step is a fixed part of a path, or the variable that holds an index.

@@ -101,7 +101,12 @@ func (fn *function) pack(n *layout.Node, p place) packed {
 		x = p.as(widest(signed))
 	}
 	if cond := outside(n, x, typeBits[n.Type.Kind()]); cond != "" && !fn.inRange[p.expr] {
-		fn.failIf(cond, sprintf("%s.Overflow(%s, %s, %s)", fn.wire, x, bittoken.Decimal(n.Min, signed), bittoken.Decimal(n.Max, signed)))
+		f := sprintf("%s.Overflow(%s, %s, %s)", fn.wire, x, bittoken.Decimal(n.Min, signed), bittoken.Decimal(n.Max, signed))
+		if fn.overflows != nil {
+			*fn.overflows = append(*fn.overflows, overflow{cond, fn.failure(f)})
+		} else {
+			fn.failIf(cond, f)
+		}
 	}
 	return packed{expr: p.value(), from: n.Type.String()}
 }

@@ -10,32 +10,42 @@ import (
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *Player) AppendBits(dst []byte) ([]byte, error) {
+	return bitpackwire.Inline(func() ([]byte, error) {
+		if v.Weapon > 15 ||
+			v.X < -2048 || v.X > 2047 ||
+			v.Y < -2048 || v.Y > 2047 {
+			return refuseBitsPlayer(dst, v)
+		}
+		return binary.LittleEndian.AppendUint32(dst, uint32(bitpackwire.Bit(v.Alive)|
+			uint64(v.Weapon)<<1|
+			(uint64(v.X)&0xfff)<<5|
+			(uint64(v.Y)&0xfff)<<17)), nil
+	})
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *Player) DecodeBits(src []byte) (n int, err error) {
+	return bitpackwire.Inline(func() (int, error) {
+		if len(src) < 4 {
+			return 0, bitsRunPlayer.Refuse(src).Public("Player")
+		}
+		x := uint64(binary.LittleEndian.Uint32(src[0:4]))
+		v.Alive = x&0x1 != 0
+		v.Weapon = uint8(x >> 1 & 0xf)
+		v.X = int16(int64(x<<47) >> 52)
+		v.Y = int16(int64(x<<35) >> 52)
+		return 4, nil
+	})
+}
+
+func refuseBitsPlayer(dst []byte, v *Player) ([]byte, error) {
 	if v.Weapon > 15 {
 		return dst, bitpackwire.Overflow(v.Weapon, 0, 15).In("Weapon").Public("Player")
 	}
 	if v.X < -2048 || v.X > 2047 {
 		return dst, bitpackwire.Overflow(v.X, -2048, 2047).In("X").Public("Player")
 	}
-	if v.Y < -2048 || v.Y > 2047 {
-		return dst, bitpackwire.Overflow(v.Y, -2048, 2047).In("Y").Public("Player")
-	}
-	return binary.LittleEndian.AppendUint32(dst, uint32(bitpackwire.Bit(v.Alive)|
-		uint64(v.Weapon)<<1|
-		(uint64(v.X)&0xfff)<<5|
-		(uint64(v.Y)&0xfff)<<17)), nil
-}
-
-// DecodeBits reads v from the start of src and returns the bytes that it took.
-func (v *Player) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 4 {
-		return 0, bitsRunPlayer.Refuse(src).Public("Player")
-	}
-	x := uint64(binary.LittleEndian.Uint32(src[0:4]))
-	v.Alive = x&0x1 != 0
-	v.Weapon = uint8(x >> 1 & 0xf)
-	v.X = int16(int64(x<<47) >> 52)
-	v.Y = int16(int64(x<<35) >> 52)
-	return 4, nil
+	return dst, bitpackwire.Overflow(v.Y, -2048, 2047).In("Y").Public("Player")
 }
 
 var bitsRunPlayer = bitpackwire.Run{Bits: 29, Fields: []bitpackwire.Field{

@@ -147,8 +147,12 @@ func (g generator) loadPair(from, stride reg.Register) reg.VecVirtual {
 	y := g.YMM()
 	g.VMOVDQU(operand.Mem{Base: from}, y.AsX())
 	g.VINSERTI128(operand.U8(1), indexed(from, stride), y, y)
-	g.LEAQ(operand.Mem{Base: from, Index: stride, Scale: 2}, from)
 	return y
+}
+
+// skipPair moves a pointer on by two values.
+func (g generator) skipPair(pointer, stride reg.Register) {
+	g.LEAQ(operand.Mem{Base: pointer, Index: stride, Scale: 2}, pointer)
 }
 
 func (g generator) cpuid() {

@@ -102,7 +102,7 @@ func (g generator) storeWord(step record, word reg.GPVirtual, width int, wire re
 type packLoop struct {
 	from, stride, to, toStride, left reg.Register
 	scratch                          reg.Register // 32 aligned bytes, then the column of unfinished words
-	shifts                           [2]reg.Register
+	masks, shifts                    [2]reg.Register
 	shuffle, signed, stray           operand.Op
 }
 
@@ -128,19 +128,20 @@ func (g generator) packBlock() {
 	l.from, l.left = g.param("vs"), g.param("n")
 	g.ADDQ(g.load32(step.window("from", "head")), l.from)
 	for i := range l.shifts {
-		l.shifts[i] = g.GP64()
+		l.masks[i], l.shifts[i] = g.load64(step.field("mask").Offset(8*i)), g.GP64()
 		g.TZCNTQ(step.field("factor").Offset(8*i), l.shifts[i])
 	}
 	l.shuffle, l.signed = g.broadcast(step, "shuffle"), g.broadcast(step, "signed")
 	g.VPXOR(l.stray, l.stray, l.stray)
 
 	g.jumpIf(step.field("swap"), "big")
-	for _, order := range []string{"little", "big"} {
+	g.jumpIf(step.field("inOrder"), "inOrder")
+	for _, order := range []string{"little", "big", "inOrder"} {
 		g.Label(order)
 		g.jumpIf(step.field("merge"), order+"Merge")
-		g.packPairs(order+"Pairs", step, l, order == "big", false)
+		g.packPairs(order+"Pairs", step, l, order, false)
 		g.Label(order + "Merge")
-		g.packPairs(order+"MergePairs", step, l, order == "big", true)
+		g.packPairs(order+"MergePairs", step, l, order, true)
 	}
 
 	g.Label("stepDone")
@@ -155,7 +156,7 @@ func (g generator) packBlock() {
 	g.RET()
 }
 
-func (g generator) packPairs(name string, step record, l packLoop, swap, merge bool) {
+func (g generator) packPairs(name string, step record, l packLoop, order string, merge bool) {
 	unfinished := g.GP64()
 	if merge {
 		g.LEAQ(operand.Mem{Base: l.scratch, Disp: 32}, unfinished)
@@ -164,21 +165,25 @@ func (g generator) packPairs(name string, step record, l packLoop, swap, merge b
 	y, stray := g.loadPair(l.from, l.stride), g.YMM()
 	g.strayBits(y, l.signed, stray)
 	g.VPOR(stray, l.stray, l.stray)
-	g.VPSHUFB(l.shuffle, y, y)
-	// Four loads reach the integer registers sooner than four extractions.
-	g.VMOVDQA(y, operand.Mem{Base: l.scratch})
+	sources := [2]operand.Mem{{Base: l.from}, indexed(l.from, l.stride)}
+	if order != "inOrder" {
+		g.VPSHUFB(l.shuffle, y, y)
+		// Four loads reach the integer registers sooner than four extractions.
+		g.VMOVDQA(y, operand.Mem{Base: l.scratch})
+		sources = [2]operand.Mem{{Base: l.scratch}, {Base: l.scratch, Disp: 16}}
+	}
 	for value, to := range []operand.Mem{{Base: l.to}, indexed(l.to, l.toStride)} {
 		var lanes [2]reg.Register
 		for i := range lanes {
-			lanes[i] = g.load64(operand.Mem{Base: l.scratch, Disp: 16*value + 8*i})
-			g.PEXTQ(step.field("mask").Offset(8*i), lanes[i], lanes[i])
+			lanes[i] = g.load64(sources[value].Offset(8 * i))
+			g.PEXTQ(l.masks[i], lanes[i], lanes[i])
 			if merge || i > 0 {
 				g.SHLXQ(l.shifts[i], lanes[i], lanes[i])
 			}
 		}
 		word := lanes[0]
 		g.ORQ(lanes[1], word)
-		if swap {
+		if order == "big" {
 			g.BSWAPQ(word)
 		}
 		if merge {
@@ -189,7 +194,8 @@ func (g generator) packPairs(name string, step record, l packLoop, swap, merge b
 	if merge {
 		g.ADDQ(operand.U8(16), unfinished)
 	}
-	g.LEAQ(operand.Mem{Base: l.to, Index: l.toStride, Scale: 2}, l.to)
+	g.skipPair(l.from, l.stride)
+	g.skipPair(l.to, l.toStride)
 	g.SUBQ(operand.U8(2), l.left)
 	g.JNZ(label(name))
 	g.JMP(label("stepDone"))

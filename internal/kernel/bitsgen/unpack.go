@@ -89,6 +89,7 @@ func (g generator) unpackBlock() {
 		loop := fmt.Sprintf("pairs%d", width)
 		g.Label(loop)
 		y := g.loadPair(from, size)
+		g.skipPair(from, size)
 		g.spread(y, g.YMM(), vectors)
 		g.storeWindow(y.AsX(), width, operand.Mem{Base: head}, operand.Mem{Base: tail})
 		if width == 16 {
@@ -96,9 +97,9 @@ func (g generator) unpackBlock() {
 		} else {
 			g.VEXTRACTI128(operand.U8(1), y, y.AsX())
 			g.storeWindow(y.AsX(), width, indexed(head, stride), indexed(tail, stride))
-			g.LEAQ(operand.Mem{Base: tail, Index: stride, Scale: 2}, tail)
+			g.skipPair(tail, stride)
 		}
-		g.LEAQ(operand.Mem{Base: head, Index: stride, Scale: 2}, head)
+		g.skipPair(head, stride)
 		g.SUBQ(operand.U8(2), left)
 		g.JNZ(label(loop))
 		g.JMP(label("stepDone"))

@@ -12,6 +12,47 @@ import (
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genPacket) AppendBits(dst []byte) ([]byte, error) {
+	return bitpackwire.Inline(func() ([]byte, error) {
+		if v.WeaponID > 15 ||
+			v.TeamID > 3 ||
+			v.Health > 511 ||
+			v.PosX < -2048 || v.PosX > 2047 ||
+			v.PosY < -2048 || v.PosY > 2047 ||
+			v.Score > 65535 {
+			return refuseBitsGenPacket(dst, v)
+		}
+		return binary.LittleEndian.AppendUint64(dst, bitpackwire.Bit(v.IsAlive)|
+			uint64(v.WeaponID)<<1|
+			uint64(v.TeamID)<<5|
+			uint64(v.Health)<<7|
+			(uint64(v.PosX)&0xfff)<<16|
+			(uint64(v.PosY)&0xfff)<<28|
+			uint64(v.Rotation)<<40|
+			uint64(v.Score)<<48), nil
+	})
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genPacket) DecodeBits(src []byte) (n int, err error) {
+	return bitpackwire.Inline(func() (int, error) {
+		if len(src) < 8 {
+			return 0, bitsRunGenPacket.Refuse(src).Public("genPacket")
+		}
+		x := uint64(binary.LittleEndian.Uint16(src[0:2]))
+		v.IsAlive = x&0x1 != 0
+		v.WeaponID = uint8(x >> 1 & 0xf)
+		v.TeamID = uint8(x >> 5 & 0x3)
+		v.Health = uint16(x >> 7)
+		x = uint64(binary.LittleEndian.Uint32(src[2:6]))
+		v.PosX = int16(int64(x<<52) >> 52)
+		v.PosY = int16(int64(x<<40) >> 52)
+		v.Rotation = src[5]
+		v.Score = uint32(binary.LittleEndian.Uint16(src[6:8]))
+		return 8, nil
+	})
+}
+
+func refuseBitsGenPacket(dst []byte, v *genPacket) ([]byte, error) {
 	if v.WeaponID > 15 {
 		return dst, bitpackwire.Overflow(v.WeaponID, 0, 15).In("WeaponID").Public("genPacket")
 	}
@@ -27,35 +68,7 @@ func (v *genPacket) AppendBits(dst []byte) ([]byte, error) {
 	if v.PosY < -2048 || v.PosY > 2047 {
 		return dst, bitpackwire.Overflow(v.PosY, -2048, 2047).In("PosY").Public("genPacket")
 	}
-	if v.Score > 65535 {
-		return dst, bitpackwire.Overflow(v.Score, 0, 65535).In("Score").Public("genPacket")
-	}
-	return binary.LittleEndian.AppendUint64(dst, bitpackwire.Bit(v.IsAlive)|
-		uint64(v.WeaponID)<<1|
-		uint64(v.TeamID)<<5|
-		uint64(v.Health)<<7|
-		(uint64(v.PosX)&0xfff)<<16|
-		(uint64(v.PosY)&0xfff)<<28|
-		uint64(v.Rotation)<<40|
-		uint64(v.Score)<<48), nil
-}
-
-// DecodeBits reads v from the start of src and returns the bytes that it took.
-func (v *genPacket) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 8 {
-		return 0, bitsRunGenPacket.Refuse(src).Public("genPacket")
-	}
-	x := uint64(binary.LittleEndian.Uint16(src[0:2]))
-	v.IsAlive = x&0x1 != 0
-	v.WeaponID = uint8(x >> 1 & 0xf)
-	v.TeamID = uint8(x >> 5 & 0x3)
-	v.Health = uint16(x >> 7)
-	x = uint64(binary.LittleEndian.Uint32(src[2:6]))
-	v.PosX = int16(int64(x<<52) >> 52)
-	v.PosY = int16(int64(x<<40) >> 52)
-	v.Rotation = src[5]
-	v.Score = uint32(binary.LittleEndian.Uint16(src[6:8]))
-	return 8, nil
+	return dst, bitpackwire.Overflow(v.Score, 0, 65535).In("Score").Public("genPacket")
 }
 
 var bitsRunGenPacket = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
@@ -71,43 +84,53 @@ var bitsRunGenPacket = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genHeader) AppendBits(dst []byte) ([]byte, error) {
+	return bitpackwire.Inline(func() ([]byte, error) {
+		if v.Version > 3 ||
+			v.Sources > 15 ||
+			v.PayloadType > 127 {
+			return refuseBitsGenHeader(dst, v)
+		}
+		dst = binary.BigEndian.AppendUint64(dst, uint64(v.Version)<<62|
+			bitpackwire.Bit(v.Padding)<<61|
+			bitpackwire.Bit(v.Extension)<<60|
+			uint64(v.Sources)<<56|
+			bitpackwire.Bit(v.Marker)<<55|
+			uint64(v.PayloadType)<<48|
+			uint64(v.Sequence)<<32|
+			uint64(v.Timestamp))
+		return binary.BigEndian.AppendUint32(dst, v.Source), nil
+	})
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genHeader) DecodeBits(src []byte) (n int, err error) {
+	return bitpackwire.Inline(func() (int, error) {
+		if len(src) < 12 {
+			return 0, bitsRunGenHeader.Refuse(src).Public("genHeader")
+		}
+		x := uint64(src[0])
+		v.Version = uint8(x >> 6)
+		v.Padding = x&0x20 != 0
+		v.Extension = x&0x10 != 0
+		v.Sources = uint8(x & 0xf)
+		x = uint64(src[1])
+		v.Marker = x&0x80 != 0
+		v.PayloadType = uint8(x & 0x7f)
+		v.Sequence = binary.BigEndian.Uint16(src[2:4])
+		v.Timestamp = binary.BigEndian.Uint32(src[4:8])
+		v.Source = binary.BigEndian.Uint32(src[8:12])
+		return 12, nil
+	})
+}
+
+func refuseBitsGenHeader(dst []byte, v *genHeader) ([]byte, error) {
 	if v.Version > 3 {
 		return dst, bitpackwire.Overflow(v.Version, 0, 3).In("Version").Public("genHeader")
 	}
 	if v.Sources > 15 {
 		return dst, bitpackwire.Overflow(v.Sources, 0, 15).In("Sources").Public("genHeader")
 	}
-	if v.PayloadType > 127 {
-		return dst, bitpackwire.Overflow(v.PayloadType, 0, 127).In("PayloadType").Public("genHeader")
-	}
-	dst = binary.BigEndian.AppendUint64(dst, uint64(v.Version)<<62|
-		bitpackwire.Bit(v.Padding)<<61|
-		bitpackwire.Bit(v.Extension)<<60|
-		uint64(v.Sources)<<56|
-		bitpackwire.Bit(v.Marker)<<55|
-		uint64(v.PayloadType)<<48|
-		uint64(v.Sequence)<<32|
-		uint64(v.Timestamp))
-	return binary.BigEndian.AppendUint32(dst, v.Source), nil
-}
-
-// DecodeBits reads v from the start of src and returns the bytes that it took.
-func (v *genHeader) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 12 {
-		return 0, bitsRunGenHeader.Refuse(src).Public("genHeader")
-	}
-	x := uint64(src[0])
-	v.Version = uint8(x >> 6)
-	v.Padding = x&0x20 != 0
-	v.Extension = x&0x10 != 0
-	v.Sources = uint8(x & 0xf)
-	x = uint64(src[1])
-	v.Marker = x&0x80 != 0
-	v.PayloadType = uint8(x & 0x7f)
-	v.Sequence = binary.BigEndian.Uint16(src[2:4])
-	v.Timestamp = binary.BigEndian.Uint32(src[4:8])
-	v.Source = binary.BigEndian.Uint32(src[8:12])
-	return 12, nil
+	return dst, bitpackwire.Overflow(v.PayloadType, 0, 127).In("PayloadType").Public("genHeader")
 }
 
 var bitsRunGenHeader = bitpackwire.Run{Bits: 96, Fields: []bitpackwire.Field{
@@ -124,6 +147,42 @@ var bitsRunGenHeader = bitpackwire.Run{Bits: 96, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genReading) AppendBits(dst []byte) ([]byte, error) {
+	return bitpackwire.Inline(func() ([]byte, error) {
+		if v.Sensor < -1024 || v.Sensor > 1023 ||
+			v.Temperature < -4096 || v.Temperature > 4095 ||
+			v.Humidity > 127 ||
+			v.Pressure > 131071 ||
+			v.Trend < -8 || v.Trend > 7 {
+			return refuseBitsGenReading(dst, v)
+		}
+		dst = binary.LittleEndian.AppendUint32(dst, uint32((uint64(v.Sensor)&0x7ff)|
+			(uint64(v.Temperature)&0x1fff)<<11|
+			uint64(v.Humidity)<<24|
+			bitpackwire.Bit(v.LowBattery)<<31))
+		dst = binary.LittleEndian.AppendUint16(dst, uint16(v.Pressure))
+		return append(dst, uint8(v.Pressure>>16|(uint64(v.Trend)&0xf)<<1)), nil
+	})
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genReading) DecodeBits(src []byte) (n int, err error) {
+	return bitpackwire.Inline(func() (int, error) {
+		if len(src) < 7 {
+			return 0, bitsRunGenReading.Refuse(src).Public("genReading")
+		}
+		x := uint64(binary.LittleEndian.Uint32(src[0:4]))
+		v.Sensor = int64(x<<53) >> 53
+		v.Temperature = int64(x<<40) >> 51
+		v.Humidity = uint32(x >> 24 & 0x7f)
+		v.LowBattery = x&0x80000000 != 0
+		x = uint64(binary.LittleEndian.Uint32(src[3:7]))
+		v.Pressure = x >> 8 & 0x1ffff
+		v.Trend = int8(int64(x<<35) >> 60)
+		return 7, nil
+	})
+}
+
+func refuseBitsGenReading(dst []byte, v *genReading) ([]byte, error) {
 	if v.Sensor < -1024 || v.Sensor > 1023 {
 		return dst, bitpackwire.Overflow(v.Sensor, -1024, 1023).In("Sensor").Public("genReading")
 	}
@@ -136,31 +195,7 @@ func (v *genReading) AppendBits(dst []byte) ([]byte, error) {
 	if v.Pressure > 131071 {
 		return dst, bitpackwire.Overflow(v.Pressure, 0, 131071).In("Pressure").Public("genReading")
 	}
-	if v.Trend < -8 || v.Trend > 7 {
-		return dst, bitpackwire.Overflow(v.Trend, -8, 7).In("Trend").Public("genReading")
-	}
-	dst = binary.LittleEndian.AppendUint32(dst, uint32((uint64(v.Sensor)&0x7ff)|
-		(uint64(v.Temperature)&0x1fff)<<11|
-		uint64(v.Humidity)<<24|
-		bitpackwire.Bit(v.LowBattery)<<31))
-	dst = binary.LittleEndian.AppendUint16(dst, uint16(v.Pressure))
-	return append(dst, uint8(v.Pressure>>16|(uint64(v.Trend)&0xf)<<1)), nil
-}
-
-// DecodeBits reads v from the start of src and returns the bytes that it took.
-func (v *genReading) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 7 {
-		return 0, bitsRunGenReading.Refuse(src).Public("genReading")
-	}
-	x := uint64(binary.LittleEndian.Uint32(src[0:4]))
-	v.Sensor = int64(x<<53) >> 53
-	v.Temperature = int64(x<<40) >> 51
-	v.Humidity = uint32(x >> 24 & 0x7f)
-	v.LowBattery = x&0x80000000 != 0
-	x = uint64(binary.LittleEndian.Uint32(src[3:7]))
-	v.Pressure = x >> 8 & 0x1ffff
-	v.Trend = int8(int64(x<<35) >> 60)
-	return 7, nil
+	return dst, bitpackwire.Overflow(v.Trend, -8, 7).In("Trend").Public("genReading")
 }
 
 var bitsRunGenReading = bitpackwire.Run{Bits: 53, Fields: []bitpackwire.Field{
@@ -174,16 +209,20 @@ var bitsRunGenReading = bitpackwire.Run{Bits: 53, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genByte) AppendBits(dst []byte) ([]byte, error) {
-	return append(dst, v.V), nil
+	return bitpackwire.Inline(func() ([]byte, error) {
+		return append(dst, v.V), nil
+	})
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genByte) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 1 {
-		return 0, bitsRunGenByte.Refuse(src).Public("genByte")
-	}
-	v.V = src[0]
-	return 1, nil
+	return bitpackwire.Inline(func() (int, error) {
+		if len(src) < 1 {
+			return 0, bitsRunGenByte.Refuse(src).Public("genByte")
+		}
+		v.V = src[0]
+		return 1, nil
+	})
 }
 
 var bitsRunGenByte = bitpackwire.Run{Bits: 8, Fields: []bitpackwire.Field{
@@ -192,16 +231,20 @@ var bitsRunGenByte = bitpackwire.Run{Bits: 8, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genShort) AppendBits(dst []byte) ([]byte, error) {
-	return binary.LittleEndian.AppendUint16(dst, v.V), nil
+	return bitpackwire.Inline(func() ([]byte, error) {
+		return binary.LittleEndian.AppendUint16(dst, v.V), nil
+	})
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genShort) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 2 {
-		return 0, bitsRunGenShort.Refuse(src).Public("genShort")
-	}
-	v.V = binary.LittleEndian.Uint16(src[0:2])
-	return 2, nil
+	return bitpackwire.Inline(func() (int, error) {
+		if len(src) < 2 {
+			return 0, bitsRunGenShort.Refuse(src).Public("genShort")
+		}
+		v.V = binary.LittleEndian.Uint16(src[0:2])
+		return 2, nil
+	})
 }
 
 var bitsRunGenShort = bitpackwire.Run{Bits: 16, Fields: []bitpackwire.Field{
@@ -210,16 +253,20 @@ var bitsRunGenShort = bitpackwire.Run{Bits: 16, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genWord) AppendBits(dst []byte) ([]byte, error) {
-	return binary.LittleEndian.AppendUint32(dst, v.V), nil
+	return bitpackwire.Inline(func() ([]byte, error) {
+		return binary.LittleEndian.AppendUint32(dst, v.V), nil
+	})
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genWord) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 4 {
-		return 0, bitsRunGenWord.Refuse(src).Public("genWord")
-	}
-	v.V = binary.LittleEndian.Uint32(src[0:4])
-	return 4, nil
+	return bitpackwire.Inline(func() (int, error) {
+		if len(src) < 4 {
+			return 0, bitsRunGenWord.Refuse(src).Public("genWord")
+		}
+		v.V = binary.LittleEndian.Uint32(src[0:4])
+		return 4, nil
+	})
 }
 
 var bitsRunGenWord = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
@@ -228,16 +275,20 @@ var bitsRunGenWord = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genLong) AppendBits(dst []byte) ([]byte, error) {
-	return binary.LittleEndian.AppendUint64(dst, v.V), nil
+	return bitpackwire.Inline(func() ([]byte, error) {
+		return binary.LittleEndian.AppendUint64(dst, v.V), nil
+	})
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genLong) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 8 {
-		return 0, bitsRunGenLong.Refuse(src).Public("genLong")
-	}
-	v.V = binary.LittleEndian.Uint64(src[0:8])
-	return 8, nil
+	return bitpackwire.Inline(func() (int, error) {
+		if len(src) < 8 {
+			return 0, bitsRunGenLong.Refuse(src).Public("genLong")
+		}
+		v.V = binary.LittleEndian.Uint64(src[0:8])
+		return 8, nil
+	})
 }
 
 var bitsRunGenLong = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
@@ -287,22 +338,26 @@ func readBitsGenText(r *bitpackwire.Reader, v *genText) *bitpackwire.Fault {
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genRow) AppendBits(dst []byte) ([]byte, error) {
-	dst = append(dst, v.A)
-	dst = binary.LittleEndian.AppendUint16(dst, v.B)
-	dst = binary.LittleEndian.AppendUint32(dst, v.C)
-	return binary.LittleEndian.AppendUint64(dst, v.D), nil
+	return bitpackwire.Inline(func() ([]byte, error) {
+		dst = append(dst, v.A)
+		dst = binary.LittleEndian.AppendUint16(dst, v.B)
+		dst = binary.LittleEndian.AppendUint32(dst, v.C)
+		return binary.LittleEndian.AppendUint64(dst, v.D), nil
+	})
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genRow) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 15 {
-		return 0, bitsRunGenRow.Refuse(src).Public("genRow")
-	}
-	v.A = src[0]
-	v.B = binary.LittleEndian.Uint16(src[1:3])
-	v.C = binary.LittleEndian.Uint32(src[3:7])
-	v.D = binary.LittleEndian.Uint64(src[7:15])
-	return 15, nil
+	return bitpackwire.Inline(func() (int, error) {
+		if len(src) < 15 {
+			return 0, bitsRunGenRow.Refuse(src).Public("genRow")
+		}
+		v.A = src[0]
+		v.B = binary.LittleEndian.Uint16(src[1:3])
+		v.C = binary.LittleEndian.Uint32(src[3:7])
+		v.D = binary.LittleEndian.Uint64(src[7:15])
+		return 15, nil
+	})
 }
 
 var bitsRunGenRow = bitpackwire.Run{Bits: 120, Fields: []bitpackwire.Field{
@@ -375,23 +430,27 @@ func readBitsGenTable(r *bitpackwire.Reader, v *genTable) *bitpackwire.Fault {
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genMove) AppendBits(dst []byte) ([]byte, error) {
-	dst = append(dst, v.Op)
-	dst = binary.LittleEndian.AppendUint64(dst, uint64(v.ID)|uint64(math.Float32bits(v.X))<<32)
-	dst = binary.LittleEndian.AppendUint32(dst, math.Float32bits(v.Y))
-	return binary.LittleEndian.AppendUint16(dst, uint16(v.Facing)), nil
+	return bitpackwire.Inline(func() ([]byte, error) {
+		dst = append(dst, v.Op)
+		dst = binary.LittleEndian.AppendUint64(dst, uint64(v.ID)|uint64(math.Float32bits(v.X))<<32)
+		dst = binary.LittleEndian.AppendUint32(dst, math.Float32bits(v.Y))
+		return binary.LittleEndian.AppendUint16(dst, uint16(v.Facing)), nil
+	})
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genMove) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 15 {
-		return 0, bitsRunGenMove.Refuse(src).Public("genMove")
-	}
-	v.Op = src[0]
-	v.ID = binary.LittleEndian.Uint32(src[1:5])
-	v.X = math.Float32frombits(binary.LittleEndian.Uint32(src[5:9]))
-	v.Y = math.Float32frombits(binary.LittleEndian.Uint32(src[9:13]))
-	v.Facing = int16(binary.LittleEndian.Uint16(src[13:15]))
-	return 15, nil
+	return bitpackwire.Inline(func() (int, error) {
+		if len(src) < 15 {
+			return 0, bitsRunGenMove.Refuse(src).Public("genMove")
+		}
+		v.Op = src[0]
+		v.ID = binary.LittleEndian.Uint32(src[1:5])
+		v.X = math.Float32frombits(binary.LittleEndian.Uint32(src[5:9]))
+		v.Y = math.Float32frombits(binary.LittleEndian.Uint32(src[9:13]))
+		v.Facing = int16(binary.LittleEndian.Uint16(src[13:15]))
+		return 15, nil
+	})
 }
 
 var bitsRunGenMove = bitpackwire.Run{Bits: 120, Fields: []bitpackwire.Field{

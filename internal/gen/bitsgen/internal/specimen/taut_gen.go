@@ -13,6 +13,47 @@ import (
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *Player) AppendBits(dst []byte) ([]byte, error) {
+	return bitpackwire.Inline(func() ([]byte, error) {
+		if v.WeaponID > 15 ||
+			v.TeamID > 3 ||
+			v.Health > 511 ||
+			v.PosX < -2048 || v.PosX > 2047 ||
+			v.PosY < -2048 || v.PosY > 2047 ||
+			v.Score > 65535 {
+			return refuseBitsPlayer(dst, v)
+		}
+		return binary.LittleEndian.AppendUint64(dst, bitpackwire.Bit(v.IsAlive)|
+			uint64(v.WeaponID)<<1|
+			uint64(v.TeamID)<<5|
+			uint64(v.Health)<<7|
+			(uint64(v.PosX)&0xfff)<<16|
+			(uint64(v.PosY)&0xfff)<<28|
+			uint64(v.Rotation)<<40|
+			uint64(v.Score)<<48), nil
+	})
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *Player) DecodeBits(src []byte) (n int, err error) {
+	return bitpackwire.Inline(func() (int, error) {
+		if len(src) < 8 {
+			return 0, bitsRunPlayer.Refuse(src).Public("Player")
+		}
+		x := uint64(binary.LittleEndian.Uint16(src[0:2]))
+		v.IsAlive = x&0x1 != 0
+		v.WeaponID = uint8(x >> 1 & 0xf)
+		v.TeamID = uint8(x >> 5 & 0x3)
+		v.Health = uint16(x >> 7)
+		x = uint64(binary.LittleEndian.Uint32(src[2:6]))
+		v.PosX = int16(int64(x<<52) >> 52)
+		v.PosY = int16(int64(x<<40) >> 52)
+		v.Rotation = src[5]
+		v.Score = uint32(binary.LittleEndian.Uint16(src[6:8]))
+		return 8, nil
+	})
+}
+
+func refuseBitsPlayer(dst []byte, v *Player) ([]byte, error) {
 	if v.WeaponID > 15 {
 		return dst, bitpackwire.Overflow(v.WeaponID, 0, 15).In("WeaponID").Public("Player")
 	}
@@ -28,35 +69,7 @@ func (v *Player) AppendBits(dst []byte) ([]byte, error) {
 	if v.PosY < -2048 || v.PosY > 2047 {
 		return dst, bitpackwire.Overflow(v.PosY, -2048, 2047).In("PosY").Public("Player")
 	}
-	if v.Score > 65535 {
-		return dst, bitpackwire.Overflow(v.Score, 0, 65535).In("Score").Public("Player")
-	}
-	return binary.LittleEndian.AppendUint64(dst, bitpackwire.Bit(v.IsAlive)|
-		uint64(v.WeaponID)<<1|
-		uint64(v.TeamID)<<5|
-		uint64(v.Health)<<7|
-		(uint64(v.PosX)&0xfff)<<16|
-		(uint64(v.PosY)&0xfff)<<28|
-		uint64(v.Rotation)<<40|
-		uint64(v.Score)<<48), nil
-}
-
-// DecodeBits reads v from the start of src and returns the bytes that it took.
-func (v *Player) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 8 {
-		return 0, bitsRunPlayer.Refuse(src).Public("Player")
-	}
-	x := uint64(binary.LittleEndian.Uint16(src[0:2]))
-	v.IsAlive = x&0x1 != 0
-	v.WeaponID = uint8(x >> 1 & 0xf)
-	v.TeamID = uint8(x >> 5 & 0x3)
-	v.Health = uint16(x >> 7)
-	x = uint64(binary.LittleEndian.Uint32(src[2:6]))
-	v.PosX = int16(int64(x<<52) >> 52)
-	v.PosY = int16(int64(x<<40) >> 52)
-	v.Rotation = src[5]
-	v.Score = uint32(binary.LittleEndian.Uint16(src[6:8]))
-	return 8, nil
+	return dst, bitpackwire.Overflow(v.Score, 0, 65535).In("Score").Public("Player")
 }
 
 var bitsRunPlayer = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
