@@ -14,8 +14,8 @@ TEXT ·unpackValue(SB), NOSPLIT, $0-24
 	MOVQ     Program_native+nativeProgram_unpackAtOnce+0(AX), BX
 	TESTQ    BX, BX
 	JZ       steps
-	VMOVQ    (DX), X0
 	MOVL     unpackStep_from+window_tail+0(BX), AX
+	VMOVQ    (DX), X0
 	VMOVHPS  (DX)(AX*1), X0, X0
 	VPSHUFB  unpackStep_oddShuffle+0(BX), X0, X1
 	VPSHUFB  unpackStep_evenShuffle+0(BX), X0, X0
@@ -25,9 +25,8 @@ TEXT ·unpackValue(SB), NOSPLIT, $0-24
 	VPAND    unpackStep_evenMask+0(BX), X0, X0
 	VPOR     X1, X0, X0
 	VPMINUB  unpackStep_ceiling+0(BX), X0, X0
-	VPXOR    unpackStep_sign+0(BX), X0, X0
 	VPADDQ   unpackStep_bias+0(BX), X0, X0
-	VPXOR    unpackStep_top+0(BX), X0, X0
+	VPXOR    unpackStep_bias+0(BX), X0, X0
 	VMOVDQU  X0, (CX)
 	RET
 
@@ -53,9 +52,8 @@ loaded:
 	VPAND    unpackStep_evenMask+0(AX), X0, X0
 	VPOR     X1, X0, X0
 	VPMINUB  unpackStep_ceiling+0(AX), X0, X0
-	VPXOR    unpackStep_sign+0(AX), X0, X0
 	VPADDQ   unpackStep_bias+0(AX), X0, X0
-	VPXOR    unpackStep_top+0(AX), X0, X0
+	VPXOR    unpackStep_bias+0(AX), X0, X0
 	MOVL     unpackStep_to+window_head+0(AX), BX
 	CMPL     unpackStep_to+window_width+0(AX), $0x10
 	JNE      storeNot16
@@ -145,9 +143,7 @@ step:
 	VBROADCASTI128 unpackStep_oddFactor+0(CX), Y4
 	VBROADCASTI128 unpackStep_oddMask+0(CX), Y5
 	VBROADCASTI128 unpackStep_ceiling+0(CX), Y6
-	VBROADCASTI128 unpackStep_sign+0(CX), Y7
-	VBROADCASTI128 unpackStep_bias+0(CX), Y8
-	VBROADCASTI128 unpackStep_top+0(CX), Y9
+	VBROADCASTI128 unpackStep_bias+0(CX), Y7
 	MOVQ           wire+16(FP), BX
 	MOVQ           vs+8(FP), SI
 	MOVQ           vs+8(FP), DI
@@ -162,22 +158,21 @@ step:
 	JNE            storeNot16
 
 pairs16:
-	VMOVDQU      (BX), X10
-	VINSERTI128  $0x01, (BX)(DX*1), Y10, Y10
+	VMOVDQU      (BX), X8
+	VINSERTI128  $0x01, (BX)(DX*1), Y8, Y8
 	LEAQ         (BX)(DX*2), BX
-	VPSHUFB      Y3, Y10, Y11
-	VPSHUFB      Y0, Y10, Y10
-	VPMULLW      Y4, Y11, Y11
-	VPMULHUW     Y1, Y10, Y10
-	VPAND        Y5, Y11, Y11
-	VPAND        Y2, Y10, Y10
-	VPOR         Y11, Y10, Y10
-	VPMINUB      Y6, Y10, Y10
-	VPXOR        Y7, Y10, Y10
-	VPADDQ       Y8, Y10, Y10
-	VPXOR        Y9, Y10, Y10
-	VMOVDQU      X10, (SI)
-	VEXTRACTI128 $0x01, Y10, (SI)(AX*1)
+	VPSHUFB      Y3, Y8, Y9
+	VPSHUFB      Y0, Y8, Y8
+	VPMULLW      Y4, Y9, Y9
+	VPMULHUW     Y1, Y8, Y8
+	VPAND        Y5, Y9, Y9
+	VPAND        Y2, Y8, Y8
+	VPOR         Y9, Y8, Y8
+	VPMINUB      Y6, Y8, Y8
+	VPADDQ       Y7, Y8, Y8
+	VPXOR        Y7, Y8, Y8
+	VMOVDQU      X8, (SI)
+	VEXTRACTI128 $0x01, Y8, (SI)(AX*1)
 	LEAQ         (SI)(AX*2), SI
 	SUBQ         $0x02, R8
 	JNZ          pairs16
@@ -188,25 +183,24 @@ storeNot16:
 	JNE  storeNot8
 
 pairs8:
-	VMOVDQU      (BX), X12
-	VINSERTI128  $0x01, (BX)(DX*1), Y12, Y12
+	VMOVDQU      (BX), X10
+	VINSERTI128  $0x01, (BX)(DX*1), Y10, Y10
 	LEAQ         (BX)(DX*2), BX
-	VPSHUFB      Y3, Y12, Y11
-	VPSHUFB      Y0, Y12, Y12
-	VPMULLW      Y4, Y11, Y11
-	VPMULHUW     Y1, Y12, Y12
-	VPAND        Y5, Y11, Y11
-	VPAND        Y2, Y12, Y12
-	VPOR         Y11, Y12, Y12
-	VPMINUB      Y6, Y12, Y12
-	VPXOR        Y7, Y12, Y12
-	VPADDQ       Y8, Y12, Y12
-	VPXOR        Y9, Y12, Y12
-	VMOVQ        X12, (SI)
-	VMOVHPS      X12, (DI)
-	VEXTRACTI128 $0x01, Y12, X12
-	VMOVQ        X12, (SI)(AX*1)
-	VMOVHPS      X12, (DI)(AX*1)
+	VPSHUFB      Y3, Y10, Y9
+	VPSHUFB      Y0, Y10, Y10
+	VPMULLW      Y4, Y9, Y9
+	VPMULHUW     Y1, Y10, Y10
+	VPAND        Y5, Y9, Y9
+	VPAND        Y2, Y10, Y10
+	VPOR         Y9, Y10, Y10
+	VPMINUB      Y6, Y10, Y10
+	VPADDQ       Y7, Y10, Y10
+	VPXOR        Y7, Y10, Y10
+	VMOVQ        X10, (SI)
+	VMOVHPS      X10, (DI)
+	VEXTRACTI128 $0x01, Y10, X10
+	VMOVQ        X10, (SI)(AX*1)
+	VMOVHPS      X10, (DI)(AX*1)
 	LEAQ         (DI)(AX*2), DI
 	LEAQ         (SI)(AX*2), SI
 	SUBQ         $0x02, R8
@@ -218,25 +212,24 @@ storeNot8:
 	JNE  storeNot4
 
 pairs4:
-	VMOVDQU      (BX), X13
-	VINSERTI128  $0x01, (BX)(DX*1), Y13, Y13
+	VMOVDQU      (BX), X11
+	VINSERTI128  $0x01, (BX)(DX*1), Y11, Y11
 	LEAQ         (BX)(DX*2), BX
-	VPSHUFB      Y3, Y13, Y11
-	VPSHUFB      Y0, Y13, Y13
-	VPMULLW      Y4, Y11, Y11
-	VPMULHUW     Y1, Y13, Y13
-	VPAND        Y5, Y11, Y11
-	VPAND        Y2, Y13, Y13
-	VPOR         Y11, Y13, Y13
-	VPMINUB      Y6, Y13, Y13
-	VPXOR        Y7, Y13, Y13
-	VPADDQ       Y8, Y13, Y13
-	VPXOR        Y9, Y13, Y13
-	VPEXTRD      $0x00, X13, (SI)
-	VPEXTRD      $0x02, X13, (DI)
-	VEXTRACTI128 $0x01, Y13, X13
-	VPEXTRD      $0x00, X13, (SI)(AX*1)
-	VPEXTRD      $0x02, X13, (DI)(AX*1)
+	VPSHUFB      Y3, Y11, Y9
+	VPSHUFB      Y0, Y11, Y11
+	VPMULLW      Y4, Y9, Y9
+	VPMULHUW     Y1, Y11, Y11
+	VPAND        Y5, Y9, Y9
+	VPAND        Y2, Y11, Y11
+	VPOR         Y9, Y11, Y11
+	VPMINUB      Y6, Y11, Y11
+	VPADDQ       Y7, Y11, Y11
+	VPXOR        Y7, Y11, Y11
+	VPEXTRD      $0x00, X11, (SI)
+	VPEXTRD      $0x02, X11, (DI)
+	VEXTRACTI128 $0x01, Y11, X11
+	VPEXTRD      $0x00, X11, (SI)(AX*1)
+	VPEXTRD      $0x02, X11, (DI)(AX*1)
 	LEAQ         (DI)(AX*2), DI
 	LEAQ         (SI)(AX*2), SI
 	SUBQ         $0x02, R8
@@ -248,25 +241,24 @@ storeNot4:
 	JNE  storeNot2
 
 pairs2:
-	VMOVDQU      (BX), X14
-	VINSERTI128  $0x01, (BX)(DX*1), Y14, Y14
+	VMOVDQU      (BX), X12
+	VINSERTI128  $0x01, (BX)(DX*1), Y12, Y12
 	LEAQ         (BX)(DX*2), BX
-	VPSHUFB      Y3, Y14, Y11
-	VPSHUFB      Y0, Y14, Y14
-	VPMULLW      Y4, Y11, Y11
-	VPMULHUW     Y1, Y14, Y14
-	VPAND        Y5, Y11, Y11
-	VPAND        Y2, Y14, Y14
-	VPOR         Y11, Y14, Y14
-	VPMINUB      Y6, Y14, Y14
-	VPXOR        Y7, Y14, Y14
-	VPADDQ       Y8, Y14, Y14
-	VPXOR        Y9, Y14, Y14
-	VPEXTRW      $0x00, X14, (SI)
-	VPEXTRW      $0x04, X14, (DI)
-	VEXTRACTI128 $0x01, Y14, X14
-	VPEXTRW      $0x00, X14, (SI)(AX*1)
-	VPEXTRW      $0x04, X14, (DI)(AX*1)
+	VPSHUFB      Y3, Y12, Y9
+	VPSHUFB      Y0, Y12, Y12
+	VPMULLW      Y4, Y9, Y9
+	VPMULHUW     Y1, Y12, Y12
+	VPAND        Y5, Y9, Y9
+	VPAND        Y2, Y12, Y12
+	VPOR         Y9, Y12, Y12
+	VPMINUB      Y6, Y12, Y12
+	VPADDQ       Y7, Y12, Y12
+	VPXOR        Y7, Y12, Y12
+	VPEXTRW      $0x00, X12, (SI)
+	VPEXTRW      $0x04, X12, (DI)
+	VEXTRACTI128 $0x01, Y12, X12
+	VPEXTRW      $0x00, X12, (SI)(AX*1)
+	VPEXTRW      $0x04, X12, (DI)(AX*1)
 	LEAQ         (DI)(AX*2), DI
 	LEAQ         (SI)(AX*2), SI
 	SUBQ         $0x02, R8
@@ -275,25 +267,24 @@ pairs2:
 
 storeNot2:
 pairs1:
-	VMOVDQU      (BX), X15
-	VINSERTI128  $0x01, (BX)(DX*1), Y15, Y15
+	VMOVDQU      (BX), X13
+	VINSERTI128  $0x01, (BX)(DX*1), Y13, Y13
 	LEAQ         (BX)(DX*2), BX
-	VPSHUFB      Y3, Y15, Y11
-	VPSHUFB      Y0, Y15, Y15
-	VPMULLW      Y4, Y11, Y11
-	VPMULHUW     Y1, Y15, Y15
-	VPAND        Y5, Y11, Y11
-	VPAND        Y2, Y15, Y15
-	VPOR         Y11, Y15, Y15
-	VPMINUB      Y6, Y15, Y15
-	VPXOR        Y7, Y15, Y15
-	VPADDQ       Y8, Y15, Y15
-	VPXOR        Y9, Y15, Y15
-	VPEXTRB      $0x00, X15, (SI)
-	VPEXTRB      $0x08, X15, (DI)
-	VEXTRACTI128 $0x01, Y15, X15
-	VPEXTRB      $0x00, X15, (SI)(AX*1)
-	VPEXTRB      $0x08, X15, (DI)(AX*1)
+	VPSHUFB      Y3, Y13, Y9
+	VPSHUFB      Y0, Y13, Y13
+	VPMULLW      Y4, Y9, Y9
+	VPMULHUW     Y1, Y13, Y13
+	VPAND        Y5, Y9, Y9
+	VPAND        Y2, Y13, Y13
+	VPOR         Y9, Y13, Y13
+	VPMINUB      Y6, Y13, Y13
+	VPADDQ       Y7, Y13, Y13
+	VPXOR        Y7, Y13, Y13
+	VPEXTRB      $0x00, X13, (SI)
+	VPEXTRB      $0x08, X13, (DI)
+	VEXTRACTI128 $0x01, Y13, X13
+	VPEXTRB      $0x00, X13, (SI)(AX*1)
+	VPEXTRB      $0x08, X13, (DI)(AX*1)
 	LEAQ         (DI)(AX*2), DI
 	LEAQ         (SI)(AX*2), SI
 	SUBQ         $0x02, R8
@@ -318,14 +309,26 @@ TEXT ·packValue(SB), NOSPLIT, $0-25
 	MOVQ    Program_native+nativeProgram_packAtOnce+0(AX), BX
 	TESTQ   BX, BX
 	JZ      steps
-	VMOVQ   (CX), X0
 	MOVL    packStep_from+window_tail+0(BX), AX
+	VMOVQ   (CX), X0
 	VMOVHPS (CX)(AX*1), X0, X0
-	VPAND   packStep_signed+0(BX), X0, X1
-	VPADDQ  X1, X1, X1
-	VPXOR   X0, X1, X1
+	VPXOR   packStep_bias+0(BX), X0, X1
+	VPSUBQ  packStep_bias+0(BX), X1, X1
 	VPTEST  packStep_excess+0(BX), X1
 	JNZ     overflow
+	CMPB    packStep_inOrder+0(BX), $0x00
+	JE      shuffleAtOnce
+	MOVQ    (CX), SI
+	MOVQ    (CX)(AX*1), AX
+	PEXTQ   packStep_mask+0(BX), SI, SI
+	PEXTQ   packStep_mask+8(BX), AX, AX
+	IMULQ   packStep_factor+8(BX), AX
+	ORQ     AX, SI
+	MOVQ    SI, (DX)
+	MOVB    $0x01, fits+24(FP)
+	RET
+
+shuffleAtOnce:
 	VPSHUFB packStep_shuffle+0(BX), X0, X0
 	VMOVQ   X0, AX
 	VPEXTRQ $0x01, X0, CX
@@ -334,15 +337,12 @@ TEXT ·packValue(SB), NOSPLIT, $0-25
 	IMULQ   packStep_factor+8(BX), CX
 	ORQ     CX, AX
 	CMPB    packStep_swap+0(BX), $0x00
-	JNE     swapAtOnce
-	MOVQ    AX, (DX)
-	MOVB    $0x01, fits+24(FP)
-	RET
+	JE      littleAtOnce
+	BSWAPQ  AX
 
-swapAtOnce:
-	BSWAPQ AX
-	MOVQ   AX, (DX)
-	MOVB   $0x01, fits+24(FP)
+littleAtOnce:
+	MOVQ AX, (DX)
+	MOVB $0x01, fits+24(FP)
 	RET
 
 steps:
@@ -360,9 +360,8 @@ step:
 	VMOVHPS (CX)(DI*1), X0, X0
 
 loaded:
-	VPAND   packStep_signed+0(AX), X0, X1
-	VPADDQ  X1, X1, X1
-	VPXOR   X0, X1, X1
+	VPXOR   packStep_bias+0(AX), X0, X1
+	VPSUBQ  packStep_bias+0(AX), X1, X1
 	VPTEST  packStep_excess+0(AX), X1
 	JNZ     overflow
 	VPSHUFB packStep_shuffle+0(AX), X0, X0
@@ -486,7 +485,7 @@ aimed:
 	MOVQ           packStep_mask+8(BX), R11
 	TZCNTQ         packStep_factor+8(BX), R12
 	VBROADCASTI128 packStep_shuffle+0(BX), Y1
-	VBROADCASTI128 packStep_signed+0(BX), Y2
+	VBROADCASTI128 packStep_bias+0(BX), Y2
 	VPXOR          Y0, Y0, Y0
 	CMPB           packStep_swap+0(BX), $0x00
 	JNE            big
@@ -498,9 +497,8 @@ aimed:
 littlePairs:
 	VMOVDQU     (SI), X3
 	VINSERTI128 $0x01, (SI)(DI*1), Y3, Y3
-	VPAND       Y2, Y3, Y4
-	VPADDQ      Y4, Y4, Y4
-	VPXOR       Y3, Y4, Y4
+	VPXOR       Y2, Y3, Y4
+	VPSUBQ      Y2, Y4, Y4
 	VPOR        Y4, Y0, Y0
 	VPSHUFB     Y1, Y3, Y3
 	VMOVDQA     Y3, (AX)
@@ -530,9 +528,8 @@ littleMerge:
 littleMergePairs:
 	VMOVDQU     (SI), X5
 	VINSERTI128 $0x01, (SI)(DI*1), Y5, Y5
-	VPAND       Y2, Y5, Y4
-	VPADDQ      Y4, Y4, Y4
-	VPXOR       Y5, Y4, Y4
+	VPXOR       Y2, Y5, Y4
+	VPSUBQ      Y2, Y4, Y4
 	VPOR        Y4, Y0, Y0
 	VPSHUFB     Y1, Y5, Y5
 	VMOVDQA     Y5, (AX)
@@ -568,9 +565,8 @@ big:
 bigPairs:
 	VMOVDQU     (SI), X6
 	VINSERTI128 $0x01, (SI)(DI*1), Y6, Y6
-	VPAND       Y2, Y6, Y4
-	VPADDQ      Y4, Y4, Y4
-	VPXOR       Y6, Y4, Y4
+	VPXOR       Y2, Y6, Y4
+	VPSUBQ      Y2, Y4, Y4
 	VPOR        Y4, Y0, Y0
 	VPSHUFB     Y1, Y6, Y6
 	VMOVDQA     Y6, (AX)
@@ -602,9 +598,8 @@ bigMerge:
 bigMergePairs:
 	VMOVDQU     (SI), X7
 	VINSERTI128 $0x01, (SI)(DI*1), Y7, Y7
-	VPAND       Y2, Y7, Y4
-	VPADDQ      Y4, Y4, Y4
-	VPXOR       Y7, Y4, Y4
+	VPXOR       Y2, Y7, Y4
+	VPSUBQ      Y2, Y4, Y4
 	VPOR        Y4, Y0, Y0
 	VPSHUFB     Y1, Y7, Y7
 	VMOVDQA     Y7, (AX)
@@ -642,9 +637,8 @@ inOrder:
 inOrderPairs:
 	VMOVDQU     (SI), X8
 	VINSERTI128 $0x01, (SI)(DI*1), Y8, Y8
-	VPAND       Y2, Y8, Y1
-	VPADDQ      Y1, Y1, Y1
-	VPXOR       Y8, Y1, Y1
+	VPXOR       Y2, Y8, Y1
+	VPSUBQ      Y2, Y1, Y1
 	VPOR        Y1, Y0, Y0
 	MOVQ        (SI), R10
 	PEXTQ       R9, R10, R10
@@ -672,9 +666,8 @@ inOrderMerge:
 inOrderMergePairs:
 	VMOVDQU     (SI), X9
 	VINSERTI128 $0x01, (SI)(DI*1), Y9, Y9
-	VPAND       Y2, Y9, Y1
-	VPADDQ      Y1, Y1, Y1
-	VPXOR       Y9, Y1, Y1
+	VPXOR       Y2, Y9, Y1
+	VPSUBQ      Y2, Y1, Y1
 	VPOR        Y1, Y0, Y0
 	MOVQ        (SI), R14
 	PEXTQ       R9, R14, R14

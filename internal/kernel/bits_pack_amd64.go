@@ -14,9 +14,9 @@ import (
 // squeezes out the bits that are not on the wire.
 type packStep struct {
 	shuffle vector
-	// A field fits if (x ^ (x&signed)<<1) & excess is zero: above its width an
-	// unsigned field has only zeros, and a signed one only copies of the bit below.
-	signed, excess vector
+	// (x ^ bias) - bias undoes the extension of signs: see signBias. The fields fit
+	// if that has no bit of excess. Only one that does not fit can borrow.
+	bias, excess vector
 
 	mask   [2]uint64 // for PEXT
 	factor [2]uint64 // 1 << the place of that lane's bits in the word
@@ -154,6 +154,6 @@ func (s *packStep) check(f *part) {
 	at, all := s.from.index(int(f.offset), int(f.size)), ones(8*int(f.size))
 	s.excess.set(at, all&^f.limit)
 	if f.kind == Signed {
-		s.signed.set(at, all>>1)
+		s.bias.set(at, signBias(int(f.width), int(f.size)))
 	}
 }

@@ -18,10 +18,8 @@ type unpackStep struct {
 	oddShuffle, oddFactor, oddMask    vector
 
 	ceiling vector // 1 for a bool, else 255
-	// ((x ^ sign) + bias) ^ top extends every sign at once. top is the highest
-	// bit of each signed field's memory and bias is top - sign, so that no sum
-	// carries into the next field.
-	sign, bias, top vector
+	// (x + bias) ^ bias extends every sign at once: see signBias.
+	bias vector
 
 	from, to window
 	last     bool
@@ -183,10 +181,7 @@ func (s *unpackStep) addField(at int, f placed, msbFirst bool) {
 	case Bool:
 		s.ceiling[at] = 1
 	case Signed:
-		sign, top := uint64(1)<<(f.Width-1), uint64(1)<<(8*f.Size-1)
-		s.sign.set(at, sign)
-		s.bias.set(at, top-sign)
-		s.top.set(at, top)
+		s.bias.set(at, signBias(f.Width, f.Size))
 	}
 }
 

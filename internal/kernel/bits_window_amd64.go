@@ -26,6 +26,11 @@ func (v *vector) set(i int, x uint64) {
 	}
 }
 
+// signBias returns the bits of a signed field from its sign up to, but without,
+// the highest of its size bytes. Adding it carries a set sign into that highest
+// bit and no further, so one wide addition serves all fields.
+func signBias(width, size int) uint64 { return 1<<(8*size-1) - 1<<(width-1) }
+
 // noBytes returns the shuffle whose result is all zeros.
 func noBytes() (v vector) {
 	for i := range v {

@@ -10,41 +10,59 @@ import (
 const maxBlockLength = 256
 
 // strayBits leaves in out what a packStep's excess is tested against.
-func (g generator) strayBits(x, signed, out operand.Op) {
-	g.VPAND(signed, x, out)
-	g.VPADDQ(out, out, out)
-	g.VPXOR(x, out, out)
+func (g generator) strayBits(x, bias, out operand.Op) {
+	g.VPXOR(bias, x, out)
+	g.VPSUBQ(bias, out, out)
 }
 
-// squeeze checks the fields in x, and returns the bits that each lane gives.
-func (g generator) squeeze(step record, x reg.Register) (low, high reg.GPVirtual) {
+// check jumps to the label "overflow" unless the fields in x fit.
+func (g generator) check(step record, x reg.Register) {
 	stray := g.XMM()
-	g.strayBits(x, step.field("signed"), stray)
+	g.strayBits(x, step.field("bias"), stray)
 	g.VPTEST(step.field("excess"), stray)
 	g.JNZ(label("overflow"))
+}
+
+// shuffledLanes puts the bytes of x in the order of the wire.
+func (g generator) shuffledLanes(step record, x reg.Register) (low, high reg.GPVirtual) {
 	g.VPSHUFB(step.field("shuffle"), x, x)
 	low, high = g.GP64(), g.GP64()
 	g.VMOVQ(x, low)
 	g.VPEXTRQ(operand.U8(1), x, high)
+	return low, high
+}
+
+// squeeze leaves the bits that each lane gives, those of high in their place.
+func (g generator) squeeze(step record, low, high reg.Register) {
 	g.PEXTQ(step.field("mask"), low, low)
 	g.PEXTQ(step.field("mask").Offset(8), high, high)
 	g.IMULQ(step.field("factor").Offset(8), high)
-	return low, high
 }
 
 func (g generator) packValue() {
 	g.function("packValue", "func(p, wire, v *byte) (fits bool)", attr.NOSPLIT)
 	p, v, wire := record{"Program", g.param("p")}, g.param("v"), g.param("wire")
 	step := g.firstStepOr("steps", p, "packAtOnce", "packStep")
-	low, high := g.squeeze(step, g.loadFirstWindow(step, v))
+	finish := func(word reg.Register) {
+		g.MOVQ(word, operand.Mem{Base: wire})
+		g.returnBool(1)
+	}
+	x, tail := g.loadFirstWindow(step, v)
+	g.check(step, x)
+	g.jumpUnless(step.field("inOrder"), "shuffleAtOnce")
+	low, high := g.load64(operand.Mem{Base: v}), g.load64(tail)
+	g.squeeze(step, low, high)
 	g.ORQ(high, low)
-	g.jumpIf(step.field("swap"), "swapAtOnce")
-	g.MOVQ(low, operand.Mem{Base: wire})
-	g.returnBool(1)
-	g.Label("swapAtOnce")
+	finish(low)
+
+	g.Label("shuffleAtOnce")
+	low, high = g.shuffledLanes(step, x)
+	g.squeeze(step, low, high)
+	g.ORQ(high, low)
+	g.jumpUnless(step.field("swap"), "littleAtOnce")
 	g.BSWAPQ(low)
-	g.MOVQ(low, operand.Mem{Base: wire})
-	g.returnBool(1)
+	g.Label("littleAtOnce")
+	finish(low)
 
 	g.Label("steps")
 	step = g.firstStepOr("portable", p, "packValue", "packStep")
@@ -52,7 +70,9 @@ func (g generator) packValue() {
 	g.XORL(word.As32(), word.As32())
 	g.Label("step")
 	x, narrowLoads := g.loadWindow(step, v)
-	low, high = g.squeeze(step, x)
+	g.check(step, x)
+	low, high = g.shuffledLanes(step, x)
+	g.squeeze(step, low, high)
 	g.IMULQ(step.field("factor"), low)
 	g.ORQ(low, word)
 	g.ORQ(high, word)
@@ -103,7 +123,7 @@ type packLoop struct {
 	from, stride, to, toStride, left reg.Register
 	scratch                          reg.Register // 32 aligned bytes, then the column of unfinished words
 	masks, shifts                    [2]reg.Register
-	shuffle, signed, stray           operand.Op
+	shuffle, bias, stray             operand.Op
 }
 
 // packBlock runs each step over the whole block, two values at a time. A word
@@ -131,7 +151,7 @@ func (g generator) packBlock() {
 		l.masks[i], l.shifts[i] = g.load64(step.field("mask").Offset(8*i)), g.GP64()
 		g.TZCNTQ(step.field("factor").Offset(8*i), l.shifts[i])
 	}
-	l.shuffle, l.signed = g.broadcast(step, "shuffle"), g.broadcast(step, "signed")
+	l.shuffle, l.bias = g.broadcast(step, "shuffle"), g.broadcast(step, "bias")
 	g.VPXOR(l.stray, l.stray, l.stray)
 
 	g.jumpIf(step.field("swap"), "big")
@@ -163,7 +183,7 @@ func (g generator) packPairs(name string, step record, l packLoop, order string,
 	}
 	g.Label(name)
 	y, stray := g.loadPair(l.from, l.stride), g.YMM()
-	g.strayBits(y, l.signed, stray)
+	g.strayBits(y, l.bias, stray)
 	g.VPOR(stray, l.stray, l.stray)
 	sources := [2]operand.Mem{{Base: l.from}, indexed(l.from, l.stride)}
 	if order != "inOrder" {

@@ -9,8 +9,7 @@ import (
 )
 
 var unpackVectors = []string{
-	"evenShuffle", "evenFactor", "evenMask", "oddShuffle", "oddFactor", "oddMask",
-	"ceiling", "sign", "bias", "top",
+	"evenShuffle", "evenFactor", "evenMask", "oddShuffle", "oddFactor", "oddMask", "ceiling", "bias",
 }
 
 // spread turns the wire bytes in x into fields.
@@ -23,9 +22,8 @@ func (g generator) spread(x, odd reg.Register, vectors map[string]operand.Op) {
 	g.VPAND(vectors["evenMask"], x, x)
 	g.VPOR(odd, x, x)
 	g.VPMINUB(vectors["ceiling"], x, x)
-	g.VPXOR(vectors["sign"], x, x)
 	g.VPADDQ(vectors["bias"], x, x)
-	g.VPXOR(vectors["top"], x, x)
+	g.VPXOR(vectors["bias"], x, x)
 }
 
 func inMemory(step record) map[string]operand.Op {
@@ -40,7 +38,7 @@ func (g generator) unpackValue() {
 	g.function("unpackValue", "func(p, v, wire *byte)", attr.NOSPLIT)
 	p, v, wire := record{"Program", g.param("p")}, g.param("v"), g.param("wire")
 	step := g.firstStepOr("steps", p, "unpackAtOnce", "unpackStep")
-	x := g.loadFirstWindow(step, wire)
+	x, _ := g.loadFirstWindow(step, wire)
 	g.spread(x, g.XMM(), inMemory(step))
 	g.VMOVDQU(x, operand.Mem{Base: v})
 	g.RET()
