@@ -16,9 +16,10 @@ type Codec[T any] struct{ codec codec }
 
 // codec is the part of a Codec that does not depend on T.
 type codec struct {
-	packer   *kernel.Program // nil unless one kernel call does a whole value
-	unpacker *kernel.Program // also nil if Strict has bits to check
-	size     int             // what they read and write
+	word     *kernel.WordPacker // of packer, if it has one
+	packer   *kernel.Program    // nil unless one kernel call does a whole value
+	unpacker *kernel.Program    // also nil if Strict has bits to check
+	size     int                // what they read and write
 	message  *message
 	options  options.Set
 }
@@ -30,11 +31,18 @@ func For[T any](opts ...taut.Option) (*Codec[T], error) {
 	if m.refusal != nil {
 		return nil, m.public(m.refusal)
 	}
-	c := codec{packer: m.program, unpacker: m.program, size: m.size, message: m, options: options.Resolve(opts)}
-	if m.program != nil && c.options.Strict && (m.plan.whole.reserved || m.plan.Bits%8 != 0) {
-		c.unpacker = nil
+	return &Codec[T]{m.codec(options.Resolve(opts))}, nil
+}
+
+func (m *message) codec(o options.Set) codec {
+	c := codec{packer: m.program, unpacker: m.program, size: m.size, message: m, options: o}
+	if m.program != nil {
+		c.word = m.program.WordPacker()
+		if o.Strict && (m.plan.whole.reserved || m.plan.Bits%8 != 0) {
+			c.unpacker = nil
+		}
 	}
-	return &Codec[T]{c}, nil
+	return c
 }
 
 // The methods below take any layout, and find the field that made a kernel fail.

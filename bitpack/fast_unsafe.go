@@ -1,6 +1,7 @@
 package bitpack
 
 import (
+	"encoding/binary"
 	"slices"
 	"unsafe"
 
@@ -15,14 +16,7 @@ import (
 // returns dst at its old length.
 func Append(dst []byte, v any) ([]byte, error) {
 	if m := messages[top].LoadFor(v); m != nil && m.program != nil {
-		if at := typecache.PointerIn(v); at != nil {
-			if cap(dst)-len(dst) < m.size {
-				dst = slices.Grow(dst, m.size)
-			}
-			if m.program.Pack(spare(dst), at) {
-				return dst[:len(dst)+m.size], nil
-			}
-		}
+		return m.plain.appendOne(dst, typecache.PointerIn(v))
 	}
 	return appendAny(dst, v)
 }
@@ -38,16 +32,15 @@ func unmarshalAny(src []byte, v any) error { return Config{}.Unmarshal(src, v) }
 // Unmarshal decodes the start of src into what v points to. It ignores bytes
 // that follow, since a header is usually followed by a payload.
 func Unmarshal(src []byte, v any) error {
-	_, err := inline.Call(func() (struct{}, error) {
+	return inline.One(func() error {
 		if m := messages[top].LoadFor(v); m != nil && m.program != nil && len(src) >= m.size {
 			if at := typecache.PointerIn(v); at != nil {
 				m.program.Unpack(at, unsafe.SliceData(src))
-				return struct{}{}, nil
+				return nil
 			}
 		}
-		return struct{}{}, unmarshalAny(src, v)
+		return unmarshalAny(src, v)
 	})
-	return err
 }
 
 // Append appends the bits of v to dst, padded with zeros to a whole byte. On an
@@ -57,7 +50,13 @@ func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) {
 }
 
 func (c *codec) appendOne(dst []byte, v unsafe.Pointer) ([]byte, error) {
-	return inline.Call(func() ([]byte, error) {
+	return inline.Two(func() ([]byte, error) {
+		if c.word != nil && v != nil && cap(dst)-len(dst) >= 8 {
+			if word, fits := c.word.Pack(v); fits {
+				binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Pointer(spare(dst)))[:], word)
+				return dst[:len(dst)+8], nil
+			}
+		}
 		n := len(dst) + c.size
 		if c.packer != nil && v != nil && uint(n) <= uint(cap(dst)) && c.packer.Pack(spare(dst), v) {
 			return dst[:n], nil
@@ -74,7 +73,7 @@ func (c *Codec[T]) Decode(src []byte, v *T) (n int, err error) {
 }
 
 func (c *codec) decodeOne(src []byte, v unsafe.Pointer) (int, error) {
-	return inline.Call(func() (int, error) {
+	return inline.Two(func() (int, error) {
 		if n := c.size; c.unpacker != nil && len(src) >= n && v != nil {
 			c.unpacker.Unpack(v, unsafe.SliceData(src))
 			return n, nil

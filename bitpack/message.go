@@ -25,6 +25,7 @@ type message struct {
 	// bytes. It is nil for any other.
 	program *kernel.Program
 	size    int
+	plain   codec // with no options, if there is a program
 
 	plan      *plan // of T, or nil
 	refusal   *fault.Fault
@@ -77,6 +78,7 @@ func newMessage(t reflect.Type, at place) *message {
 	m.plan, m.takesRest = planOf(root), root.TakesRest()
 	if m.plan.whole != nil && m.pointer && root.Bits <= 8*int64(t.Size()) {
 		m.program, m.size = m.plan.whole.program(0), int((root.Bits+7)/8)
+		m.plain = m.codec(options.Set{})
 	}
 	return m
 }

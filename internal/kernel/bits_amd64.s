@@ -300,52 +300,51 @@ done:
 	VZEROUPPER
 	RET
 
+// func packAtOnce(step *byte, v *byte) (word uint64, fits bool)
+// Requires: AVX, BMI2
+TEXT ·packAtOnce(SB), NOSPLIT, $0-25
+	MOVQ    step+0(FP), AX
+	MOVQ    v+8(FP), CX
+	MOVL    packStep_from+window_tail+0(AX), DX
+	VMOVQ   (CX), X0
+	VMOVHPS (CX)(DX*1), X0, X0
+	VPXOR   packStep_bias+0(AX), X0, X1
+	VPSUBQ  packStep_bias+0(AX), X1, X1
+	VPTEST  packStep_excess+0(AX), X1
+	SETEQ   fits+24(FP)
+	CMPB    packStep_inOrder+0(AX), $0x00
+	JE      shuffle
+	MOVQ    (CX), BX
+	MOVQ    (CX)(DX*1), CX
+	PEXTQ   packStep_mask+0(AX), BX, BX
+	PEXTQ   packStep_mask+8(AX), CX, CX
+	IMULQ   packStep_factor+8(AX), CX
+	ORQ     CX, BX
+	MOVQ    BX, word+16(FP)
+	RET
+
+shuffle:
+	VPSHUFB packStep_shuffle+0(AX), X0, X0
+	VMOVQ   X0, CX
+	VPEXTRQ $0x01, X0, DX
+	PEXTQ   packStep_mask+0(AX), CX, CX
+	PEXTQ   packStep_mask+8(AX), DX, DX
+	IMULQ   packStep_factor+8(AX), DX
+	ORQ     DX, CX
+	CMPB    packStep_swap+0(AX), $0x00
+	JE      little
+	BSWAPQ  CX
+
+little:
+	MOVQ CX, word+16(FP)
+	RET
+
 // func packValue(p *byte, wire *byte, v *byte) (fits bool)
 // Requires: AVX, BMI2, CMOV
 TEXT ·packValue(SB), NOSPLIT, $0-25
-	MOVQ    p+0(FP), AX
-	MOVQ    v+16(FP), CX
-	MOVQ    wire+8(FP), DX
-	MOVQ    Program_native+nativeProgram_packAtOnce+0(AX), BX
-	TESTQ   BX, BX
-	JZ      steps
-	MOVL    packStep_from+window_tail+0(BX), AX
-	VMOVQ   (CX), X0
-	VMOVHPS (CX)(AX*1), X0, X0
-	VPXOR   packStep_bias+0(BX), X0, X1
-	VPSUBQ  packStep_bias+0(BX), X1, X1
-	VPTEST  packStep_excess+0(BX), X1
-	JNZ     overflow
-	CMPB    packStep_inOrder+0(BX), $0x00
-	JE      shuffleAtOnce
-	MOVQ    (CX), SI
-	MOVQ    (CX)(AX*1), AX
-	PEXTQ   packStep_mask+0(BX), SI, SI
-	PEXTQ   packStep_mask+8(BX), AX, AX
-	IMULQ   packStep_factor+8(BX), AX
-	ORQ     AX, SI
-	MOVQ    SI, (DX)
-	MOVB    $0x01, fits+24(FP)
-	RET
-
-shuffleAtOnce:
-	VPSHUFB packStep_shuffle+0(BX), X0, X0
-	VMOVQ   X0, AX
-	VPEXTRQ $0x01, X0, CX
-	PEXTQ   packStep_mask+0(BX), AX, AX
-	PEXTQ   packStep_mask+8(BX), CX, CX
-	IMULQ   packStep_factor+8(BX), CX
-	ORQ     CX, AX
-	CMPB    packStep_swap+0(BX), $0x00
-	JE      littleAtOnce
-	BSWAPQ  AX
-
-littleAtOnce:
-	MOVQ AX, (DX)
-	MOVB $0x01, fits+24(FP)
-	RET
-
-steps:
+	MOVQ  p+0(FP), AX
+	MOVQ  v+16(FP), CX
+	MOVQ  wire+8(FP), DX
 	MOVQ  Program_native+nativeProgram_packValue+0(AX), AX
 	TESTQ AX, AX
 	JZ    portable

@@ -46,6 +46,13 @@ func (p *Program) Unpack(v unsafe.Pointer, wire *byte) { unpackValue(p, v, wire)
 // whether every field fitted. If not, the bytes mean nothing.
 func (p *Program) Pack(wire *byte, v unsafe.Pointer) bool { return packValue(p, wire, v) }
 
+// WordPacker returns a quicker way to do Pack, or nil.
+func (p *Program) WordPacker() *WordPacker { return p.native.packAtOnce }
+
+// Pack returns the wire bytes of the value at v as a little-endian number, and
+// whether every field fitted.
+func (w *WordPacker) Pack(v unsafe.Pointer) (word uint64, fits bool) { return packAtOnce(w, v) }
+
 // UnpackSlice fills the n values at vs from the n*Size bytes at wire.
 func (p *Program) UnpackSlice(vs unsafe.Pointer, wire *byte, n int) {
 	if p.size == 0 {

@@ -22,7 +22,7 @@ type nativeProgram struct {
 	// The same again, if it is one step of the widest loads and stores from the
 	// start of both buffers. That needs no loop, and next to no offsets.
 	unpackAtOnce *unpackStep
-	packAtOnce   *packStep
+	packAtOnce   *WordPacker
 
 	// For a slice, with loads and stores of a fixed width that may reach into
 	// the values that follow: so many of the last are left out.
@@ -32,6 +32,9 @@ type nativeProgram struct {
 
 	blockLength int
 }
+
+// A WordPacker packs a layout of eight bytes in one step.
+type WordPacker packStep
 
 const (
 	// maxBlockLength bounds the scratch column in packBlock's frame, and the time
@@ -61,7 +64,7 @@ func (np *nativeProgram) compile(l Layout, p *Program) {
 	if hasFastPEXT() {
 		np.packValue = &planPack(p, l.Type.Align(), p.stride)[0]
 		if s := np.packValue; s.last && s.from.isFirst(laneSize) && s.to.isFirst(laneSize) {
-			np.packAtOnce = s
+			np.packAtOnce = (*WordPacker)(s)
 		}
 		np.packBlock = &planPack(p, l.Type.Align(), unbounded)[0]
 		np.packSpare = max(ceilDiv(windowSize-1, p.stride), ceilDiv(-p.size&7, p.size))
@@ -122,6 +125,9 @@ func unpackValue(p *Program, v unsafe.Pointer, wire *byte)
 
 //go:noescape
 func packValue(p *Program, wire *byte, v unsafe.Pointer) (fits bool)
+
+//go:noescape
+func packAtOnce(step *WordPacker, v unsafe.Pointer) (word uint64, fits bool)
 
 // unpackBlock and packBlock take an even n from 2 to maxBlockLength.
 

@@ -4,7 +4,12 @@ package kernel
 
 import "unsafe"
 
-type nativeProgram struct{}
+type nativeProgram struct{ packAtOnce *WordPacker }
+
+// A WordPacker packs a layout of eight bytes in one step. Only assembly has any.
+type WordPacker struct{}
+
+func packAtOnce(*WordPacker, unsafe.Pointer) (word uint64, fits bool) { return 0, false }
 
 func (*nativeProgram) compile(Layout, *Program) {}
 

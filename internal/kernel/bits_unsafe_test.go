@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
@@ -173,6 +174,15 @@ func (c trial) check(t *testing.T, p *Program, memoryBuffer, wireBuffer func(con
 		run(i, i+1,
 			func(memory, wire []byte) { p.Unpack(pointer(memory), unsafe.SliceData(wire)) },
 			func(wire, memory []byte) bool { return p.Pack(unsafe.SliceData(wire), pointer(memory)) })
+		if w := p.WordPacker(); w != nil {
+			run(i, i+1,
+				func(memory, wire []byte) { p.Unpack(pointer(memory), unsafe.SliceData(wire)) },
+				func(wire, memory []byte) bool {
+					word, fits := w.Pack(pointer(memory))
+					binary.LittleEndian.PutUint64(wire, word)
+					return fits
+				})
+		}
 	}
 }
 
@@ -219,6 +229,11 @@ func TestOneStrayBitIsAnOverflow(t *testing.T) {
 			m.SetUint(m.Uint() ^ 1<<bit)
 			if p.Pack(&c.wire[0], pointer(value)) || p.PackSlice(&c.wire[0], pointer(c.values), c.n) {
 				t.Fatalf("%+v: %#x fitted in %+v", c.Layout, m.Uint(), f)
+			}
+			if w := p.WordPacker(); w != nil {
+				if _, fits := w.Pack(pointer(value)); fits {
+					t.Fatalf("%+v: %#x fitted in %+v of a word", c.Layout, m.Uint(), f)
+				}
 			}
 			m.SetUint(m.Uint() ^ 1<<bit)
 		}

@@ -26,6 +26,7 @@ func main() {
 	g.ConstraintExpr("!purego")
 	g.unpackValue()
 	g.unpackBlock()
+	g.packAtOnce()
 	g.packValue()
 	g.packBlock()
 	g.cpuid()

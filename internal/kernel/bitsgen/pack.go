@@ -15,12 +15,11 @@ func (g generator) strayBits(x, bias, out operand.Op) {
 	g.VPSUBQ(bias, out, out)
 }
 
-// check jumps to the label "overflow" unless the fields in x fit.
+// check sets the zero flag if the fields in x fit.
 func (g generator) check(step record, x reg.Register) {
 	stray := g.XMM()
 	g.strayBits(x, step.field("bias"), stray)
 	g.VPTEST(step.field("excess"), stray)
-	g.JNZ(label("overflow"))
 }
 
 // shuffledLanes puts the bytes of x in the order of the wire.
@@ -39,39 +38,41 @@ func (g generator) squeeze(step record, low, high reg.Register) {
 	g.IMULQ(step.field("factor").Offset(8), high)
 }
 
-func (g generator) packValue() {
-	g.function("packValue", "func(p, wire, v *byte) (fits bool)", attr.NOSPLIT)
-	p, v, wire := record{"Program", g.param("p")}, g.param("v"), g.param("wire")
-	step := g.firstStepOr("steps", p, "packAtOnce", "packStep")
-	finish := func(word reg.Register) {
-		g.MOVQ(word, operand.Mem{Base: wire})
-		g.returnBool(1)
-	}
+func (g generator) packAtOnce() {
+	g.function("packAtOnce", "func(step, v *byte) (word uint64, fits bool)", attr.NOSPLIT)
+	step, v := record{"packStep", g.param("step")}, g.param("v")
 	x, tail := g.loadFirstWindow(step, v)
 	g.check(step, x)
-	g.jumpUnless(step.field("inOrder"), "shuffleAtOnce")
+	g.SETEQ(g.fits())
+	g.jumpUnless(step.field("inOrder"), "shuffle")
 	low, high := g.load64(operand.Mem{Base: v}), g.load64(tail)
 	g.squeeze(step, low, high)
 	g.ORQ(high, low)
-	finish(low)
+	g.Store(low, g.Return("word"))
+	g.RET()
 
-	g.Label("shuffleAtOnce")
+	g.Label("shuffle")
 	low, high = g.shuffledLanes(step, x)
 	g.squeeze(step, low, high)
 	g.ORQ(high, low)
-	g.jumpUnless(step.field("swap"), "littleAtOnce")
+	g.jumpUnless(step.field("swap"), "little")
 	g.BSWAPQ(low)
-	g.Label("littleAtOnce")
-	finish(low)
+	g.Label("little")
+	g.Store(low, g.Return("word"))
+	g.RET()
+}
 
-	g.Label("steps")
-	step = g.firstStepOr("portable", p, "packValue", "packStep")
+func (g generator) packValue() {
+	g.function("packValue", "func(p, wire, v *byte) (fits bool)", attr.NOSPLIT)
+	p, v, wire := record{"Program", g.param("p")}, g.param("v"), g.param("wire")
+	step := g.firstStepOr("portable", p, "packValue", "packStep")
 	word := g.GP64()
 	g.XORL(word.As32(), word.As32())
 	g.Label("step")
 	x, narrowLoads := g.loadWindow(step, v)
 	g.check(step, x)
-	low, high = g.shuffledLanes(step, x)
+	g.JNZ(label("overflow"))
+	low, high := g.shuffledLanes(step, x)
 	g.squeeze(step, low, high)
 	g.IMULQ(step.field("factor"), low)
 	g.ORQ(low, word)
