@@ -38,8 +38,8 @@ func ExampleError() {
 
 func ExampleStrict() {
 	type Order struct {
-		ID    uint64   `json:"id,required"`
-		Items []string `json:"items,omitempty"`
+		ID    uint64   `msgpack:"id,required"`
+		Items []string `msgpack:"items,omitempty"`
 	}
 	data, err := msgpack.Marshal(Order{ID: 7, Items: []string{"axe"}})
 	if err != nil {

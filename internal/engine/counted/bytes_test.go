@@ -26,7 +26,7 @@ func TestGoldenBytes(t *testing.T) {
 		Name string
 	}
 	type options struct {
-		A int `json:"1,keyasint"`
+		A int `codec:"1,keyasint"`
 		B int `json:",omitempty"`
 		C int `json:",omitzero"`
 		D int `json:"-"`

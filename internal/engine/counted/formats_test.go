@@ -95,12 +95,13 @@ func zeroOf(v any) any {
 
 func deref(p any) any { return reflect.ValueOf(p).Elem().Interface() }
 
-func wantError(t testing.TB, err, sentinel error, path string) *taut.Error {
+// wantError returns the offset of err.
+func wantError(t testing.TB, err, sentinel error, path string) int64 {
 	t.Helper()
 	e, ok := errors.AsType[*taut.Error](err)
 	if !ok || !errors.Is(err, sentinel) || e.Path != path {
 		t.Errorf("got the error %v, want %q at %q", err, sentinel, path)
-		return &taut.Error{}
+		return 0
 	}
-	return e
+	return e.Offset
 }

@@ -134,8 +134,8 @@ func TestValuesThatDoNotFit(t *testing.T) {
 		}
 
 		b := f.bytes(t, []any{1, "x"})
-		if e := wantError(t, f.Unmarshal(b, new([]int)), taut.ErrMismatch, "[1]"); int(e.Offset) != len(b)-len(f.bytes(t, "x")) {
-			t.Errorf("the offset is %d in %x", e.Offset, b)
+		if offset := wantError(t, f.Unmarshal(b, new([]int)), taut.ErrMismatch, "[1]"); int(offset) != len(b)-len(f.bytes(t, "x")) {
+			t.Errorf("the offset is %d in %x", offset, b)
 		}
 		wantError(t, f.Unmarshal(append(b, b...), new(any)), taut.ErrTrailingData, "")
 		for _, target := range []any{nil, 5, (*int)(nil)} {
@@ -165,8 +165,8 @@ func TestTypesThatWouldLoseDataAreRefused(t *testing.T) {
 		"[0].Z": []any{struct{ Z complex64 }{}},
 	} {
 		out, err := msgpack.Append([]byte{1}, v)
-		if e := wantError(t, err, taut.ErrUnsupportedType, path); len(out) != 1 || e.Offset != -1 {
-			t.Errorf("%s: got %x at offset %d", path, out, e.Offset)
+		if offset := wantError(t, err, taut.ErrUnsupportedType, path); len(out) != 1 || offset != -1 {
+			t.Errorf("%s: got %x at offset %d", path, out, offset)
 		}
 	}
 	_, err := msgpack.For[struct{ F func() }]()

@@ -87,12 +87,12 @@ func TestDecoderCarriesOnOnlyAfterAWellFormedValue(t *testing.T) {
 	dec := msgpackFormat.decoder(bytes.NewReader(unhex("01 9201a178 9102 93c10000 03")))
 	var n int
 	var ns []int
-	if dec.Decode(&n) != nil || wantError(t, dec.Decode(&ns), taut.ErrMismatch, "[1]").Offset != 3 || dec.Decode(&ns) != nil || ns[0] != 2 {
+	if dec.Decode(&n) != nil || wantError(t, dec.Decode(&ns), taut.ErrMismatch, "[1]") != 3 || dec.Decode(&ns) != nil || ns[0] != 2 {
 		t.Errorf("got %d, %v", n, ns)
 	}
 	for range 2 {
-		if e := wantError(t, dec.Decode(&ns), taut.ErrSyntax, ""); e.Offset != 8 {
-			t.Errorf("got the offset %d", e.Offset)
+		if offset := wantError(t, dec.Decode(&ns), taut.ErrSyntax, ""); offset != 8 {
+			t.Errorf("got the offset %d", offset)
 		}
 	}
 }
