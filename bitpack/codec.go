@@ -16,12 +16,16 @@ type Codec[T any] struct{ codec codec }
 
 // codec is the part of a Codec that does not depend on T.
 type codec struct {
-	word     *kernel.WordPacker // of packer, if it has one
-	packer   *kernel.Program    // nil unless one kernel call does a whole value
-	unpacker *kernel.Program    // also nil if Strict has bits to check
-	size     int                // what they read and write
-	message  *message
-	options  options.Set
+	packer   *kernel.Program // nil unless one kernel call does a whole value
+	unpacker *kernel.Program // also nil if Strict has bits to check
+	size     int             // what they read and write
+
+	// Quicker twins of those two, which some layouts of eight bytes have.
+	wordPacker   *kernel.WordPacker
+	wordUnpacker *kernel.WordUnpacker
+
+	message *message
+	options options.Set
 }
 
 // For returns the Codec for T, or [taut.ErrUnsupportedType] with the field whose
@@ -37,9 +41,9 @@ func For[T any](opts ...taut.Option) (*Codec[T], error) {
 func (m *message) codec(o options.Set) codec {
 	c := codec{packer: m.program, unpacker: m.program, size: m.size, message: m, options: o}
 	if m.program != nil {
-		c.word = m.program.WordPacker()
+		c.wordPacker, c.wordUnpacker = m.program.WordPacker(), m.program.WordUnpacker()
 		if o.Strict && (m.plan.whole.reserved || m.plan.Bits%8 != 0) {
-			c.unpacker = nil
+			c.unpacker, c.wordUnpacker = nil, nil
 		}
 	}
 	return c

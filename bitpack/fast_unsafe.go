@@ -51,8 +51,8 @@ func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) {
 
 func (c *codec) appendOne(dst []byte, v unsafe.Pointer) ([]byte, error) {
 	return inline.Two(func() ([]byte, error) {
-		if c.word != nil && v != nil && cap(dst)-len(dst) >= 8 {
-			if word, fits := c.word.Pack(v); fits {
+		if c.wordPacker != nil && v != nil && cap(dst)-len(dst) >= 8 {
+			if word, fits := c.wordPacker.Pack(v); fits {
 				binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Pointer(spare(dst)))[:], word)
 				return dst[:len(dst)+8], nil
 			}
@@ -74,6 +74,10 @@ func (c *Codec[T]) Decode(src []byte, v *T) (n int, err error) {
 
 func (c *codec) decodeOne(src []byte, v unsafe.Pointer) (int, error) {
 	return inline.Two(func() (int, error) {
+		if c.wordUnpacker != nil && len(src) >= 8 && v != nil {
+			c.wordUnpacker.Unpack(v, binary.LittleEndian.Uint64(src))
+			return 8, nil
+		}
 		if n := c.size; c.unpacker != nil && len(src) >= n && v != nil {
 			c.unpacker.Unpack(v, unsafe.SliceData(src))
 			return n, nil

@@ -5,6 +5,25 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// func spreadWord(step *byte, v *byte, word uint64)
+// Requires: AVX
+TEXT ·spreadWord(SB), NOSPLIT, $0-24
+	MOVQ     step+0(FP), AX
+	MOVQ     v+8(FP), CX
+	VMOVQ    word+16(FP), X0
+	VPSHUFB  unpackStep_oddShuffle+0(AX), X0, X1
+	VPSHUFB  unpackStep_evenShuffle+0(AX), X0, X0
+	VPMULLW  unpackStep_oddFactor+0(AX), X1, X1
+	VPMULHUW unpackStep_evenFactor+0(AX), X0, X0
+	VPAND    unpackStep_oddMask+0(AX), X1, X1
+	VPAND    unpackStep_evenMask+0(AX), X0, X0
+	VPOR     X1, X0, X0
+	VPMINUB  unpackStep_ceiling+0(AX), X0, X0
+	VPADDQ   unpackStep_bias+0(AX), X0, X0
+	VPXOR    unpackStep_bias+0(AX), X0, X0
+	VMOVDQU  X0, (CX)
+	RET
+
 // func unpackValue(p *byte, v *byte, wire *byte)
 // Requires: AVX
 TEXT ·unpackValue(SB), NOSPLIT, $0-24

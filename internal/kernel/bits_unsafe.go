@@ -53,6 +53,12 @@ func (p *Program) WordPacker() *WordPacker { return p.native.packAtOnce }
 // whether every field fitted.
 func (w *WordPacker) Pack(v unsafe.Pointer) (word uint64, fits bool) { return packAtOnce(w, v) }
 
+// WordUnpacker returns a quicker way to do Unpack, or nil.
+func (p *Program) WordUnpacker() *WordUnpacker { return p.native.unpackWord }
+
+// Unpack fills the value at v from its wire bytes, given as a little-endian number.
+func (w *WordUnpacker) Unpack(v unsafe.Pointer, word uint64) { spreadWord(w, v, word) }
+
 // UnpackSlice fills the n values at vs from the n*Size bytes at wire.
 func (p *Program) UnpackSlice(vs unsafe.Pointer, wire *byte, n int) {
 	if p.size == 0 {

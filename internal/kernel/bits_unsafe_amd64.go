@@ -23,6 +23,7 @@ type nativeProgram struct {
 	// start of both buffers. That needs no loop, and next to no offsets.
 	unpackAtOnce *unpackStep
 	packAtOnce   *WordPacker
+	unpackWord   *WordUnpacker // unpackAtOnce, if the wire has eight bytes
 
 	// For a slice, with loads and stores of a fixed width that may reach into
 	// the values that follow: so many of the last are left out.
@@ -35,6 +36,9 @@ type nativeProgram struct {
 
 // A WordPacker packs a layout of eight bytes in one step.
 type WordPacker packStep
+
+// A WordUnpacker unpacks such a layout in one step.
+type WordUnpacker unpackStep
 
 const (
 	// maxBlockLength bounds the scratch column in packBlock's frame, and the time
@@ -57,6 +61,9 @@ func (np *nativeProgram) compile(l Layout, p *Program) {
 		np.unpackValue = &planUnpack(targets, p.size)[0]
 		if s := np.unpackValue; s.last && s.from.isFirst(laneSize) && s.to.isFirst(windowSize) {
 			np.unpackAtOnce = s
+			if p.size == laneSize {
+				np.unpackWord = (*WordUnpacker)(s)
+			}
 		}
 		np.unpackBlock = &planUnpack(targets, unbounded)[0]
 		np.unpackSpare = ceilDiv(windowSize-1, p.size)
@@ -125,6 +132,9 @@ func unpackValue(p *Program, v unsafe.Pointer, wire *byte)
 
 //go:noescape
 func packValue(p *Program, wire *byte, v unsafe.Pointer) (fits bool)
+
+//go:noescape
+func spreadWord(step *WordUnpacker, v unsafe.Pointer, word uint64)
 
 //go:noescape
 func packAtOnce(step *WordPacker, v unsafe.Pointer) (word uint64, fits bool)

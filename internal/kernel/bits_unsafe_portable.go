@@ -4,10 +4,18 @@ package kernel
 
 import "unsafe"
 
-type nativeProgram struct{ packAtOnce *WordPacker }
+type nativeProgram struct {
+	packAtOnce *WordPacker
+	unpackWord *WordUnpacker
+}
 
 // A WordPacker packs a layout of eight bytes in one step. Only assembly has any.
 type WordPacker struct{}
+
+// A WordUnpacker unpacks such a layout in one step.
+type WordUnpacker struct{}
+
+func spreadWord(*WordUnpacker, unsafe.Pointer, uint64) {}
 
 func packAtOnce(*WordPacker, unsafe.Pointer) (word uint64, fits bool) { return 0, false }
 

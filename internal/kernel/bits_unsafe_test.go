@@ -174,6 +174,11 @@ func (c trial) check(t *testing.T, p *Program, memoryBuffer, wireBuffer func(con
 		run(i, i+1,
 			func(memory, wire []byte) { p.Unpack(pointer(memory), unsafe.SliceData(wire)) },
 			func(wire, memory []byte) bool { return p.Pack(unsafe.SliceData(wire), pointer(memory)) })
+		if w := p.WordUnpacker(); w != nil {
+			run(i, i+1,
+				func(memory, wire []byte) { w.Unpack(pointer(memory), binary.LittleEndian.Uint64(wire)) },
+				func(wire, memory []byte) bool { return p.Pack(unsafe.SliceData(wire), pointer(memory)) })
+		}
 		if w := p.WordPacker(); w != nil {
 			run(i, i+1,
 				func(memory, wire []byte) { p.Unpack(pointer(memory), unsafe.SliceData(wire)) },

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/pass"
@@ -24,6 +25,7 @@ func main() {
 
 	g := generator{build.NewContext()}
 	g.ConstraintExpr("!purego")
+	g.spreadWord()
 	g.unpackValue()
 	g.unpackBlock()
 	g.packAtOnce()
@@ -69,8 +71,11 @@ func (g generator) returnBool(value uint8) {
 	g.RET()
 }
 
-func (g generator) fits() operand.Mem {
-	result, err := g.Return("fits").Resolve()
+func (g generator) fits() operand.Mem { return address(g.Return("fits")) }
+
+// address returns where an argument or result is on the stack.
+func address(c gotypes.Component) operand.Mem {
+	result, err := c.Resolve()
 	if err != nil {
 		panic(err)
 	}

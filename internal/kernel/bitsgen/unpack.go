@@ -34,6 +34,15 @@ func inMemory(step record) map[string]operand.Op {
 	return vectors
 }
 
+func (g generator) spreadWord() {
+	g.function("spreadWord", "func(step, v *byte, word uint64)", attr.NOSPLIT)
+	step, v, x := record{"unpackStep", g.param("step")}, g.param("v"), g.XMM()
+	g.VMOVQ(address(g.Param("word")), x)
+	g.spread(x, g.XMM(), inMemory(step))
+	g.VMOVDQU(x, operand.Mem{Base: v})
+	g.RET()
+}
+
 func (g generator) unpackValue() {
 	g.function("unpackValue", "func(p, v, wire *byte)", attr.NOSPLIT)
 	p, v, wire := record{"Program", g.param("p")}, g.param("v"), g.param("wire")
