@@ -48,11 +48,8 @@ func (d Decoder) OwnHook(v json.Unmarshaler) { d.walker.OwnHook(v) }
 // TextHook reads into v.
 func (d Decoder) TextHook(v encoding.TextUnmarshaler) { d.walker.TextHook(v) }
 
-// Any reads into what v points at, by reflection.
-func (d Decoder) Any(v any) { d.walker.Dynamic(v, false) }
-
-// Quoted is Any under the tag option "string".
-func (d Decoder) Quoted(v any) { d.walker.Dynamic(v, true) }
+// Any reads into the interface that v points at, by reflection.
+func (d Decoder) Any(v any) { d.walker.Dynamic(v) }
 
 // Keys finds the members of one struct type. It is filled at its first use, which
 // may come before the variables of the generated file are initialized.
@@ -89,6 +86,18 @@ func (d Decoder) Failed() bool { return d.walker.Failed() }
 // Field adds the step into a struct's field.
 func (d Decoder) Field(name string) { d.walker.Blame().Field(name) }
 
+type (
+	signed interface {
+		~int | ~int8 | ~int16 | ~int32 | ~int64
+	}
+	unsigned interface {
+		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+	}
+	numeric interface {
+		signed | unsigned | ~float32 | ~float64
+	}
+)
+
 // ReadBool reads into v.
 func ReadBool[T ~bool](d Decoder, v *T) {
 	if x, ok := d.walker.Bool(); ok {
@@ -97,14 +106,14 @@ func ReadBool[T ~bool](d Decoder, v *T) {
 }
 
 // ReadInt reads into v.
-func ReadInt[T ~int | ~int8 | ~int16 | ~int32 | ~int64](d Decoder, v *T) {
+func ReadInt[T signed](d Decoder, v *T) {
 	if x, ok := d.walker.Int(8 * int(sizeOf[T]())); ok {
 		*v = T(x)
 	}
 }
 
 // ReadUint reads into v.
-func ReadUint[T ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](d Decoder, v *T) {
+func ReadUint[T unsigned](d Decoder, v *T) {
 	if x, ok := d.walker.Uint(8 * int(sizeOf[T]())); ok {
 		*v = T(x)
 	}
@@ -138,11 +147,11 @@ func ReadNumber(d Decoder, v *json.Number) {
 	}
 }
 
-// ReadBytes reads base64, or an array, into v.
-func ReadBytes[S ~[]E, E ~uint8](d Decoder, v *S) {
-	if d.walker.Peek() == '"' {
-		d.walker.Base64(reinterpret[[]byte](v))
-	} else {
-		d.Any(v)
+// ReadBase64 reads into v if the next value is a string, and reports whether it is.
+func ReadBase64[S ~[]E, E ~uint8](d Decoder, v *S) bool {
+	if d.walker.Peek() != '"' {
+		return false
 	}
+	d.walker.Base64(reinterpret[[]byte](v))
+	return true
 }

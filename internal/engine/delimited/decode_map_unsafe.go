@@ -1,9 +1,11 @@
 package delimited
 
 import (
+	"encoding"
 	"encoding/json"
 	"unsafe"
 
+	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/schema/model"
 )
@@ -41,7 +43,7 @@ func (d *Decoder) mapAt(p *engine.Plan, ptr unsafe.Pointer) {
 			d.Repeated(start)
 		}
 		if d.Failed() {
-			blameKey(d.blame(culprit), p.KeyDecode, string(text))
+			BlameKey(d.blame(culprit), string(text), isInteger(p.KeyDecode))
 		}
 		if valid {
 			entry.Store(ptr)
@@ -58,11 +60,11 @@ func (d *Decoder) key(p *engine.Plan, ptr unsafe.Pointer, text []byte, start int
 	case model.String:
 		*(*string)(ptr) = d.Keep(text)
 	case model.OwnHook:
-		d.called(start, p.Key.Receiver(ptr).(json.Unmarshaler).UnmarshalJSON(d.RawKey(start)))
+		d.Called(start, p.Key.Receiver(ptr).(json.Unmarshaler).UnmarshalJSON(d.RawKey(start)))
 	case model.TextHook:
-		d.called(start, d.unmarshalText(p.Key, ptr, text))
+		d.Called(start, p.Key.Receiver(ptr).(encoding.TextUnmarshaler).UnmarshalText(text))
 	default:
-		n := d.KeyNumeral(text, start)
+		n := d.KeyNumeral(block.Borrow(text), start)
 		return storeNumeral(&n, p.KeyDecode, p.Key.Size, ptr)
 	}
 	return !d.Stopped()

@@ -11,11 +11,12 @@ import (
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/jsontoken"
+	"github.com/taut/taut/internal/typecache"
 )
 
 // Unmarshal reads src, which must be one value, through a pointer that is not nil.
 func (s *Settings) Unmarshal(src []byte, pointer any) *Failure {
-	_, f := s.decode(src, true, s.Plan(reflect.TypeOf(pointer)), reflect.ValueOf(pointer).UnsafePointer())
+	_, f := s.decode(src, true, s.planner().PlanFor(pointer), typecache.PointerIn(pointer))
 	return f
 }
 
@@ -148,7 +149,7 @@ func (d *Decoder) hook(p *engine.Plan, ptr unsafe.Pointer) {
 func (d *Decoder) OwnHook(v json.Unmarshaler) {
 	start := d.Pos()
 	if raw := d.Skip(); raw != nil {
-		d.called(start, v.UnmarshalJSON(raw))
+		d.Called(start, v.UnmarshalJSON(raw))
 	}
 }
 
@@ -156,12 +157,8 @@ func (d *Decoder) OwnHook(v json.Unmarshaler) {
 func (d *Decoder) TextHook(v encoding.TextUnmarshaler) {
 	start := d.Pos()
 	if text, ok := d.Text(); ok {
-		d.called(start, v.UnmarshalText(d.lend(text)))
+		d.Called(start, v.UnmarshalText(d.lend(text)))
 	}
-}
-
-func (d *Decoder) unmarshalText(p *engine.Plan, ptr unsafe.Pointer, text []byte) error {
-	return p.Receiver(ptr).(encoding.TextUnmarshaler).UnmarshalText(d.lend(text))
 }
 
 // lend returns text for a hook. Some hooks keep what they are given, which
@@ -255,7 +252,6 @@ func (d *Decoder) unusual(m *engine.Member, base unsafe.Pointer) {
 }
 
 func (d *Decoder) quoted(p *engine.Plan, ptr unsafe.Pointer) {
-	start := d.Pos()
 	q, ok := d.Quoted()
 	if !ok {
 		return
@@ -271,23 +267,16 @@ func (d *Decoder) quoted(p *engine.Plan, ptr unsafe.Pointer) {
 	}
 	switch p.Decode {
 	case model.OwnHook:
-		d.called(start, p.Receiver(ptr).(json.Unmarshaler).UnmarshalJSON(d.lend(q.Content)))
+		q.OwnHook(p.Receiver(ptr).(json.Unmarshaler))
 	case model.TextHook:
-		q.Content = d.lend(q.Content)
-		if text, ok := q.HookText(); ok {
-			d.called(start, d.unmarshalText(p, ptr, text))
-		}
+		q.TextHook(p.Receiver(ptr).(encoding.TextUnmarshaler))
 	case model.Bool:
 		if v, ok := q.Bool(); ok {
 			*(*bool)(ptr) = v
 		}
 	case model.String, model.Number:
-		read := q.Text
-		if p.Decode == model.Number {
-			read = q.Number
-		}
-		if text, ok := read(); ok {
-			*(*string)(ptr) = d.pool.String(text, d.Left()+len(text))
+		if v, ok := q.Keep(p.Decode == model.Number); ok {
+			*(*string)(ptr) = v
 		}
 	default:
 		n := q.Numeral()

@@ -117,8 +117,8 @@ func (d *Decoder) Keep(text []byte) string {
 	return d.pool.String(text, d.Left()>>1+len(text))
 }
 
-// called ends the decoding if the hook for the value at start has failed.
-func (d *Decoder) called(start int, err error) {
+// Called ends the decoding if the hook for the value at start has failed.
+func (d *Decoder) Called(start int, err error) {
 	if err != nil {
 		d.Abort(fault.Wrap(err, start))
 	}

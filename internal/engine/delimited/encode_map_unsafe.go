@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"unsafe"
 
-	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/schema/model"
@@ -88,7 +87,7 @@ func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 			b, f = e.value(b, p.Elem, entries.Value(i))
 		}
 		if f != nil {
-			blameKey(&f.Fault, p.KeyEncode, s.pairs[base+i].key)
+			BlameKey(&f.Fault, s.pairs[base+i].key, isInteger(p.KeyEncode))
 			return b, f
 		}
 	}
@@ -104,9 +103,11 @@ func isObject(p *engine.Plan, key model.Form) bool {
 	return key == model.String && p.Elem.IsAny && p.Key.Type == reflect.TypeFor[string]() && p.Elem.Type == reflect.TypeFor[any]()
 }
 
-// blameKey adds the step for a map key, which an integer takes without quotes.
-func blameKey(f *fault.Fault, form model.Form, text string) {
-	if form == model.String || form.IsHook() {
+func isInteger(key model.Form) bool { return key != model.String && !key.IsHook() }
+
+// BlameKey adds the step for a map key, which an integer takes without quotes.
+func BlameKey(f *fault.Fault, text string, integer bool) {
+	if !integer {
 		f.Key(text)
 	} else if signed, err := strconv.ParseInt(text, 10, 64); err == nil {
 		f.AnyKey(signed)
@@ -122,24 +123,24 @@ func (s *sorting) keyText(p *engine.Plan, ptr unsafe.Pointer) (string, *Failure)
 	if p.KeyEncode == model.String {
 		return *(*string)(ptr), nil
 	}
-	start := len(s.digits)
 	switch key := p.Key.At(ptr); {
 	case p.KeyEncode != model.TextHook && key.CanInt():
-		s.digits = jsontoken.AppendInt(s.digits, key.Int())
+		return s.Int(key.Int()), nil
 	case p.KeyEncode != model.TextHook:
-		s.digits = jsontoken.AppendUint(s.digits, key.Uint())
+		return s.Uint(key.Uint()), nil
 	case key.Kind() != reflect.Pointer && key.Kind() != reflect.Interface:
-		return keyHook(p, key.Addr())
+		return KeyText(p.Key.Type, key.Addr().Interface().(encoding.TextMarshaler))
 	case !key.IsNil():
-		return keyHook(p, key)
+		return KeyText(p.Key.Type, key.Interface().(encoding.TextMarshaler))
 	}
-	return block.Borrow(s.digits[start:]), nil
+	return "", nil
 }
 
-func keyHook(p *engine.Plan, receiver reflect.Value) (string, *Failure) {
-	text, err := receiver.Interface().(encoding.TextMarshaler).MarshalText()
+// KeyText returns the name that a key of the type t gives itself.
+func KeyText(t reflect.Type, key encoding.TextMarshaler) (string, *Failure) {
+	text, err := key.MarshalText()
 	if err != nil {
-		return "", hookFailed(p.Key.Type, "MarshalText", err)
+		return "", hookFailed(t, "MarshalText", err)
 	}
 	return string(text), nil
 }

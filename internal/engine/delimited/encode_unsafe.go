@@ -8,6 +8,7 @@ import (
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/jsontoken"
+	"github.com/taut/taut/internal/typecache"
 )
 
 // An encoder is the state of one call. It stays on the stack.
@@ -237,9 +238,9 @@ func (e *encoder) pointer(b []byte, p *engine.Plan, target unsafe.Pointer) ([]by
 
 // reflected appends a value of any type but nil.
 func (e *encoder) reflected(b []byte, v any) ([]byte, *Failure) {
-	p := e.Plan(reflect.TypeOf(v))
+	p := e.planner().PlanFor(v)
 	if p.Encode == model.Pointer {
-		return e.pointer(b, p, reflect.ValueOf(v).UnsafePointer())
+		return e.pointer(b, p, typecache.PointerIn(v))
 	}
 	box := p.Box(reflect.ValueOf(v))
 	b, f := e.value(b, p, box.Ptr)

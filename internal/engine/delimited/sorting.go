@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/taut/taut/internal/block"
+	"github.com/taut/taut/internal/token/jsontoken"
 )
 
 // keptScratch is the most items that a pooled stack may have room for.
@@ -41,6 +42,18 @@ func (s *sorting) release() {
 }
 
 func (s *sorting) add(key string, value any) { s.pairs = append(s.pairs, pair{key, value}) }
+
+// Int returns the text of a key, which lasts for as long as its digits do.
+func (s *sorting) Int(key int64) string { return s.spelled(jsontoken.AppendInt(s.digits, key)) }
+
+// Uint is Int for an unsigned key.
+func (s *sorting) Uint(key uint64) string { return s.spelled(jsontoken.AppendUint(s.digits, key)) }
+
+func (s *sorting) spelled(digits []byte) string {
+	text := digits[len(s.digits):]
+	s.digits = digits
+	return block.Borrow(text)
+}
 
 func (s *sorting) drop(base int) {
 	clear(s.pairs[base:])

@@ -3,15 +3,18 @@ package jsongen
 import (
 	"fmt"
 	"go/types"
+	"reflect"
 
 	"github.com/taut/taut/internal/gen/gotypes"
 	"github.com/taut/taut/internal/gen/members"
 	"github.com/taut/taut/internal/schema/model"
 )
 
-// hasAppender reports whether n is appended by a function of its own. A map is
-// not: nearly all its cost is in sorting the keys, which the walker does.
+// hasAppender reports whether n is appended by a function of its own.
 func hasAppender(n *members.Node) bool {
+	if n.Encode == model.Map {
+		return n.KeyEncode != model.Unsupported && !isObject(n)
+	}
 	return n.Encode == model.Array || n.Encode == model.Slice || n.Encode == model.Struct
 }
 
@@ -19,8 +22,12 @@ func hasAppender(n *members.Node) bool {
 func canFail(n *members.Node) bool {
 	return n.Reaches(func(part *members.Node) bool {
 		switch part.Encode {
-		case model.Float32, model.Float64, model.Map, model.Unsupported:
+		case model.Float32, model.Float64, model.Unsupported:
 			return true
+		case model.Map:
+			if !hasAppender(part) || part.KeyEncode == model.TextHook {
+				return true
+			}
 		}
 		return part.Encode >= model.Interface || part.Deep && hasAppender(part)
 	})
@@ -47,8 +54,13 @@ func (g *generator) appendFunction(name string, n *members.Node) {
 	if canFail(n) {
 		params, results, noFault = ", depth int", fmt.Sprintf("(_ []byte, f %s.Fault)", g.wire), ", f"
 	}
+	sorter := ""
+	if n.Encode == model.Map && hasAppender(n) {
+		sorter = g.Name("sorter", "JSON", g.Word(n.Type))
+		g.Printf("var %s %s.Sorter[%s]\n", sorter, g.wire, g.Type(n.ElemNode.Type))
+	}
 	g.Printf("func %s(b []byte, v *%s%s) %s {", name, g.Type(n.Type), params, results)
-	if n.Encode == model.Slice {
+	if n.Encode == model.Slice || sorter != "" {
 		g.Printf("if *v == nil {\nreturn append(b, `null`...)%s\n}", noFault)
 	}
 	if hasAppender(n) {
@@ -60,20 +72,22 @@ func (g *generator) appendFunction(name string, n *members.Node) {
 	switch {
 	case n.Encode == model.Struct:
 		g.appendStruct(n)
+	case sorter != "":
+		g.appendMap(n, sorter)
 	case hasAppender(n):
 		g.Printf("start := len(b)\nfor i := range *v {")
 		g.pending = ","
-		g.appendValue(n.ElemNode, "(*v)[i]", place{path: ".Index(i)", depth: "depth-1"})
+		g.appendValue(n.ElemNode, "(*v)[i]", place{fault: "f.Index(i)", depth: "depth-1"})
 		g.Printf("}\nb = %s.CloseArray(b, start)", g.wire)
 	default:
-		g.appendValue(n, "*v", place{depth: "depth"})
+		g.appendValue(n, "*v", place{fault: "f", depth: "depth"})
 	}
 	g.Printf("return b%s\n}\n", noFault)
 }
 
 // A place is where a value stands in its container.
 type place struct {
-	path   string // the step that a Fault takes
+	fault  string // f, with the step to here
 	depth  string
 	quoted bool
 }
@@ -100,7 +114,7 @@ func (g *generator) appendStruct(n *members.Node) {
 			g.Printf("if %s {", present)
 		}
 		g.pending = separator + label(a.Member)
-		g.appendValue(n.MemberNodes[i], a.Value, place{fmt.Sprintf(".Field(%q)", a.Field.Name), "depth-1", a.Quoted})
+		g.appendValue(n.MemberNodes[i], a.Value, place{fmt.Sprintf("f.Field(%q)", a.Field.Name), "depth-1", a.Quoted})
 		if present != "" {
 			g.Printf("}")
 		}
@@ -116,6 +130,26 @@ func (g *generator) appendStruct(n *members.Node) {
 	g.flush()
 }
 
+func (g *generator) appendMap(n *members.Node, sorter string) {
+	key := n.KeyNode
+	g.Guard(key.Type)
+	g.Printf("entries, start := %s.Entries(), len(b)\nfor key, elem := range *v {", sorter)
+	switch scalar := scalars[n.KeyEncode]; n.KeyEncode {
+	case model.TextHook:
+		if key.Kind() == reflect.Pointer || key.Kind() == reflect.Interface {
+			g.Printf("if key == nil {\nentries.Add(\"\", elem)\ncontinue\n}")
+		}
+		g.Printf("if f = entries.AddText(key, elem); f.Failed() {\nreturn b, f\n}")
+	case model.String:
+		g.Printf("entries.Add(%s, elem)", members.Expr("key").Convert(key.Type, "string"))
+	default:
+		g.Printf("entries.Add%s(%s, elem)", scalar.word, members.Expr("key").Convert(key.Type, scalar.goType))
+	}
+	g.Printf("}\nfor i := range entries.Sort() {\nvar elem *%s\nb, elem = entries.Append(b, i)", g.Type(n.ElemNode.Type))
+	g.appendValue(n.ElemNode, "*elem", place{fault: "entries.Blame(f, i)", depth: "depth-1"})
+	g.Printf("}\nentries.Release()\nb = %s.CloseObject(b, start)", g.wire)
+}
+
 func (g *generator) appendValue(n *members.Node, x members.Expr, at place) {
 	scalar, isScalar := scalars[n.Encode]
 	inQuotes := at.quoted && isScalar && n.Encode != model.String
@@ -127,7 +161,7 @@ func (g *generator) appendValue(n *members.Node, x members.Expr, at place) {
 		g.Guard(n.Type)
 	}
 	try := func(call string, args ...any) {
-		g.Printf("if b, f = %s; f.Failed() {\nreturn b, f%s\n}", fmt.Sprintf(call, args...), at.path)
+		g.Printf("if b, f = %s; f.Failed() {\nreturn b, %s\n}", fmt.Sprintf(call, args...), at.fault)
 	}
 
 	switch form := n.Encode; {
@@ -153,6 +187,9 @@ func (g *generator) appendValue(n *members.Node, x members.Expr, at place) {
 		try("%s.AppendOwnHook(b, %s, %s)", g.wire, x.Addr(), at.depth)
 	case form == model.TextHook:
 		try("%s.AppendTextHook(b, %s)", g.wire, x.Addr())
+	case form == model.Map && isObject(n) && n.Name() != "":
+		g.Guard(n.Type)
+		try("%s.AppendAny(b, map[string]any(%s), %s)", g.wire, x, at.depth)
 	case form == model.Map || isAny(n):
 		try("%s.AppendAny(b, %s, %s)", g.wire, x, at.depth)
 	default: // the address keeps an interface's own type, which may be a hook
@@ -162,6 +199,12 @@ func (g *generator) appendValue(n *members.Node, x members.Expr, at place) {
 		g.pending = `"`
 		g.flush()
 	}
+}
+
+// isObject reports whether the map type n is map[string]any but for its name. The
+// walker has code for that which needs no reflection.
+func isObject(n *members.Node) bool {
+	return n.KeyNode.PkgPath() == "" && n.KeyNode.Kind() == reflect.String && n.ElemNode.PkgPath() == "" && isAny(n.ElemNode)
 }
 
 func isAny(n *members.Node) bool {

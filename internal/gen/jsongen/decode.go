@@ -11,12 +11,10 @@ import (
 // hasDecoder reports whether n is read by a function of its own.
 func hasDecoder(n *members.Node) bool {
 	switch n.Decode {
-	case model.Array, model.Struct:
+	case model.Array, model.Bytes, model.Slice, model.Struct:
 		return true
-	case model.Slice:
-		return n.ElemNode.Kind() != reflect.Uint8 // which takes base64 too
 	case model.Map:
-		return n.KeyDecode == model.String && !isAny(n.ElemNode)
+		return n.KeyDecode != model.Unsupported && !isObject(n)
 	}
 	return false
 }
@@ -41,8 +39,15 @@ func (g *generator) decodeFunction(name string, n *members.Node) {
 	case model.Struct:
 		g.decodeStruct(n, keys)
 	case model.Map:
+		store := "StoreByInteger"
+		if n.KeyDecode == model.String {
+			store = "Store"
+		} else if n.KeyDecode.IsHook() {
+			store = "StoreByHook"
+		}
+		g.Guard(n.KeyNode.Type)
 		g.Printf("var elem %s", g.Type(n.ElemNode.Type))
-		g.Printf("for e := %s.Map(d, v); e.More; e = %[1]s.Store(d, e, *v, &elem) {", g.wire)
+		g.Printf("for e := %s.Map(d, v); e.More; e = %[1]s.%s(d, e, *v, &elem) {", g.wire, store)
 		g.decodeValue(n.ElemNode, "elem")
 		g.Printf("}")
 	case model.Array:
@@ -50,6 +55,9 @@ func (g *generator) decodeFunction(name string, n *members.Node) {
 		g.decodeValue(n.ElemNode, "v[l.Index]")
 		g.Printf("}\n%s.ClearRest(&l, v[:])", g.wire)
 	default:
+		if n.ElemNode.Kind() == reflect.Uint8 {
+			g.Printf("if %s.ReadBase64(d, v) {\nreturn\n}", g.wire)
+		}
 		enter := "Slice"
 		if kind := n.ElemNode.Kind(); kind <= reflect.Float64 {
 			enter = "Scalars"
@@ -98,7 +106,7 @@ func (g *generator) decodeMember(n *members.Node, i int) {
 		open++
 	}
 	if a.Quoted {
-		g.Printf("d.Quoted(%s)", a.Value.Addr())
+		g.decodeQuoted(n.MemberNodes[i], a.Value)
 	} else {
 		g.decodeValue(n.MemberNodes[i], a.Value)
 	}
@@ -108,6 +116,29 @@ func (g *generator) decodeMember(n *members.Node, i int) {
 	g.Printf("if d.Failed() {\nd.Field(%q)\n}", a.Field.Name)
 }
 
+func (g *generator) decodeQuoted(n *members.Node, x members.Expr) {
+	if n.Decode == model.Pointer {
+		g.Printf("if q, ok := d.Quoted(); ok && %s.Follow(q, %s) {", g.wire, x.Addr())
+		n, x = n.ElemNode, pointee(n, x)
+	} else {
+		g.Printf("if q, ok := d.Quoted(); ok {")
+	}
+	g.Guard(n.Type)
+	switch n.Decode {
+	case model.OwnHook:
+		g.Printf("q.OwnHook(%s)", x.Addr())
+	case model.TextHook:
+		g.Printf("q.TextHook(%s)", x.Addr())
+	case model.Bool:
+		g.Printf("%s.UnquoteBool(q, %s)", g.wire, x.Addr())
+	case model.String, model.Number:
+		g.Printf("%s.UnquoteString(q, %s)", g.wire, x.Addr())
+	default:
+		g.Printf("%s.UnquoteNumeral(q, %s)", g.wire, x.Addr())
+	}
+	g.Printf("}")
+}
+
 func (g *generator) decodeValue(n *members.Node, x members.Expr) {
 	switch form := n.Decode; {
 	case scalars[form].word != "":
@@ -115,8 +146,6 @@ func (g *generator) decodeValue(n *members.Node, x members.Expr) {
 		g.Printf("%s.Read%s(d, %s)", g.wire, scalars[form].word, x.Addr())
 	case hasDecoder(n):
 		g.Printf("%s(d, %s)", g.functions.Name("decode", n, g.decodeFunction), x.Addr())
-	case form == model.Bytes:
-		g.Printf("%s.ReadBytes(d, %s)", g.wire, x.Addr())
 	case form == model.Pointer:
 		g.Printf("if d.Null() {\n%s = nil\n} else {\nif %[1]s == nil {\n%[1]s = new(%s)\n}", x, g.Type(n.ElemNode.Type))
 		g.decodeValue(n.ElemNode, pointee(n, x))

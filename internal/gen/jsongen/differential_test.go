@@ -115,6 +115,27 @@ var natives = reflect.TypeFor[struct {
 	Text   encoding.TextMarshaler
 }]()
 
+// corners has each kind of key, of quoted member and of named pointer.
+var corners = reflect.TypeFor[struct {
+	Signed   map[int8]float32
+	Unsigned map[uint64][]byte
+	Graded   map[specimen.Grade]specimen.Digit
+	Ranked   map[specimen.Rank]any
+	Grades   []specimen.Grade
+
+	Bool   specimen.Flag   `json:",string"`
+	Int    *int8           `json:",string"`
+	Uint   uint16          `json:",string"`
+	Float  float32         `json:",string"`
+	String *specimen.Name  `json:",string"`
+	Grade  *specimen.Grade `json:",string"`
+	Rank   specimen.Rank   `json:",string"`
+
+	Word  specimen.WordPointer
+	Digit specimen.DigitPointer
+	Odd   specimen.OddPointer `json:",omitzero"`
+}]()
+
 func TestGeneratedCodeAgreesWithTheEngine(t *testing.T) {
 	m := modeltest.New(1)
 	m.Lossy, m.Options = true, []string{"omitempty", "omitzero", "string"}
@@ -127,11 +148,14 @@ func TestGeneratedCodeAgreesWithTheEngine(t *testing.T) {
 	m.Leaves = append(m.Leaves, named...)
 	m.Keys = append(m.Keys, modeltest.TypesOf(specimen.Name(""), specimen.Word{})...)
 
-	types := append(modeltest.TypesOf(map[string][2]int{}, [3]byte{}, "", 0.0, []byte{}), natives)
+	types := append(modeltest.TypesOf(map[string][2]int{}, [3]byte{}, "", 0.0, []byte{}), natives, corners)
+	for field := range corners.Fields() {
+		types = append(types, reflect.StructOf([]reflect.StructField{field}))
+	}
 	for _, typ := range named {
 		types = append(types, reflect.SliceOf(typ))
 	}
-	for len(types) < 60 {
+	for len(types) < 70 {
 		types = append(types, m.Struct(1+len(types)%3))
 	}
 	gentest.Differential(t, types, check, "json")

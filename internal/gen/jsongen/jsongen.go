@@ -1,6 +1,6 @@
 // Package jsongen generates code for JSON. The code takes the steps of the walker
-// in internal/engine/delimited, in its order, and calls that walker for the rare
-// parts and for those where knowing the type saves nothing.
+// in internal/engine/delimited, in its order, and calls that walker for what an
+// interface holds, and to refuse a type that goes only the other way.
 package jsongen
 
 import (

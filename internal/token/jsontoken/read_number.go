@@ -136,7 +136,9 @@ func (r *Reader) numeral(want string) Numeral {
 }
 
 // KeyNumeral takes a key, which starts at the given offset, as a number.
-func (r *Reader) KeyNumeral(key []byte, start int) Numeral { return Numeral{r, key, start, start + 1} }
+func (r *Reader) KeyNumeral(key string, start int) Numeral {
+	return Numeral{r, bytesOf(key), start, start + 1}
+}
 
 // Int is [Reader.Int] for n.
 func (n *Numeral) Int(bits int) (int64, bool) {

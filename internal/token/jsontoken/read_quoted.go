@@ -34,6 +34,9 @@ func (r *Reader) Quoted() (Quoted, bool) {
 	return q, !r.stopped
 }
 
+// Start returns the offset of the string.
+func (q *Quoted) Start() int { return q.start }
+
 func (q *Quoted) refuse(want string) {
 	if q.r.failure == nil {
 		q.r.Refuse(fault.ErrMismatch, q.start, misquoted, q.Content, want)

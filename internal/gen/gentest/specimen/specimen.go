@@ -131,6 +131,31 @@ func (d *Digit) UnmarshalMsgpack(data []byte) error { return d.set(data) }
 func (d *Digit) UnmarshalCBOR(data []byte) error    { return d.set(data) }
 func (d *Digit) UnmarshalJSON(data []byte) error    { return d.set(data) }
 
+// Grade is a number that JSON writes in letters, also as a key or in quotes.
+type Grade uint8
+
+// MarshalText is a hook.
+func (g Grade) MarshalText() ([]byte, error) { return []byte(strings.Repeat("+", int(g))), nil }
+
+// UnmarshalText is a hook.
+func (g *Grade) UnmarshalText(text []byte) error { *g = Grade(len(text)); return nil }
+
+// Rank is read by UnmarshalJSON, even as a key.
+type Rank int8
+
+// UnmarshalJSON is a hook.
+func (r *Rank) UnmarshalJSON(data []byte) error { *r = Rank(len(data)); return nil }
+
+// UnmarshalText is a hook that JSON never calls.
+func (*Rank) UnmarshalText([]byte) error { return ErrQuestion }
+
+// These pointer types lack the methods of what they point at.
+type (
+	WordPointer  *Word
+	DigitPointer *Digit
+	OddPointer   *Odd
+)
+
 // OneWay can be written and not read.
 type OneWay struct{ n int }
 

@@ -1,7 +1,6 @@
 package delimited
 
 import (
-	"reflect"
 	"time"
 
 	"github.com/taut/taut/internal/block"
@@ -9,6 +8,7 @@ import (
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/jsontoken"
+	"github.com/taut/taut/internal/typecache"
 )
 
 // This file is where generated code enters the walker, in the middle of a
@@ -40,6 +40,34 @@ func AppendTime(b []byte, t *time.Time) ([]byte, *Failure) {
 	return e.time(b, t)
 }
 
+// SortedKeys orders the keys of one map. The zero value is ready.
+type SortedKeys struct{ sorting }
+
+// Add adds a key.
+func (k *SortedKeys) Add(key string) { k.add(key, nil) }
+
+// Sort returns the number of keys.
+func (k *SortedKeys) Sort() int { return len(k.sort(0)) }
+
+// Append appends the key that Sort has put in the place i, between a comma and a
+// colon, and tells how many were added before it.
+func (k *SortedKeys) Append(b []byte, i int) (_ []byte, added int) {
+	added = k.ranks[i].place
+	return append(jsontoken.AppendString(append(b, ','), k.pairs[added].key, true), ':'), added
+}
+
+// Blame adds to f the step for the key in the place i.
+func (k *SortedKeys) Blame(f *Failure, i int) {
+	BlameKey(&f.Fault, k.pairs[k.ranks[i].place].key, len(k.digits) > 0)
+}
+
+// Reset empties k, and reports whether it is small enough to keep.
+func (k *SortedKeys) Reset() bool {
+	k.drop(0)
+	k.digits = k.digits[:0]
+	return cap(k.pairs) <= keptScratch
+}
+
 // Begin returns a Decoder for the first value of src. Call End afterwards.
 func Begin(src []byte) *Decoder { return defaults.begin(src, jsontoken.Start(src)) }
 
@@ -53,15 +81,8 @@ func (d *Decoder) End() (int, *fault.Fault) {
 	return n, nil
 }
 
-// Dynamic reads into what v points at, as a ",string" member if quoted.
-func (d *Decoder) Dynamic(v any, quoted bool) {
-	p, ptr := d.planner.Plan(reflect.TypeOf(v)).Elem, reflect.ValueOf(v).UnsafePointer()
-	if quoted {
-		d.quoted(p, ptr)
-	} else {
-		d.value(p, ptr)
-	}
-}
+// Dynamic reads into what v points at.
+func (d *Decoder) Dynamic(v any) { d.value(d.planner.PlanFor(v).Elem, typecache.PointerIn(v)) }
 
 // Blocks returns the allocators of this call.
 func (d *Decoder) Blocks() (*block.Pool, *block.Typed[string]) { return &d.pool, &d.slices.Strings }
