@@ -39,7 +39,7 @@ func FuzzInspectAndConvert(f *testing.F) {
 	}
 	f.Add(uint8(0), []byte("0x1, \\xAB:cd\r\n"))
 	f.Fuzz(func(t *testing.T, n uint8, src []byte) {
-		_ = checkInput(t, walk.Formats[int(n)%len(walk.Formats)], src)
+		_, _ = checkInput(t, walk.Formats[int(n)%len(walk.Formats)], src)
 		_, _ = io.ReadAll(hextext.NewReader(bytes.NewReader(src))) // it must only not panic
 	})
 }

@@ -83,16 +83,24 @@ func (d *Decoder) Row() (n int, isArray bool, f Fault) {
 // Key reads the key of a struct's member. An integer comes back in decimal after
 // a comma, which no name has, and a key that no member can have as nothing.
 func (d *Decoder) Key() ([]byte, Fault) {
+	if text, ok := d.walker.PlainString(); ok {
+		return textKey(text), Fault{}
+	}
 	var key head.Key
 	switch f := d.walker.Key(&key); {
 	case f != nil:
 		return nil, Fault{f}
 	case key.IsInt:
 		return strconv.AppendInt(append(d.intKey[:0], ','), key.Int, 10), Fault{}
-	case len(key.Text) > 0 && key.Text[0] == ',':
-		return nil, Fault{}
 	}
-	return key.Text, Fault{}
+	return textKey(key.Text), Fault{}
+}
+
+func textKey(text []byte) []byte {
+	if len(text) > 0 && text[0] == ',' {
+		return nil
+	}
+	return text
 }
 
 // Find reads a key as Key does, and returns its index in keys, or -1.

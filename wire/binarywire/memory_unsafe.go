@@ -36,6 +36,33 @@ func ReadString[T ~string](d *Decoder, p *T) Fault {
 	return Fault{d.walker.ReadString((*string)(unsafe.Pointer(p)))}
 }
 
+type number interface {
+	head.Signed | head.Unsigned | ~float32 | ~float64
+}
+
+// AppendNumbers appends an array of vs.
+func AppendNumbers[T number](w *Format, b []byte, vs []T) []byte {
+	return w.syntax.AppendNumbers(w.AppendArray(b, len(vs)), numberOf[T](), unsafe.Pointer(unsafe.SliceData(vs)), len(vs))
+}
+
+// ReadNumbers reads the elements of an array that has been entered.
+func ReadNumbers[T number](d *Decoder, vs []T) Fault {
+	return Fault{d.walker.ReadNumbers(numberOf[T](), unsafe.Pointer(unsafe.SliceData(vs)), len(vs))}
+}
+
+// numberOf is a constant once T is known.
+func numberOf[T number]() head.Number {
+	var zero, one T = 0, 1
+	size := head.Number(unsafe.Sizeof(zero))
+	switch {
+	case one/(one+one) != 0:
+		return head.Floats + size
+	case zero-one < 0:
+		return head.Signeds + size
+	}
+	return head.Unsigneds + size
+}
+
 func asBytes[S ~[]E, E ~uint8](s *S) *[]byte { return (*[]byte)(unsafe.Pointer(s)) }
 
 func sizeOf[T any]() uintptr { return unsafe.Sizeof(*new(T)) }

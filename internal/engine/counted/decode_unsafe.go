@@ -130,26 +130,9 @@ func (d *Decoder) elements(elem *engine.Plan, first unsafe.Pointer, n int) (f *f
 	if elem.Tagged {
 		form = model.Unsupported
 	}
-	switch form {
-	case model.Int8:
-		f = head.ReadInts(r, unsafe.Slice((*int8)(first), n))
-	case model.Int16:
-		f = head.ReadInts(r, unsafe.Slice((*int16)(first), n))
-	case model.Int32:
-		f = head.ReadInts(r, unsafe.Slice((*int32)(first), n))
-	case model.Int64:
-		f = head.ReadInts(r, unsafe.Slice((*int64)(first), n))
-	case model.Uint16:
-		f = head.ReadUints(r, unsafe.Slice((*uint16)(first), n))
-	case model.Uint32:
-		f = head.ReadUints(r, unsafe.Slice((*uint32)(first), n))
-	case model.Uint64:
-		f = head.ReadUints(r, unsafe.Slice((*uint64)(first), n))
-	case model.Float32:
-		f = r.ReadFloat32s(unsafe.Slice((*float32)(first), n))
-	case model.Float64:
-		f = r.ReadFloat64s(unsafe.Slice((*float64)(first), n))
-	default:
+	if kind, ok := numberKind(form); ok {
+		f = r.ReadNumbers(kind+head.Number(elem.Size), first, n)
+	} else {
 		for i := range n {
 			switch ptr := elem.Index(first, i); form {
 			case model.Bool:

@@ -124,32 +124,14 @@ func (e *encoder) elements(b []byte, elem *engine.Plan, first unsafe.Pointer, n 
 	if elem.Tagged {
 		form = model.Unsupported
 	}
-	switch form {
-	case model.Int8:
-		return head.AppendInts(s, b, unsafe.Slice((*int8)(first), n)), nil
-	case model.Int16:
-		return head.AppendInts(s, b, unsafe.Slice((*int16)(first), n)), nil
-	case model.Int32:
-		return head.AppendInts(s, b, unsafe.Slice((*int32)(first), n)), nil
-	case model.Int64:
-		return head.AppendInts(s, b, unsafe.Slice((*int64)(first), n)), nil
-	case model.Uint16:
-		return head.AppendUints(s, b, unsafe.Slice((*uint16)(first), n)), nil
-	case model.Uint32:
-		return head.AppendUints(s, b, unsafe.Slice((*uint32)(first), n)), nil
-	case model.Uint64:
-		return head.AppendUints(s, b, unsafe.Slice((*uint64)(first), n)), nil
-	case model.Float32:
-		return head.AppendFloat32s(s, b, unsafe.Slice((*float32)(first), n)), nil
-	case model.Float64:
-		return head.AppendFloat64s(s, b, unsafe.Slice((*float64)(first), n)), nil
-	case model.String:
-		if !e.strict {
-			for _, text := range unsafe.Slice((*string)(first), n) {
-				b = s.AppendString(b, text)
-			}
-			return b, nil
+	if kind, ok := numberKind(form); ok {
+		return s.AppendNumbers(b, kind+head.Number(elem.Size), first, n), nil
+	}
+	if form == model.String && !e.strict {
+		for _, text := range unsafe.Slice((*string)(first), n) {
+			b = s.AppendString(b, text)
 		}
+		return b, nil
 	}
 
 	e.depth--

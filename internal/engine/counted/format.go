@@ -88,3 +88,14 @@ func Natives(pkg string, own map[string]model.Form) map[string]model.Form {
 	}
 	return natives
 }
+
+// numberKind returns the kind of number that form is, if it is one.
+func numberKind(form model.Form) (head.Number, bool) {
+	switch {
+	case form <= model.Int64:
+		return head.Signeds, form >= model.Int8
+	case form <= model.Uint64:
+		return head.Unsigneds, true
+	}
+	return head.Floats, form <= model.Float64
+}

@@ -100,6 +100,11 @@ func (g *generator) appendContainer(n *members.Node) {
 		g.appendValue(n.ElemNode, "elem", ".Key(key)")
 		g.Printf("}")
 	default:
+		if isNumber(n.ElemNode, n.ElemNode.Encode) {
+			g.Guard(n.ElemNode.Type)
+			g.Printf("b = %s.AppendNumbers(%s, b, (*v)[:])", g.wire, g.w())
+			return
+		}
 		g.Printf("b = %s.AppendArray(b, len(*v))\nfor i := range *v {", g.w())
 		g.appendValue(n.ElemNode, "(*v)[i]", ".Index(i)")
 		g.Printf("}")

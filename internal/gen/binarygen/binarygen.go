@@ -62,6 +62,10 @@ func (g *generator) pointee(n *members.Node, x members.Expr) members.Expr {
 
 func isContainer(form model.Form) bool { return model.Array <= form && form <= model.Struct }
 
+func isNumber(n *members.Node, form model.Form) bool {
+	return model.Int8 <= form && form <= model.Float64 && !n.Tagged
+}
+
 var hookNames = map[model.Form]string{
 	model.OwnHook: "OwnHook", model.ExtHook: "ExtHook", model.BinaryHook: "BinaryHook",
 	model.TextHook: "TextHook", model.BigInt: "BigInt",

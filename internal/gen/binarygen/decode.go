@@ -58,6 +58,10 @@ func (g *generator) decodeElements(n *members.Node) {
 	default:
 		g.enter("n, f := %s.Slice(d, v)", g.wire)
 	}
+	if isNumber(n.ElemNode, n.ElemNode.Decode) {
+		g.check("", "%s.ReadNumbers(d, (*v)[:n])", g.wire)
+		return
+	}
 	g.Printf("for i := range n {")
 	g.decodeValue(n.ElemNode, "(*v)[i]", ".Index(i)")
 	g.Printf("}")

@@ -123,64 +123,6 @@ func (s *Syntax) AppendExt(b []byte, ext int8, data []byte) []byte {
 	return append(append(s.Exts.Append(b, uint64(len(data))), byte(ext)), data...)
 }
 
-// Signed and Unsigned are the Go types of each kind of integer.
-type (
-	Signed interface {
-		~int | ~int8 | ~int16 | ~int32 | ~int64
-	}
-	Unsigned interface {
-		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
-	}
-)
-
-// AppendInts appends each of vs, with no head before them.
-func AppendInts[T Signed](s *Syntax, b []byte, vs []T) []byte {
-	for _, v := range vs {
-		if h, arg := s.Int(int64(v)); cap(b)-len(b) >= MaxSize {
-			b = b[:len(b)+h.Put(spare(b), arg)]
-		} else {
-			b = h.appendTight(b, arg)
-		}
-	}
-	return b
-}
-
-// AppendUints appends each of vs, with no head before them.
-func AppendUints[T Unsigned](s *Syntax, b []byte, vs []T) []byte {
-	for _, v := range vs {
-		if cap(b)-len(b) >= MaxSize {
-			b = b[:len(b)+s.Ints[0].Put(spare(b), uint64(v))]
-		} else {
-			b = s.Ints[0].appendTight(b, uint64(v))
-		}
-	}
-	return b
-}
-
-// AppendFloat64s appends each of vs, with no head before them.
-func AppendFloat64s[T ~float64](s *Syntax, b []byte, vs []T) []byte {
-	for _, v := range vs {
-		if cap(b)-len(b) >= MaxSize && s.PutFloat64(spare(b), float64(v)) != 0 {
-			b = b[:len(b)+9]
-		} else {
-			b = s.AppendFloat64(b, float64(v))
-		}
-	}
-	return b
-}
-
-// AppendFloat32s appends each of vs, with no head before them.
-func AppendFloat32s[T ~float32](s *Syntax, b []byte, vs []T) []byte {
-	for _, v := range vs {
-		if cap(b)-len(b) >= MaxSize && s.PutFloat32(spare(b), float32(v)) != 0 {
-			b = b[:len(b)+5]
-		} else {
-			b = s.AppendFloat32(b, float32(v))
-		}
-	}
-	return b
-}
-
 // CheckSize refuses a finished message that could hold a length too large for
 // its head. One check at the end spares every string and slice its own.
 func (s *Syntax) CheckSize(size int) *fault.Fault {

@@ -147,7 +147,7 @@ func (k *Key) String() string {
 
 // Key reads the key of one pair of a struct into k.
 func (r *Reader) Key(k *Key) *fault.Fault {
-	if text, ok := r.plainString(); ok {
+	if text, ok := r.PlainString(); ok {
 		*k = Key{Text: text, IsText: true}
 		return nil
 	}

@@ -11,7 +11,7 @@ func (r *Reader) Skip() *fault.Fault {
 		r.Pos += int(l.Size)
 		return nil
 	}
-	if _, ok := r.plainString(); ok {
+	if _, ok := r.PlainString(); ok {
 		return nil
 	}
 	var t Token

@@ -35,8 +35,8 @@ func (r *Reader) ReadString(p *string) *fault.Fault {
 	return nil
 }
 
-// plainString reads a string that is all there and needs no check, if one is next.
-func (r *Reader) plainString() ([]byte, bool) {
+// PlainString reads a string that is all there and needs no check, if one is next.
+func (r *Reader) PlainString() ([]byte, bool) {
 	if l, word := r.Peek(); l.IsString() && !r.Strict {
 		if text, n := r.Src[r.Pos+int(l.Size):], l.Arg(word); n <= uint64(len(text)) {
 			r.Pos += int(l.Size) + int(n)
@@ -133,7 +133,7 @@ func (r *Reader) ReadByteArray(dst []byte) *fault.Fault {
 }
 
 func (r *Reader) byteElements(dst []byte) *fault.Fault {
-	if f := ReadUints(r, dst); f != nil {
+	if f := readIntegers(r, dst); f != nil {
 		return f
 	}
 	r.Leave()

@@ -1,0 +1,159 @@
+package head
+
+import (
+	"encoding/binary"
+	"math"
+	"unsafe"
+
+	"github.com/taut/taut/internal/fault"
+)
+
+// The loops here code the elements of an array of numbers with no call for each.
+
+// Signed and Unsigned are the Go types of each kind of integer.
+type (
+	Signed interface {
+		~int | ~int8 | ~int16 | ~int32 | ~int64
+	}
+	Unsigned interface {
+		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+	}
+)
+
+// A Number says what each element is: one of these plus its size in bytes.
+type Number uintptr
+
+// The kinds of Number.
+const (
+	Unsigneds Number = 0
+	Signeds   Number = 8
+	Floats    Number = 16
+)
+
+// AppendNumbers appends the n numbers from first onward, with no head before them.
+func (s *Syntax) AppendNumbers(b []byte, number Number, first unsafe.Pointer, n int) []byte {
+	switch number {
+	case Signeds + 1:
+		return appendIntegers(s, b, unsafe.Slice((*int8)(first), n))
+	case Signeds + 2:
+		return appendIntegers(s, b, unsafe.Slice((*int16)(first), n))
+	case Signeds + 4:
+		return appendIntegers(s, b, unsafe.Slice((*int32)(first), n))
+	case Signeds + 8:
+		return appendIntegers(s, b, unsafe.Slice((*int64)(first), n))
+	case Unsigneds + 1:
+		return appendIntegers(s, b, unsafe.Slice((*uint8)(first), n))
+	case Unsigneds + 2:
+		return appendIntegers(s, b, unsafe.Slice((*uint16)(first), n))
+	case Unsigneds + 4:
+		return appendIntegers(s, b, unsafe.Slice((*uint32)(first), n))
+	case Unsigneds + 8:
+		return appendIntegers(s, b, unsafe.Slice((*uint64)(first), n))
+	case Floats + 4:
+		for _, v := range unsafe.Slice((*float32)(first), n) {
+			if cap(b)-len(b) >= MaxSize && s.PutFloat32(spare(b), v) != 0 {
+				b = b[:len(b)+5]
+			} else {
+				b = s.AppendFloat32(b, v)
+			}
+		}
+	default:
+		for _, v := range unsafe.Slice((*float64)(first), n) {
+			if cap(b)-len(b) >= MaxSize && s.PutFloat64(spare(b), v) != 0 {
+				b = b[:len(b)+9]
+			} else {
+				b = s.AppendFloat64(b, v)
+			}
+		}
+	}
+	return b
+}
+
+func appendIntegers[T Signed | Unsigned](s *Syntax, b []byte, vs []T) []byte {
+	for _, v := range vs {
+		h, arg := &s.Ints[0], uint64(v)
+		if v < 0 {
+			h, arg = s.Int(int64(v))
+		}
+		if cap(b)-len(b) >= MaxSize {
+			b = b[:len(b)+h.Put(spare(b), arg)]
+		} else {
+			b = h.appendTight(b, arg)
+		}
+	}
+	return b
+}
+
+// ReadNumbers reads n numbers into the memory from first onward. A Fault has the
+// element's index in its path.
+func (r *Reader) ReadNumbers(number Number, first unsafe.Pointer, n int) *fault.Fault {
+	switch number {
+	case Signeds + 1:
+		return readIntegers(r, unsafe.Slice((*int8)(first), n))
+	case Signeds + 2:
+		return readIntegers(r, unsafe.Slice((*int16)(first), n))
+	case Signeds + 4:
+		return readIntegers(r, unsafe.Slice((*int32)(first), n))
+	case Signeds + 8:
+		return readIntegers(r, unsafe.Slice((*int64)(first), n))
+	case Unsigneds + 1:
+		return readIntegers(r, unsafe.Slice((*uint8)(first), n))
+	case Unsigneds + 2:
+		return readIntegers(r, unsafe.Slice((*uint16)(first), n))
+	case Unsigneds + 4:
+		return readIntegers(r, unsafe.Slice((*uint32)(first), n))
+	case Unsigneds + 8:
+		return readIntegers(r, unsafe.Slice((*uint64)(first), n))
+	case Floats + 4:
+		return r.readFloat32s(unsafe.Slice((*float32)(first), n))
+	}
+	return r.readFloat64s(unsafe.Slice((*float64)(first), n))
+}
+
+func readIntegers[T Signed | Unsigned](r *Reader, dst []T) (f *fault.Fault) {
+	isSigned := ^T(0) < 0
+	leads, src, pos := &r.Syntax.Leads, r.Src, r.Pos
+	for i := range dst {
+		if pos <= len(src)-MaxSize {
+			room := (*Room)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(src)), pos))
+			l, word := &leads[room[0]], binary.BigEndian.Uint64(room[1:])
+			if v := l.Arg(word); uint64(T(v)) == v && (isSigned && l.IsInt64(word) || !isSigned && l.Kind == Uint) {
+				dst[i], pos = T(v), pos+int(l.Size)
+				continue
+			}
+		}
+		if r.Pos = pos; isSigned {
+			f = r.ReadInt(unsafe.Pointer(&dst[i]), unsafe.Sizeof(dst[i]))
+		} else {
+			f = r.ReadUint(unsafe.Pointer(&dst[i]), unsafe.Sizeof(dst[i]))
+		}
+		if f != nil {
+			return f.Index(i)
+		}
+		pos = r.Pos
+	}
+	r.Pos = pos
+	return nil
+}
+
+func (r *Reader) readFloat32s(dst []float32) *fault.Fault {
+	for i := range dst {
+		if src := r.Src[r.Pos:]; len(src) >= 5 && src[0] == r.Syntax.Float32Lead {
+			dst[i], r.Pos = math.Float32frombits(binary.BigEndian.Uint32(src[1:])), r.Pos+5
+		} else if f := r.ReadFloat32(&dst[i]); f != nil {
+			return f.Index(i)
+		}
+	}
+	return nil
+}
+
+func (r *Reader) readFloat64s(dst []float64) *fault.Fault {
+	for i := range dst {
+		if src := r.Src[r.Pos:]; len(src) >= 9 && src[0] == r.Syntax.Float64Lead {
+			dst[i], r.Pos = math.Float64frombits(binary.BigEndian.Uint64(src[1:])), r.Pos+9
+		} else if f := r.ReadFloat64(&dst[i]); f != nil {
+			return f.Index(i)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+package head
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/taut/taut/internal/fault"
+)
+
+// ReadInt reads, into the signed integer of this size at ptr, any number that it
+// holds exactly.
+func (r *Reader) ReadInt(ptr unsafe.Pointer, size uintptr) *fault.Fault {
+	most := uint64(math.MaxInt64) >> ((64 - 8*size) & 63)
+	l, word := r.Peek()
+	if v := l.Arg(word); l.IsInt64(word) && v+most+1 <= 2*most+1 {
+		r.Pos += int(l.Size)
+		store(ptr, size, v)
+		return nil
+	}
+	return r.integer(ptr, size, ^int64(most), most)
+}
+
+// ReadUint is ReadInt for an unsigned integer.
+func (r *Reader) ReadUint(ptr unsafe.Pointer, size uintptr) *fault.Fault {
+	most := uint64(math.MaxUint64) >> ((64 - 8*size) & 63)
+	l, word := r.Peek()
+	if v := l.Arg(word); l.Kind == Uint && v <= most {
+		r.Pos += int(l.Size)
+		store(ptr, size, v)
+		return nil
+	}
+	return r.integer(ptr, size, 0, most)
+}
+
+func (r *Reader) integer(ptr unsafe.Pointer, size uintptr, least int64, most uint64) *fault.Fault {
+	var t Token
+	if f := r.Number(&t); f != nil || t.IsNil() {
+		return f
+	}
+	v, f := t.within(least, most)
+	if f == nil {
+		store(ptr, size, v)
+	}
+	return f
+}
+
+func store(ptr unsafe.Pointer, size uintptr, v uint64) {
+	switch size {
+	case 8:
+		*(*uint64)(ptr) = v
+	case 4:
+		*(*uint32)(ptr) = uint32(v)
+	case 2:
+		*(*uint16)(ptr) = uint16(v)
+	default:
+		*(*uint8)(ptr) = uint8(v)
+	}
+}
