@@ -19,16 +19,17 @@ type Entries struct {
 
 // A column is a slice of keys or of values.
 type column struct {
-	slice reflect.Value
-	first unsafe.Pointer
-	len   int
+	slice  reflect.Value
+	first  unsafe.Pointer
+	len    int
+	zeroth reflect.Value
 }
 
 func (c *column) reserve(t reflect.Type, n int) {
 	if n > c.len {
 		c.len = max(n, 2*c.len)
 		c.slice = reflect.MakeSlice(reflect.SliceOf(t), c.len, c.len)
-		c.first = c.slice.UnsafePointer()
+		c.first, c.zeroth = c.slice.UnsafePointer(), c.slice.Index(0)
 	}
 }
 
@@ -169,7 +170,7 @@ func (reflectedMap) gather(e *Entries, ptr unsafe.Pointer) {
 }
 
 func (reflectedMap) store(e *Entries, ptr unsafe.Pointer) {
-	e.view(ptr).SetMapIndex(e.keys.slice.Index(0), e.values.slice.Index(0))
+	e.view(ptr).SetMapIndex(e.keys.zeroth, e.values.zeroth)
 	e.plan.Key.Clear(e.keys.first, 1)
 	e.plan.Elem.Clear(e.values.first, 1)
 }

@@ -25,6 +25,10 @@ type Plan struct {
 	Optional    bool // some member may be left out
 	Required    bool // some member must be there
 
+	// ByString is the kind of a map's values if its keys are strings and both
+	// types are predeclared, so that it can be used as a map[string]int or the like.
+	ByString reflect.Kind
+
 	Size uintptr
 	Len  int   // of an array
 	Elem *Plan // of an array, map, pointer or slice

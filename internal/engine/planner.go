@@ -109,6 +109,9 @@ func (pl *Planner) compile(key planKey) *Plan {
 		p.Elem = pl.inner(t.Elem(), true)
 	case reflect.Map:
 		p.Key, p.Elem, p.mapAccess = pl.inner(t.Key(), false), pl.inner(t.Elem(), false), accessFor(t)
+		if t.Key() == reflect.TypeFor[string]() && t.Elem().PkgPath() == "" {
+			p.ByString = t.Elem().Kind()
+		}
 		p.KeyEncode, p.KeyDecode = sized(c.KeyEncode, t.Key()), sized(c.KeyDecode, t.Key())
 	case reflect.Struct:
 		pl.compileMembers(p, c.Members, key.addressable)

@@ -23,7 +23,40 @@ func (d *Decoder) mapOf(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 	case d.Strict && p.MapLen(ptr) > 0:
 		return d.mergeMap(p, ptr, n)
 	}
+	if !d.Strict {
+		switch p.ByString {
+		case reflect.String:
+			return readScalars(d, p.Elem, *(*map[string]string)(ptr), n)
+		case reflect.Bool:
+			return readScalars(d, p.Elem, *(*map[string]bool)(ptr), n)
+		case reflect.Int:
+			return readScalars(d, p.Elem, *(*map[string]int)(ptr), n)
+		case reflect.Int64:
+			return readScalars(d, p.Elem, *(*map[string]int64)(ptr), n)
+		case reflect.Uint64:
+			return readScalars(d, p.Elem, *(*map[string]uint64)(ptr), n)
+		case reflect.Float64:
+			return readScalars(d, p.Elem, *(*map[string]float64)(ptr), n)
+		}
+	}
 	return d.entries(p, ptr, n)
+}
+
+// readScalars is entries for the common maps, with each entry on the stack.
+func readScalars[V any](d *Decoder, elem *engine.Plan, m map[string]V, n int) *fault.Fault {
+	for range n {
+		var key string
+		var value V
+		if f := d.ReadString(&key); f != nil {
+			return f
+		}
+		if f := d.scalar(elem, unsafe.Pointer(&value)); f != nil {
+			return f.Key(key)
+		}
+		m[key] = value
+	}
+	d.Leave()
+	return nil
 }
 
 // mergeMap reads into a new map first, whose length shows a repeated key.

@@ -31,18 +31,9 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 		}
 	}
 	switch p.Decode {
-	case model.Bool:
-		return r.ReadBool((*bool)(ptr))
-	case model.Int8, model.Int16, model.Int32, model.Int64:
-		return r.ReadInt(ptr, p.Size)
-	case model.Uint8, model.Uint16, model.Uint32, model.Uint64:
-		return r.ReadUint(ptr, p.Size)
-	case model.Float32:
-		return r.ReadFloat32((*float32)(ptr))
-	case model.Float64:
-		return r.ReadFloat64((*float64)(ptr))
-	case model.String:
-		return r.ReadString((*string)(ptr))
+	case model.Bool, model.Int8, model.Int16, model.Int32, model.Int64, model.Uint8, model.Uint16, model.Uint32, model.Uint64,
+		model.Float32, model.Float64, model.String:
+		return d.scalar(p, ptr)
 	case model.Bytes:
 		return r.ReadBytes((*[]byte)(ptr))
 	case model.ByteArray:
@@ -90,6 +81,24 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 		p.Clear(ptr, 1)
 	}
 	return f
+}
+
+// scalar is value for a bool, number or string. Unlike value, it lets ptr point
+// into the stack.
+func (d *Decoder) scalar(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+	switch p.Decode {
+	case model.Bool:
+		return d.ReadBool((*bool)(ptr))
+	case model.Int8, model.Int16, model.Int32, model.Int64:
+		return d.ReadInt(ptr, p.Size)
+	case model.Uint8, model.Uint16, model.Uint32, model.Uint64:
+		return d.ReadUint(ptr, p.Size)
+	case model.Float32:
+		return d.ReadFloat32((*float32)(ptr))
+	case model.Float64:
+		return d.ReadFloat64((*float64)(ptr))
+	}
+	return d.ReadString((*string)(ptr))
 }
 
 func at(offset int, f *fault.Fault) *fault.Fault {

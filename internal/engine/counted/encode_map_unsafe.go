@@ -2,6 +2,7 @@ package counted
 
 import (
 	"bytes"
+	"reflect"
 	"slices"
 	"sync"
 	"unsafe"
@@ -21,6 +22,13 @@ func (e *encoder) mapOf(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 	}
 	n := p.MapLen(ptr)
 	if b = e.syntax.Maps.Append(b, uint64(n)); n == 0 {
+		return b, nil
+	}
+
+	if p.ByString == reflect.String && !e.strict && !e.deterministic {
+		for key, value := range *(*map[string]string)(ptr) {
+			b = e.syntax.AppendString(e.syntax.AppendString(b, key), value)
+		}
 		return b, nil
 	}
 
