@@ -23,7 +23,7 @@ func (w *Writer) ReserveLength(f Framing) Length {
 	var zeros [4]byte
 	w.buf = append(w.buf, zeros[:f.shortestPrefix()]...)
 	l := Length{framing: f, body: len(w.buf), outer: w.unfilled}
-	w.unfilled, w.flawed = l.body, true
+	w.unfilled = l.body
 	return l
 }
 
@@ -38,7 +38,7 @@ func (w *Writer) FillLength(l Length) {
 		w.failf(taut.ErrMismatch, "FillLength is not given the innermost unfilled length")
 		return
 	}
-	w.unfilled, w.flawed = l.outer, l.outer != 0
+	w.unfilled = l.outer
 
 	var room [longestPrefix]byte
 	prefix, err := l.framing.appendPrefix(room[:0], len(w.buf)-l.body)

@@ -5,15 +5,17 @@ import (
 	"encoding/binary"
 
 	"github.com/taut/taut"
+	"github.com/taut/taut/internal/inline"
 )
 
 // A Reader reads the fields of a packet in order. After a failure it stays
 // where the failing value starts, every read gives zero, and [Reader.Err] says
 // why.
 type Reader struct {
-	buf  []byte // nil after a failure, so that reads need no other test
-	pos  int    // meaningless after a failure
-	size int    // of the whole packet
+	// buf has the whole packet as its capacity. It is empty after a failure, so
+	// that reads need no other test.
+	buf []byte
+	pos int // meaningless after a failure
 
 	// The first failure. A read that inlines has no room to build an error, so
 	// it leaves err nil and records only what it wanted.
@@ -23,10 +25,10 @@ type Reader struct {
 }
 
 // NewReader returns a Reader at the start of src.
-func NewReader(src []byte) *Reader { return &Reader{buf: src, size: len(src)} }
+func NewReader(src []byte) *Reader { return &Reader{buf: src[:len(src):len(src)]} }
 
 // Reset drops any error, and puts r at the start of src.
-func (r *Reader) Reset(src []byte) { *r = Reader{buf: src, size: len(src)} }
+func (r *Reader) Reset(src []byte) { *r = Reader{buf: src[:len(src):len(src)]} }
 
 // Position returns the number of bytes read so far.
 func (r *Reader) Position() int {
@@ -51,19 +53,19 @@ func (r *Reader) Err() error {
 // Finish is Err for a packet that should have been read to its end: bytes left
 // over are [taut.ErrTrailingData].
 func (r *Reader) Finish() error {
-	if r.wanted == 0 && r.pos == r.size {
+	if r.wanted == 0 && r.pos == cap(r.buf) {
 		return nil
 	}
 	return r.failure()
 }
 
 func (r *Reader) failure() error {
-	at, left := int64(r.Position()), r.size-r.Position()
+	at, left := int64(r.Position()), cap(r.buf)-r.Position()
 	switch {
 	case r.err != nil:
 		return r.err
 	case r.wanted == 0:
-		return newError(taut.ErrTrailingData, at, "the packet goes on to byte %d", r.size)
+		return newError(taut.ErrTrailingData, at, "the packet goes on to byte %d", cap(r.buf))
 	case r.wanted < 0:
 		return newError(taut.ErrFieldOverflow, at, "the length %d is negative", r.wanted)
 	}
@@ -75,7 +77,7 @@ func (r *Reader) lack(n int) {
 	if r.wanted == 0 {
 		r.wanted, r.failedAt = n, r.pos
 	}
-	r.buf = nil
+	r.buf = r.buf[:0]
 }
 
 func (r *Reader) fail(err error) {
@@ -106,19 +108,19 @@ func (r *Reader) Skip(n int) { r.Next(n) }
 func (r *Reader) ReadBytes(n int) []byte { return bytes.Clone(r.Next(n)) }
 
 // ReadString reads a 16-bit length, and returns a copy of that many bytes.
-func (r *Reader) ReadString() string { return string(r.nextString()) }
-
-func (r *Reader) nextString() []byte {
-	size := 2
-	if rest := r.unread(); len(rest) >= 2 {
-		size += int(binary.LittleEndian.Uint16(rest))
-		if size <= len(rest) {
-			r.pos += size
-			return rest[2:size]
+func (r *Reader) ReadString() string {
+	return inline.One(func() string {
+		size := 2
+		if rest := r.unread(); len(rest) >= 2 {
+			size += int(binary.LittleEndian.Uint16(rest))
+			if size <= len(rest) {
+				r.pos += size
+				return string(rest[2:size])
+			}
 		}
-	}
-	r.lack(size)
-	return nil
+		r.lack(size)
+		return ""
+	})
 }
 
 // ReadPaddedString returns a copy of the next size bytes, less the zeros at

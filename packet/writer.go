@@ -7,20 +7,16 @@ import (
 
 	"github.com/taut/taut"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/inline"
 )
 
 // A Writer builds one packet at a time. A value that does not fit is reported
 // by [Writer.Finish]. The zero Writer is ready to use.
 type Writer struct {
 	buf      []byte
-	start    int  // where the packet begins in buf
-	unfilled int  // where the body of the innermost unfilled length starts, or 0
-	flawed   bool // unfilled or err is set: with one test, Finish inlines
-
-	// The first failure. WriteString has no room to build an error and still
-	// inline, so it leaves the bare sentinel and a description.
-	err        error
-	longString struct{ at, size int }
+	start    int   // where the packet begins in buf
+	unfilled int   // where the body of the innermost unfilled length starts, or 0
+	err      error // the first failure
 }
 
 // NewWriter returns a Writer that appends to buf, which may be nil.
@@ -33,7 +29,7 @@ func (w *Writer) Reset(buf []byte) { *w = Writer{buf: buf, start: len(buf)} }
 // reuses the memory, and so overwrites what Finish returned.
 func (w *Writer) Start(opcode uint8) {
 	w.buf = append(w.buf[:w.start], opcode)
-	w.unfilled, w.flawed, w.err, w.longString.size = 0, false, nil, 0
+	w.unfilled, w.err = 0, nil
 }
 
 // Position returns the number of bytes in the packet so far.
@@ -42,17 +38,17 @@ func (w *Writer) Position() int { return len(w.buf) - w.start }
 // Finish returns the buffer with the packet appended. If a write failed, it
 // returns the buffer at its old length, and the first error.
 func (w *Writer) Finish() ([]byte, error) {
-	if w.flawed {
-		return w.failure()
-	}
-	return w.buf, nil
+	return inline.Two(func() ([]byte, error) {
+		if w.err != nil || w.unfilled != 0 {
+			return w.failure()
+		}
+		return w.buf, nil
+	})
 }
 
 func (w *Writer) failure() ([]byte, error) {
 	err := w.err
-	if long := w.longString; long.size != 0 {
-		err = writeError(err, long.at-w.start, "a string of %d bytes does not fit a 16-bit length", long.size)
-	} else if err == nil {
+	if err == nil {
 		err = newError(taut.ErrMismatch, fault.NoOffset, "a ReserveLength has no FillLength")
 	}
 	return w.buf[:w.start], err
@@ -60,16 +56,12 @@ func (w *Writer) failure() ([]byte, error) {
 
 func (w *Writer) fail(err error) {
 	if w.err == nil {
-		w.flawed, w.err = true, err
+		w.err = err
 	}
 }
 
 func (w *Writer) failf(sentinel error, format string, args ...any) {
-	w.fail(writeError(sentinel, w.Position(), format, args...))
-}
-
-func writeError(sentinel error, position int, format string, args ...any) error {
-	return newError(sentinel, fault.NoOffset, format+" (after %d bytes of the packet)", append(args, position)...)
+	w.fail(newError(sentinel, fault.NoOffset, format+" (after %d bytes of the packet)", append(args, w.Position())...))
 }
 
 // WriteBytes writes b with no length before it.
@@ -78,12 +70,18 @@ func (w *Writer) WriteBytes(b []byte) { w.buf = append(w.buf, b...) }
 // WriteString writes the length of s in 16 bits, then s. More than 65,535 bytes
 // are [taut.ErrFieldOverflow].
 func (w *Writer) WriteString(s string) {
-	if len(s) <= math.MaxUint16 {
+	inline.Do(func() {
+		if len(s) > math.MaxUint16 {
+			w.refuseString(len(s))
+			return
+		}
 		w.buf = append(append(w.buf, byte(len(s)), byte(len(s)>>8)), s...)
-	} else if w.err == nil {
-		w.flawed, w.err = true, taut.ErrFieldOverflow
-		w.longString.at, w.longString.size = len(w.buf), len(s)
-	}
+	})
+}
+
+//go:noinline
+func (w *Writer) refuseString(size int) {
+	w.failf(taut.ErrFieldOverflow, "a string of %d bytes does not fit a 16-bit length", size)
 }
 
 // WritePaddedString writes s, then zeros up to size bytes. A longer string is

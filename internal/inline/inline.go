@@ -6,6 +6,9 @@
 // still correct, but slower than a plain function.
 package inline
 
+// Do calls f.
+func Do(f func()) { f() }
+
 // One returns f().
 func One[R any](f func() R) R { return f() }
 
