@@ -133,7 +133,8 @@ func (m *message) append(dst []byte, v address, o *options.Set) ([]byte, *fault.
 			return out, nil
 		}
 	}
-	w := bittoken.NewWriter(out, m.plan.MSB, o.MaxDepth())
+	var w bittoken.Writer
+	w.Start(out, m.plan.MSB, o.MaxDepth())
 	if f := m.plan.encode(&w, v, address{}, nil); f != nil {
 		return dst, f
 	}
@@ -163,7 +164,8 @@ func (m *message) decode(src []byte, start int, v address, o *options.Set, t *tr
 			return start + n, nil
 		}
 	}
-	r := bittoken.NewReader(src, start, m.plan.MSB, o.MaxDepth())
+	var r bittoken.Reader
+	r.Start(src, start, m.plan.MSB, o.MaxDepth())
 	r.SetOptions(o.Strict, o.Borrow)
 	if f := m.plan.decodeWhole(&r, v, t); f != nil {
 		return 0, f

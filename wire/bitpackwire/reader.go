@@ -16,9 +16,10 @@ type Reader struct {
 	shifted [64]byte // holds a Run that starts inside a byte
 }
 
-// NewReader starts a message at the start of src.
-func NewReader(src []byte, order Order) Reader {
-	return Reader{bits: bittoken.NewReader(src, 0, bool(order), options.DefaultMaxDepth), src: src}
+// Start puts a zero Reader at the start of the message src.
+func (r *Reader) Start(src []byte, order Order) {
+	r.bits.Start(src, 0, bool(order), options.DefaultMaxDepth)
+	r.src = src
 }
 
 // Finish returns the bytes that the message took.

@@ -36,7 +36,8 @@ type Run struct {
 //
 //go:noinline
 func (run *Run) Refuse(src []byte) *Fault {
-	r := NewReader(src, LSB)
+	var r Reader
+	r.Start(src, LSB)
 	return r.diagnose(run)
 }
 
@@ -68,7 +69,8 @@ func (r *Reader) Repeat(run *Run, n int) ([]byte, *Fault) {
 
 // Refuse returns the fault of the invalid run that starts back runs ago.
 func (r *Reader) Refuse(run *Run, back int) *Fault {
-	again := NewReader(r.src, Order(r.bits.MSB()))
+	var again Reader
+	again.Start(r.src, Order(r.bits.MSB()))
 	again.Skip(r.bits.Position() - run.Bits*int64(back))
 	return again.diagnose(run)
 }

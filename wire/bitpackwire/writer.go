@@ -39,12 +39,12 @@ type Writer struct{ bits bittoken.Writer }
 // firstCapacity spares a new buffer its first few steps of growth.
 const firstCapacity = 64
 
-// NewWriter starts a message at the end of dst.
-func NewWriter(dst []byte, order Order) Writer {
+// Start makes a zero Writer append a message to dst.
+func (w *Writer) Start(dst []byte, order Order) {
 	if dst == nil {
 		dst = make([]byte, 0, firstCapacity)
 	}
-	return Writer{bittoken.NewWriter(dst, bool(order), options.DefaultMaxDepth)}
+	w.bits.Start(dst, bool(order), options.DefaultMaxDepth)
 }
 
 // Finish returns dst and the message, padded to a whole byte.

@@ -81,7 +81,7 @@ func (g *generator) methods(root *layout.Node) {
 	if fn := g.newMethod(root, "dst"); flat {
 		fn.appendWhole(&whole)
 	} else {
-		g.Printf("w := %s.NewWriter(dst, %s)", g.wire, g.order(root.MSB))
+		g.Printf("var w %s.Writer\nw.Start(dst, %s)", g.wire, g.order(root.MSB))
 		fn.try("%s(&w, v)", g.functionsFor(root).write)
 		g.Printf("return w.Finish(), nil")
 	}
@@ -95,7 +95,7 @@ func (g *generator) methods(root *layout.Node) {
 		if root.Bits > 0 {
 			g.Printf("if len(src) < %d {\nv = new(%s) // find the field that is cut short, but leave the target alone\n}", size, g.Type(root.Type))
 		}
-		g.Printf("r := %s.NewReader(src, %s)", g.wire, g.order(root.MSB))
+		g.Printf("var r %s.Reader\nr.Start(src, %s)", g.wire, g.order(root.MSB))
 		fn.try("%s(&r, v)", g.functionsFor(root).read)
 		g.Printf("return r.Finish(), nil")
 	}

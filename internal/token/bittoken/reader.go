@@ -26,9 +26,16 @@ type Reader struct {
 }
 
 // NewReader starts a message at src[start:].
-func NewReader(src []byte, start int, msb bool, maxDepth int) Reader {
-	pos := int64(start) * 8
-	return Reader{src: src, start: start, pos: pos, origin: pos, limit: int64(len(src)) * 8, msb: msb, hookState: hookState{maxDepth: maxDepth}}
+func NewReader(src []byte, start int, msb bool, maxDepth int) (r Reader) {
+	r.Start(src, start, msb, maxDepth)
+	return r
+}
+
+// Start is NewReader for a zero Reader. It saves a copy, which is slow so soon
+// after the stores.
+func (r *Reader) Start(src []byte, start int, msb bool, maxDepth int) {
+	r.src, r.start, r.msb, r.maxDepth = src, start, msb, maxDepth
+	r.pos, r.origin, r.limit = int64(start)*8, int64(start)*8, int64(len(src))*8
 }
 
 // SetOptions turns on taut.Strict and taut.Borrow.

@@ -24,8 +24,14 @@ type Writer struct {
 }
 
 // NewWriter starts a message at the end of dst.
-func NewWriter(dst []byte, msb bool, maxDepth int) Writer {
-	return Writer{buf: dst, start: len(dst), msb: msb, hookState: hookState{maxDepth: maxDepth}}
+func NewWriter(dst []byte, msb bool, maxDepth int) (w Writer) {
+	w.Start(dst, msb, maxDepth)
+	return w
+}
+
+// Start is NewWriter for a zero Writer, with no copy.
+func (w *Writer) Start(dst []byte, msb bool, maxDepth int) {
+	w.buf, w.start, w.msb, w.maxDepth = dst, len(dst), msb, maxDepth
 }
 
 // Buffer returns dst and the message, padded with zeros to a whole byte.

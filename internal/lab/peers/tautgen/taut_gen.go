@@ -297,7 +297,8 @@ var bitsRunGenLong = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genText) AppendBits(dst []byte) ([]byte, error) {
-	w := bitpackwire.NewWriter(dst, bitpackwire.LSB)
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.LSB)
 	if f := writeBitsGenText(&w, v); f != nil {
 		return dst, f.Public("genText")
 	}
@@ -306,7 +307,8 @@ func (v *genText) AppendBits(dst []byte) ([]byte, error) {
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genText) DecodeBits(src []byte) (n int, err error) {
-	r := bitpackwire.NewReader(src, bitpackwire.LSB)
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.LSB)
 	if f := readBitsGenText(&r, v); f != nil {
 		return 0, f.Public("genText")
 	}
@@ -369,7 +371,8 @@ var bitsRunGenRow = bitpackwire.Run{Bits: 120, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genTable) AppendBits(dst []byte) ([]byte, error) {
-	w := bitpackwire.NewWriter(dst, bitpackwire.LSB)
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.LSB)
 	if f := writeBitsGenTable(&w, v); f != nil {
 		return dst, f.Public("genTable")
 	}
@@ -378,7 +381,8 @@ func (v *genTable) AppendBits(dst []byte) ([]byte, error) {
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genTable) DecodeBits(src []byte) (n int, err error) {
-	r := bitpackwire.NewReader(src, bitpackwire.LSB)
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.LSB)
 	if f := readBitsGenTable(&r, v); f != nil {
 		return 0, f.Public("genTable")
 	}
@@ -463,7 +467,8 @@ var bitsRunGenMove = bitpackwire.Run{Bits: 120, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genPlayer) AppendBits(dst []byte) ([]byte, error) {
-	w := bitpackwire.NewWriter(dst, bitpackwire.LSB)
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.LSB)
 	if f := writeBitsGenPlayer(&w, v); f != nil {
 		return dst, f.Public("genPlayer")
 	}
@@ -472,7 +477,8 @@ func (v *genPlayer) AppendBits(dst []byte) ([]byte, error) {
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genPlayer) DecodeBits(src []byte) (n int, err error) {
-	r := bitpackwire.NewReader(src, bitpackwire.LSB)
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.LSB)
 	if f := readBitsGenPlayer(&r, v); f != nil {
 		return 0, f.Public("genPlayer")
 	}
@@ -554,7 +560,8 @@ var bitsRunGenPlayer2 = bitpackwire.Run{Bits: 176, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genZone) AppendBits(dst []byte) ([]byte, error) {
-	w := bitpackwire.NewWriter(dst, bitpackwire.LSB)
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.LSB)
 	if f := writeBitsGenZone(&w, v); f != nil {
 		return dst, f.Public("genZone")
 	}
@@ -563,7 +570,8 @@ func (v *genZone) AppendBits(dst []byte) ([]byte, error) {
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genZone) DecodeBits(src []byte) (n int, err error) {
-	r := bitpackwire.NewReader(src, bitpackwire.LSB)
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.LSB)
 	if f := readBitsGenZone(&r, v); f != nil {
 		return 0, f.Public("genZone")
 	}
@@ -675,7 +683,8 @@ func readBitsPlayer(r *bitpackwire.Reader, v *packets.Player) *bitpackwire.Fault
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genChunk) AppendBits(dst []byte) ([]byte, error) {
-	w := bitpackwire.NewWriter(dst, bitpackwire.LSB)
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.LSB)
 	if f := writeBitsGenChunk(&w, v); f != nil {
 		return dst, f.Public("genChunk")
 	}
@@ -684,7 +693,8 @@ func (v *genChunk) AppendBits(dst []byte) ([]byte, error) {
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genChunk) DecodeBits(src []byte) (n int, err error) {
-	r := bitpackwire.NewReader(src, bitpackwire.LSB)
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.LSB)
 	if f := readBitsGenChunk(&r, v); f != nil {
 		return 0, f.Public("genChunk")
 	}
@@ -722,7 +732,8 @@ func readBitsGenChunk(r *bitpackwire.Reader, v *genChunk) *bitpackwire.Fault {
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genIPv4) AppendBits(dst []byte) ([]byte, error) {
-	w := bitpackwire.NewWriter(dst, bitpackwire.MSB)
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
 	if f := writeBitsGenIPv4(&w, v); f != nil {
 		return dst, f.Public("genIPv4")
 	}
@@ -731,7 +742,8 @@ func (v *genIPv4) AppendBits(dst []byte) ([]byte, error) {
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genIPv4) DecodeBits(src []byte) (n int, err error) {
-	r := bitpackwire.NewReader(src, bitpackwire.MSB)
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
 	if f := readBitsGenIPv4(&r, v); f != nil {
 		return 0, f.Public("genIPv4")
 	}

@@ -169,7 +169,8 @@ var bitsRunSensor = bitpackwire.Run{Bits: 167, Mixed: true, Fields: []bitpackwir
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *IPv4) AppendBits(dst []byte) ([]byte, error) {
-	w := bitpackwire.NewWriter(dst, bitpackwire.MSB)
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
 	if f := writeBitsIPv4(&w, v); f != nil {
 		return dst, f.Public("IPv4")
 	}
@@ -178,7 +179,8 @@ func (v *IPv4) AppendBits(dst []byte) ([]byte, error) {
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *IPv4) DecodeBits(src []byte) (n int, err error) {
-	r := bitpackwire.NewReader(src, bitpackwire.MSB)
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
 	if f := readBitsIPv4(&r, v); f != nil {
 		return 0, f.Public("IPv4")
 	}
@@ -278,7 +280,8 @@ var bitsRunIPv4 = bitpackwire.Run{Bits: 160, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *Tree) AppendBits(dst []byte) ([]byte, error) {
-	w := bitpackwire.NewWriter(dst, bitpackwire.LSB)
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.LSB)
 	if f := writeBitsTree(&w, v); f != nil {
 		return dst, f.Public("Tree")
 	}
@@ -287,7 +290,8 @@ func (v *Tree) AppendBits(dst []byte) ([]byte, error) {
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *Tree) DecodeBits(src []byte) (n int, err error) {
-	r := bitpackwire.NewReader(src, bitpackwire.LSB)
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.LSB)
 	if f := readBitsTree(&r, v); f != nil {
 		return 0, f.Public("Tree")
 	}
@@ -365,7 +369,8 @@ var bitsRunTree = bitpackwire.Run{Bits: 3, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *Frame) AppendBits(dst []byte) ([]byte, error) {
-	w := bitpackwire.NewWriter(dst, bitpackwire.LSB)
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.LSB)
 	if f := writeBitsFrame(&w, v); f != nil {
 		return dst, f.Public("Frame")
 	}
@@ -374,7 +379,8 @@ func (v *Frame) AppendBits(dst []byte) ([]byte, error) {
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *Frame) DecodeBits(src []byte) (n int, err error) {
-	r := bitpackwire.NewReader(src, bitpackwire.LSB)
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.LSB)
 	if f := readBitsFrame(&r, v); f != nil {
 		return 0, f.Public("Frame")
 	}
@@ -627,7 +633,8 @@ var bitsRunHead = bitpackwire.Run{Bits: 8, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *Record) AppendBits(dst []byte) ([]byte, error) {
-	w := bitpackwire.NewWriter(dst, bitpackwire.LSB)
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.LSB)
 	if f := writeBitsRecord(&w, v); f != nil {
 		return dst, f.Public("Record")
 	}
@@ -636,7 +643,8 @@ func (v *Record) AppendBits(dst []byte) ([]byte, error) {
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *Record) DecodeBits(src []byte) (n int, err error) {
-	r := bitpackwire.NewReader(src, bitpackwire.LSB)
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.LSB)
 	if f := readBitsRecord(&r, v); f != nil {
 		return 0, f.Public("Record")
 	}
@@ -799,7 +807,8 @@ var bitsRunRecord2 = bitpackwire.Run{Bits: 16, Fields: []bitpackwire.Field{
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *Samples) AppendBits(dst []byte) ([]byte, error) {
-	w := bitpackwire.NewWriter(dst, bitpackwire.LSB)
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.LSB)
 	if f := writeBitsSamples(&w, v); f != nil {
 		return dst, f.Public("Samples")
 	}
@@ -811,7 +820,8 @@ func (v *Samples) DecodeBits(src []byte) (n int, err error) {
 	if len(src) < 80 {
 		v = new(Samples) // find the field that is cut short, but leave the target alone
 	}
-	r := bitpackwire.NewReader(src, bitpackwire.LSB)
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.LSB)
 	if f := readBitsSamples(&r, v); f != nil {
 		return 0, f.Public("Samples")
 	}
