@@ -7,6 +7,7 @@ import (
 
 	"github.com/taut/taut/internal/kernel"
 	"github.com/taut/taut/internal/schema/layout"
+	"github.com/taut/taut/internal/token/bittoken"
 )
 
 // Most fields of real protocols are whole bytes on a byte boundary. The two loops
@@ -25,16 +26,13 @@ const (
 	bytesShape        // a []byte, likewise
 )
 
-// maxSharedText is the most input that may be left for a struct's strings to
-// be cut from one copy of it, which any of them then keeps alive.
-const maxSharedText = 128
-
 // aligned is what the loops know of a field.
 type aligned struct {
 	shape   shape
 	head    int             // bytes of the run, the number or the prefix
 	program *kernel.Program // of a run
 	length  *expr           // of a string or []byte with no prefix
+	next    *field          // after the field or its run: quicker to follow than an index
 }
 
 // findShapes prepares the struct p for the loops.
@@ -51,7 +49,16 @@ func (p *plan) findShapes() {
 			p.swaps = p.swaps || f.run.swaps()
 			i += f.run.span - 1
 		}
+		f.next = p.fieldAt(i + 1)
 	}
+}
+
+// fieldAt returns nil after the last field.
+func (p *plan) fieldAt(i int) *field {
+	if uint(i) >= uint(len(p.fields)) {
+		return nil
+	}
+	return &p.fields[i]
 }
 
 func (f *field) classify(msb bool) (a aligned) {
@@ -85,39 +92,38 @@ func (f *field) classify(msb bool) (a aligned) {
 
 // encodeAligned appends fields from i on, and returns the first that it did not.
 func (p *plan) encodeAligned(out []byte, v address, i int) ([]byte, int) {
-	for ; uint(i) < uint(len(p.fields)); i++ {
-		f := &p.fields[i]
+	for f := p.fieldAt(i); f != nil; f = f.next {
 		if f.If != nil && f.shape != otherShape && !f.holds(v) {
 			if f.isSet(v) {
-				break
+				return out, f.position
 			}
 			continue
 		}
 		switch f.shape {
 		case otherShape:
-			return out, i
+			return out, f.position
 		case runShape:
 			out = slices.Grow(out, f.head)
 			if !f.program.Pack(spare(out), v.p) {
-				return out, i
+				return out, f.position
 			}
-			out, i = out[:len(out)+f.head], i+f.run.span-1
+			out = out[:len(out)+f.head]
 		case numberShape:
 			out = appendNumber(out, v.plus(f.offset).unsigned(uintptr(f.head)), f.head, p.MSB)
 		default:
 			if f.length != nil && f.length.value(v) != int64(len(f.text(v))) {
-				return out, i
+				return out, f.position
 			}
 			if n := uint64(len(f.text(v))); f.length == nil {
 				if n>>(8*f.head&63) != 0 {
-					return out, i
+					return out, f.position
 				}
 				out = appendNumber(out, n, f.head, p.MSB)
 			}
 			out = append(out, f.text(v)...)
 		}
 	}
-	return out, i
+	return out, len(p.fields)
 }
 
 // text returns a string or []byte field: a slice's header starts like a string's.
@@ -127,25 +133,24 @@ func (f *field) text(parent address) string { return parent.plus(f.offset).text(
 // the first field that it did not read.
 func (p *plan) decodeAligned(src []byte, v address, i int, strict, borrow bool) (pos, next int) {
 	var shared string // a copy of the end of src
-	for ; uint(i) < uint(len(p.fields)); i++ {
-		f := &p.fields[i]
+	for f := p.fieldAt(i); f != nil; f = f.next {
 		if f.If != nil && f.shape != otherShape && !f.holds(v) {
 			f.clear(v.plus(f.offset))
 			continue
 		}
 		end := pos + f.head
 		if end > len(src) {
-			break
+			return pos, f.position
 		}
 		switch f.shape {
 		case otherShape:
-			return pos, i
+			return pos, f.position
 		case runShape:
 			if strict && f.run.reserved {
-				return pos, i
+				return pos, f.position
 			}
 			f.program.Unpack(v.p, &src[pos])
-			pos, i = end, i+f.run.span-1
+			pos = end
 		case numberShape:
 			v.plus(f.offset).setInteger(f.plan, numberIn(src[pos:end], p.MSB))
 			pos = end
@@ -158,13 +163,13 @@ func (p *plan) decodeAligned(src []byte, v address, i int, strict, borrow bool) 
 			}
 			left := len(src) - end
 			if n > uint64(left) {
-				return pos, i
+				return pos, f.position
 			}
 			pos = end + int(n)
 			switch b, at := src[end:pos:pos], v.plus(f.offset); {
 			case f.shape == bytesShape:
 				at.setBytes(b, borrow)
-			case p.texts > 1 && left <= maxSharedText && n > 0 && !borrow:
+			case p.texts > 1 && left <= bittoken.MaxSharedText && n > 0 && !borrow:
 				if shared == "" {
 					shared = string(src[end:])
 				}
@@ -174,7 +179,7 @@ func (p *plan) decodeAligned(src []byte, v address, i int, strict, borrow bool) 
 			}
 		}
 	}
-	return pos, i
+	return pos, len(p.fields)
 }
 
 // appendNumber appends the low 1, 2, 4 or 8 bytes of x.

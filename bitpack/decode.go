@@ -222,14 +222,30 @@ func (p *plan) growSlice(r *bittoken.Reader, v address, n int, toEnd bool, t *tr
 	v.resize(p, min(n, firstAllocation/int(p.elem.size+1)))
 	for i := 0; i < n || toEnd && r.Left() > 0; i++ {
 		at, left := r.Offset(), r.Left()
-		if f := p.decodeElement(r, v.resize(p, i+1), i, t); f != nil {
-			return f
+		if first := v.resize(p, i+1); t != nil || !p.elem.decodeBytewise(r, first.index(p.elem, i)) {
+			if f := p.decodeElement(r, first, i, t); f != nil {
+				return f
+			}
 		}
 		if r.Left() == left {
 			return bittoken.EmptyElement(at).Index(i)
 		}
 	}
 	return nil
+}
+
+// decodeBytewise is a short cut to decodeAligned. It reports whether that read
+// all of the value; if not, the cursor is where it was.
+func (p *plan) decodeBytewise(r *bittoken.Reader, v address) bool {
+	if !p.bytewise || r.Phase() != 0 || p.MSB != r.MSB() || !r.CanEnter() {
+		return false
+	}
+	n, next := p.decodeAligned(r.Ahead(), v, 0, r.Strict(), r.Borrows())
+	if next < len(p.fields) {
+		return false
+	}
+	r.Skip(n)
+	return true
 }
 
 func (p *plan) decodeElements(r *bittoken.Reader, first address, n int, t *trace) *fault.Fault {

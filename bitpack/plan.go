@@ -36,12 +36,13 @@ type plan struct {
 
 type field struct {
 	layout.Field
-	plan   *plan
-	typ    reflect.Type // as declared, so a pointer if Pointer
-	offset uintptr
-	test   condition
-	draft  int  // its index among the struct's drafts, or -1
-	run    *run // starts at this field
+	plan     *plan
+	typ      reflect.Type // as declared, so a pointer if Pointer
+	offset   uintptr
+	position int // among the fields of its plan
+	test     condition
+	draft    int  // its index among the struct's drafts, or -1
+	run      *run // starts at this field
 
 	number bool // always present, with no padding or change of order
 	aligned
@@ -78,7 +79,7 @@ func (plans planner) plan(n *layout.Node) *plan {
 			draft = p.drafts
 			p.drafts++
 		}
-		p.fields = append(p.fields, field{Field: *f, plan: plans.plan(f.Node), typ: declared.Type, offset: declared.Offset, draft: draft})
+		p.fields = append(p.fields, field{Field: *f, plan: plans.plan(f.Node), typ: declared.Type, offset: declared.Offset, position: len(p.fields), draft: draft})
 	}
 
 	if n.Kind == layout.Int {

@@ -13,6 +13,7 @@ import (
 type Reader struct {
 	bits    bittoken.Reader
 	src     []byte
+	shared  string   // a copy of the end of src
 	shifted [64]byte // holds a Run that starts inside a byte
 }
 
@@ -84,6 +85,21 @@ func (r *Reader) String(s *string, size Length) *Fault {
 	return setString(s, b, (*Fault)(f))
 }
 
+// SharedString is String for a struct that has several. Near the end of the input
+// it cuts them all from one copy.
+func (r *Reader) SharedString(s *string, size Length) *Fault {
+	rest := r.src[r.bits.Offset():]
+	if size.Fault != nil || r.bits.Phase() != 0 || size.n == 0 || size.n > r.bits.Left()>>3 || len(rest) > bittoken.MaxSharedText {
+		return r.String(s, size)
+	}
+	if r.shared == "" {
+		r.shared = string(rest)
+	}
+	*s = r.shared[len(r.shared)-len(rest):][:size.n]
+	r.bits.Skip(int(size.n))
+	return nil
+}
+
 // Padded reads size bytes into s, without the zeros at their end.
 func (r *Reader) Padded(s *string, size int64) *Fault {
 	b, f := r.bits.Padded(size)
@@ -105,6 +121,10 @@ func setString(s *string, b []byte, f *Fault) *Fault {
 
 // Bytes copies size bytes into b, whose memory it reuses.
 func (r *Reader) Bytes(b *[]byte, size Length) *Fault {
+	if size.Fault == nil && r.bits.Phase() == 0 && size.n <= r.bits.Left()>>3 {
+		*b = append((*b)[:0], r.bits.Window(size.n*8)...)
+		return nil
+	}
 	n, f := r.Count(size, 8)
 	if f == nil {
 		*b = Resize(*b, n)

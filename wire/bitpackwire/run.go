@@ -123,6 +123,16 @@ func (r *Reader) verify(field *Field) *Fault {
 	return f
 }
 
+// Byte is Integer for eight bits that may hold anything.
+func (r *Reader) Byte() (uint64, *Fault) {
+	if b := r.bits.Ahead(); r.bits.Phase() == 0 && len(b) > 0 {
+		r.bits.Skip(1)
+		return uint64(b[0]), nil
+	}
+	x, f := r.bits.Bits(8)
+	return x, (*Fault)(f)
+}
+
 // Integer reads and checks the bits of one field, sign-extended if it is Signed.
 func (r *Reader) Integer(field *Field) (uint64, *Fault) {
 	at := r.bits.Offset()

@@ -90,9 +90,21 @@ func (fn *function) readString(n *layout.Node, p place) {
 		fn.try("r.Terminated(%s, %d)", s, n.Term)
 	case n.Size.Constant():
 		fn.try("r.Padded(%s, %d)", s, n.Size.Const)
+	case sizedStrings(fn.node) > 1:
+		fn.try("r.SharedString(%s, %s)", s, fn.length(n, n.Size))
 	default:
 		fn.try("r.String(%s, %s)", s, fn.length(n, n.Size))
 	}
+}
+
+// sizedStrings counts the fields of n that are strings whose size the input gives.
+func sizedStrings(n *layout.Node) (count int) {
+	for _, f := range n.Fields {
+		if f.Node.Kind == layout.String && !f.Node.HasTerm && !f.Node.Size.Constant() {
+			count++
+		}
+	}
+	return count
 }
 
 func (fn *function) readRegion(n *layout.Node, content func()) {

@@ -64,6 +64,9 @@ func (fn *function) readNumber(n *layout.Node, p place) {
 	var lit literal
 	describe(&lit, n)
 	integer := sprintf("r.Integer(&%s.Field%s)", fn.wire, &lit)
+	if lit.String() == "{Bits: 8}" {
+		integer = "r.Byte()"
+	}
 	switch {
 	case n.Kind == layout.Reserved && !n.HasConst:
 		fn.try("r.Skip(%d)", n.Bits)

@@ -12,6 +12,9 @@ type hookState struct {
 	failure         *fault.Fault
 }
 
+// CanEnter reports whether Enter would succeed.
+func (s *hookState) CanEnter() bool { return s.depth < s.maxDepth }
+
 // Enter counts one level of nesting: a hook, or a struct of varying width. Call
 // Leave after the value, unless that failed.
 func (s *hookState) Enter(offset int) *fault.Fault {

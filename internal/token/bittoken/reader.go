@@ -8,6 +8,10 @@ import (
 	"github.com/taut/taut/internal/fault"
 )
 
+// MaxSharedText is the most input that may be left for a struct's strings to
+// be cut from one copy of it, which any of them then keeps alive.
+const MaxSharedText = 128
+
 // A Reader reads the bits of one message from a slice. It has no exported
 // field, since bitpack.Reader is defined as this type.
 //

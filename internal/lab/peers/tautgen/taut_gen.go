@@ -521,10 +521,10 @@ func readBitsGenPlayer(r *bitpackwire.Reader, v *genPlayer) *bitpackwire.Fault {
 	_ = b[4]
 	v.Op = b[0]
 	v.ID = binary.LittleEndian.Uint32(b[1:5])
-	if f := r.String(&v.Name, r.Prefix(16, bitpackwire.LSB)); f != nil {
+	if f := r.SharedString(&v.Name, r.Prefix(16, bitpackwire.LSB)); f != nil {
 		return f.In("Name")
 	}
-	if f := r.String(&v.Guild, r.Prefix(16, bitpackwire.LSB)); f != nil {
+	if f := r.SharedString(&v.Guild, r.Prefix(16, bitpackwire.LSB)); f != nil {
 		return f.In("Guild")
 	}
 	b2, f := r.Run(&bitsRunGenPlayer2)
@@ -659,10 +659,10 @@ func readBitsPlayer(r *bitpackwire.Reader, v *packets.Player) *bitpackwire.Fault
 	_ = b[4]
 	v.Op = b[0]
 	v.ID = binary.LittleEndian.Uint32(b[1:5])
-	if f := r.String(&v.Name, r.Prefix(16, bitpackwire.LSB)); f != nil {
+	if f := r.SharedString(&v.Name, r.Prefix(16, bitpackwire.LSB)); f != nil {
 		return f.In("Name")
 	}
-	if f := r.String(&v.Guild, r.Prefix(16, bitpackwire.LSB)); f != nil {
+	if f := r.SharedString(&v.Guild, r.Prefix(16, bitpackwire.LSB)); f != nil {
 		return f.In("Guild")
 	}
 	b2, f := r.Run(&bitsRunGenPlayer2)
@@ -718,7 +718,7 @@ func readBitsGenChunk(r *bitpackwire.Reader, v *genChunk) *bitpackwire.Fault {
 	if f := r.Enter(); f != nil {
 		return f
 	}
-	x, f := r.Integer(&bitpackwire.Field{Bits: 8})
+	x, f := r.Byte()
 	if f != nil {
 		return f.In("Op")
 	}
@@ -906,13 +906,13 @@ func readBitsTaggedOption(r *bitpackwire.Reader, v *packets.TaggedOption) *bitpa
 	if f := r.Enter(); f != nil {
 		return f
 	}
-	x, f := r.Integer(&bitpackwire.Field{Bits: 8})
+	x, f := r.Byte()
 	if f != nil {
 		return f.In("Kind")
 	}
 	v.Kind = uint8(x)
 	if v.Kind > 1 {
-		x2, f := r.Integer(&bitpackwire.Field{Bits: 8})
+		x2, f := r.Byte()
 		if f != nil {
 			return f.In("Len")
 		}

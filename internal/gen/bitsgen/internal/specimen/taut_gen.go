@@ -481,7 +481,7 @@ func readBitsFrame(r *bitpackwire.Reader, v *Frame) *bitpackwire.Fault {
 	if f := readBitsHead(r, &v.Head); f != nil {
 		return f.In("Head")
 	}
-	x, f := r.Integer(&bitpackwire.Field{Bits: 8})
+	x, f := r.Byte()
 	if f != nil {
 		return f.In("Size")
 	}
