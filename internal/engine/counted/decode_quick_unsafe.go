@@ -64,13 +64,15 @@ func (d *Decoder) quickMembers(members []engine.Member, base unsafe.Pointer) (do
 			ok = l.Kind == head.Float64 && store[uint64](ptr, arg)
 		case model.String:
 			rest := len(d.Src) - end
-			if ok = l.IsString() && arg <= uint64(rest) && !d.Borrow; !ok {
+			if ok = l.IsString() && arg <= uint64(rest); !ok {
 				break
 			}
-			if rest >= block.Short && d.Blocks.TakesShort(int(arg)) {
+			if d.Borrow {
+				*(*string)(ptr) = block.Borrow(d.Src[end:][:arg])
+			} else if rest >= block.Short && d.Blocks.TakesShort(int(arg)) {
 				*(*string)(ptr) = d.Blocks.ShortString((*[block.Short]byte)(unsafe.Add(src, end)), int(arg))
 			} else {
-				*(*string)(ptr) = d.Blocks.String(d.Src[end:][:arg], rest)
+				*(*string)(ptr) = d.Blocks.String(d.Src[end:][:arg], head.TextAhead(int(arg), rest))
 			}
 			end += int(arg)
 		}

@@ -25,11 +25,23 @@ func (e *encoder) mapOf(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 		return b, nil
 	}
 
-	if p.ByString == reflect.String && !e.strict && !e.deterministic {
-		for key, value := range *(*map[string]string)(ptr) {
-			b = e.syntax.AppendString(e.syntax.AppendString(b, key), value)
+	if s := e.syntax; !e.strict && !e.deterministic {
+		switch p.ByString {
+		case reflect.String:
+			for key, value := range *(*map[string]string)(ptr) {
+				b = s.AppendString(s.AppendString(b, key), value)
+			}
+			return b, nil
+		case reflect.Int:
+			return appendInts(s, b, *(*map[string]int)(ptr)), nil
+		case reflect.Int64:
+			return appendInts(s, b, *(*map[string]int64)(ptr)), nil
+		case reflect.Float64:
+			for key, value := range *(*map[string]float64)(ptr) {
+				b = s.AppendFloat64(s.AppendString(b, key), value)
+			}
+			return b, nil
 		}
-		return b, nil
 	}
 
 	e.depth--
@@ -43,6 +55,13 @@ func (e *encoder) mapOf(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 	entries.Release()
 	e.depth++
 	return b, f
+}
+
+func appendInts[V int | int64](s *head.Syntax, b []byte, m map[string]V) []byte {
+	for key, value := range m {
+		b = s.AppendInt(s.AppendString(b, key), int64(value))
+	}
+	return b
 }
 
 func (e *encoder) entries(b []byte, p *engine.Plan, entries *engine.Entries) (_ []byte, f *fault.Fault) {

@@ -24,7 +24,7 @@ func putMembers(s *head.Syntax, out []byte, members []engine.Member, base unsafe
 			continue
 		}
 		form := m.Leaf
-		if form == model.Unsupported || size+engine.ShortLiteral+head.MaxSize >= len(out) {
+		if form == model.Unsupported || size+max(engine.ShortLiteral, m.Key.Len+head.MaxSize) >= len(out) {
 			break
 		}
 		*(*[engine.ShortLiteral]byte)(unsafe.Add(first, size)) = m.Key.Padded

@@ -24,7 +24,11 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 	} else if p.Optional {
 		omitted, count = omissions(members, base)
 	}
-	b = heads.Append(b, uint64(count))
+	if cap(b)-len(b) >= head.MaxSize {
+		b = b[:len(b)+heads.Put((*head.Room)(b[len(b):cap(b)]), uint64(count))]
+	} else {
+		b = heads.Append(b, uint64(count))
+	}
 
 	e.depth--
 	quick := min(len(members), 64)

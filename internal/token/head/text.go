@@ -16,7 +16,7 @@ func (r *Reader) ReadString(p *string) *fault.Fault {
 			case len(text) >= block.Short && r.Blocks.TakesShort(int(n)):
 				*p = r.Blocks.ShortString((*[block.Short]byte)(text), int(n))
 			default:
-				*p = r.Blocks.String(text[:n], len(text))
+				*p = r.Blocks.String(text[:n], TextAhead(int(n), len(text)))
 			}
 			return nil
 		}
@@ -34,6 +34,10 @@ func (r *Reader) ReadString(p *string) *fault.Fault {
 	*p = r.KeepString(&t)
 	return nil
 }
+
+// TextAhead guesses how much text there is in rest bytes that start with a string
+// of n. Keys and numbers take about half.
+func TextAhead(n, rest int) int { return n + (rest-n)>>1 }
 
 // PlainString reads a string that is all there and needs no check, if one is next.
 func (r *Reader) PlainString() ([]byte, bool) {
