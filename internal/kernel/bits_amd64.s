@@ -33,8 +33,8 @@ TEXT ·unpackValue(SB), NOSPLIT, $0-24
 	MOVQ     Program_native+nativeProgram_unpackAtOnce+0(AX), BX
 	TESTQ    BX, BX
 	JZ       steps
-	MOVL     unpackStep_from+window_tail+0(BX), AX
 	VMOVQ    (DX), X0
+	MOVL     unpackStep_from+window_tail+0(BX), AX
 	VMOVHPS  (DX)(AX*1), X0, X0
 	VPSHUFB  unpackStep_oddShuffle+0(BX), X0, X1
 	VPSHUFB  unpackStep_evenShuffle+0(BX), X0, X0
@@ -324,25 +324,30 @@ done:
 TEXT ·packAtOnce(SB), NOSPLIT, $0-25
 	MOVQ    step+0(FP), AX
 	MOVQ    v+8(FP), CX
-	MOVL    packStep_from+window_tail+0(AX), DX
+	CMPB    packStep_inOrder+0(AX), $0x00
+	JE      shuffle
+	VMOVDQU (CX), X0
+	MOVQ    (CX), DX
+	MOVQ    8(CX), CX
+	PEXTQ   packStep_mask+0(AX), DX, DX
+	PEXTQ   packStep_mask+8(AX), CX, CX
+	IMULQ   packStep_factor+8(AX), CX
+	ORQ     CX, DX
+	VPXOR   packStep_bias+0(AX), X0, X0
+	VPSUBQ  packStep_bias+0(AX), X0, X0
+	VPTEST  packStep_excess+0(AX), X0
+	MOVQ    DX, word+16(FP)
+	SETEQ   fits+24(FP)
+	RET
+
+shuffle:
 	VMOVQ   (CX), X0
+	MOVL    packStep_from+window_tail+0(AX), DX
 	VMOVHPS (CX)(DX*1), X0, X0
 	VPXOR   packStep_bias+0(AX), X0, X1
 	VPSUBQ  packStep_bias+0(AX), X1, X1
 	VPTEST  packStep_excess+0(AX), X1
 	SETEQ   fits+24(FP)
-	CMPB    packStep_inOrder+0(AX), $0x00
-	JE      shuffle
-	MOVQ    (CX), BX
-	MOVQ    (CX)(DX*1), CX
-	PEXTQ   packStep_mask+0(AX), BX, BX
-	PEXTQ   packStep_mask+8(AX), CX, CX
-	IMULQ   packStep_factor+8(AX), CX
-	ORQ     CX, BX
-	MOVQ    BX, word+16(FP)
-	RET
-
-shuffle:
 	VPSHUFB packStep_shuffle+0(AX), X0, X0
 	VMOVQ   X0, CX
 	VPEXTRQ $0x01, X0, DX

@@ -26,7 +26,7 @@ type packStep struct {
 	to        window
 	tailShift uint8
 
-	inOrder bool // the shuffle moves nothing, and the wire is little-endian
+	inOrder bool // from is 16 bytes in a row, the shuffle moves none, and the wire is little-endian
 	swap    bool // the wire is big-endian
 	merge   bool // the step before began this word
 	flush   bool // this step completes it
@@ -106,7 +106,7 @@ func (s *packStep) take(pieces []piece, align, valueSize int) []piece {
 // takeInOrder takes all of the pieces if PEXT can have them where they lie: in
 // the order of the wire, with no reserved bits before or between them.
 func (s *packStep) takeInOrder(pieces []piece) bool {
-	if s.swap || len(pieces) == 0 || !s.merge && pieces[0].low != 0 {
+	if s.swap || s.from.tail != s.from.head+laneSize || len(pieces) == 0 || !s.merge && pieces[0].low != 0 {
 		return false
 	}
 	for i, p := range pieces[1:] {

@@ -47,7 +47,7 @@ func (g generator) unpackValue() {
 	g.function("unpackValue", "func(p, v, wire *byte)", attr.NOSPLIT)
 	p, v, wire := record{"Program", g.param("p")}, g.param("v"), g.param("wire")
 	step := g.firstStepOr("steps", p, "unpackAtOnce", "unpackStep")
-	x, _ := g.loadFirstWindow(step, wire)
+	x := g.loadFirstWindow(step, wire)
 	g.spread(x, g.XMM(), inMemory(step))
 	g.VMOVDQU(x, operand.Mem{Base: v})
 	g.RET()

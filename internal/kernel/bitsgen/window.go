@@ -48,13 +48,12 @@ func (g generator) loadWindow(step record, base reg.Register) (x reg.VecVirtual,
 	}
 }
 
-// loadFirstWindow is loadWindow for one that is 8 wide and starts at base. It
-// also returns where the second lane came from.
-func (g generator) loadFirstWindow(step record, base reg.Register) (x reg.VecVirtual, tail operand.Mem) {
-	x, tail = g.XMM(), indexed(base, g.load32(step.window("from", "tail")))
+// loadFirstWindow is loadWindow for one that is 8 wide and starts at base.
+func (g generator) loadFirstWindow(step record, base reg.Register) reg.VecVirtual {
+	x := g.XMM()
 	g.VMOVQ(operand.Mem{Base: base}, x)
-	g.VMOVHPS(tail, x, x)
-	return x, tail
+	g.VMOVHPS(indexed(base, g.load32(step.window("from", "tail"))), x, x)
+	return x
 }
 
 // storeWidths are the widths of a window that is stored, likeliest first.
