@@ -3,6 +3,7 @@ package delimited
 import (
 	"encoding"
 	"encoding/json"
+	"reflect"
 	"unsafe"
 
 	"github.com/taut/taut/internal/block"
@@ -26,6 +27,10 @@ func (d *Decoder) mapAt(p *engine.Plan, ptr unsafe.Pointer) {
 		return
 	case engine.IsNilMap(ptr):
 		p.MakeMap(ptr, 0)
+	}
+	if !d.strict && p.Type == reflect.TypeFor[map[string]string]() {
+		d.labels(p, *(*map[string]string)(ptr))
+		return
 	}
 
 	var seen keySet
@@ -52,6 +57,20 @@ func (d *Decoder) mapAt(p *engine.Plan, ptr unsafe.Pointer) {
 		}
 	}
 	entry.Release()
+}
+
+// labels is mapAt for the commonest map, whose entries need no room of their own.
+func (d *Decoder) labels(p *engine.Plan, m map[string]string) {
+	for text, more := d.Key(true); more; text, more = d.Key(false) {
+		key := d.Keep(text)
+		text, _ = d.Text()
+		if d.Failed() {
+			d.blame(p.Elem).Key(key)
+		}
+		if !d.Stopped() {
+			m[key] = d.Keep(text)
+		}
+	}
 }
 
 // key stores text at ptr as a key of the map type p, and reports success.

@@ -20,8 +20,11 @@ func (e *encoder) sorter() *sorting {
 }
 
 func (e *encoder) key(b []byte, key string) ([]byte, *Failure) {
-	b, f := e.string(append(b, ','), key)
-	return append(b, ':'), f
+	b = append(jsontoken.AppendString(append(b, ','), key, e.html), ':')
+	if e.Strict {
+		return b, e.checkText(key)
+	}
+	return b, nil
 }
 
 func (e *encoder) object(b []byte, m map[string]any) ([]byte, *Failure) {
@@ -70,6 +73,10 @@ func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 		return append(b, "{}"...), nil
 	}
 
+	if p.Type == reflect.TypeFor[map[string]string]() && !e.Strict {
+		return e.labels(b, *(*map[string]string)(ptr)), nil
+	}
+
 	entries, s := p.Gather(ptr, n), e.sorter()
 	start, base, digits := len(b), len(s.pairs), len(s.digits)
 	for i := range n {
@@ -96,6 +103,26 @@ func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 	s.digits = s.digits[:digits]
 	entries.Release()
 	return jsontoken.CloseObject(b, start), nil
+}
+
+// labels is mapAt for the commonest map, whose entries need no room of their own.
+func (e *encoder) labels(b []byte, m map[string]string) []byte {
+	start, s := len(b), e.sorter()
+	base := len(s.pairs)
+	for key, text := range m {
+		s.add(key, nil)
+		if s.texts = append(s.texts, text); len(s.texts) == len(m) {
+			break
+		}
+	}
+	for _, r := range s.sort(base) {
+		b = jsontoken.AppendString(append(b, ','), s.pairs[base+r.place].key, e.html)
+		b = jsontoken.AppendString(append(b, ':'), s.texts[r.place], e.html)
+	}
+	s.drop(base)
+	clear(s.texts)
+	s.texts = s.texts[:0]
+	return jsontoken.CloseObject(b, start)
 }
 
 // isObject reports whether the map type of p is map[string]any but for its name.

@@ -129,6 +129,8 @@ func (e *encoder) members(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byte
 				b = jsontoken.AppendString(b, *(*string)(unsafe.Add(base, m.Offset)), e.html)
 			case form == model.Int64:
 				b = jsontoken.AppendInt(b, *(*int64)(unsafe.Add(base, m.Offset)))
+			case form == model.Float64 && jsontoken.Finite(*(*float64)(unsafe.Add(base, m.Offset))):
+				b = jsontoken.AppendFloat64(b, *(*float64)(unsafe.Add(base, m.Offset)))
 			default:
 				var f *Failure
 				if form == model.Unsupported {

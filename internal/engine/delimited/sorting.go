@@ -17,8 +17,9 @@ const keptScratch = 1 << 15
 // that is being written has a run.
 type sorting struct {
 	pairs  []pair
-	ranks  []rank // as many as pairs
-	digits []byte // of integer keys
+	ranks  []rank   // as many as pairs
+	texts  []string // the values of one map[string]string
+	digits []byte   // of integer keys
 }
 
 type pair struct {

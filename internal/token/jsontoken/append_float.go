@@ -15,6 +15,13 @@ func Finite(v float64) bool { return v-v == 0 }
 // AppendFloat64 appends the shortest decimal that reads back as v, which must be
 // finite.
 func AppendFloat64(dst []byte, v float64) []byte {
+	// Many floats began as short decimals. No two of up to 15 digits share a float64,
+	// so one that reads back as v is the shortest.
+	if size := math.Abs(v); size < 1e9 && cap(dst)-len(dst) >= floatRoom {
+		if digits := int64(size*1e6 + 0.5); digits != 0 && float64(digits)/1e6 == size {
+			return layOut(dst, math.Float64bits(v)>>63, uint64(digits), -6)
+		}
+	}
 	return appendFloat(dst, math.Float64bits(v), 52, 1023)
 }
 

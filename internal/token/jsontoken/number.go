@@ -25,6 +25,15 @@ func joinDigits(w uint64) uint64 {
 	return w * (10000<<32 + 1) >> 32
 }
 
+// wordAt returns the eight bytes from b[i] on, with zeros for those past the end.
+// It needs i <= len(b) and 8 <= len(b).
+func wordAt(b []byte, i int) uint64 {
+	if past := i + 8 - len(b); past > 0 {
+		return load64(b, len(b)-8) >> uint(8*past)
+	}
+	return load64(b, i)
+}
+
 // readDigits appends the digits from b[i] on to v, which may wrap around.
 func readDigits(b []byte, i int, v uint64) (uint64, int) {
 	for len(b)-i >= 8 {

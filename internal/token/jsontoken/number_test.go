@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/taut/taut/internal/options"
@@ -82,13 +83,19 @@ func checkPrinted[F float32 | float64](t *testing.T, v F, print func([]byte, F) 
 }
 
 func checkParsed(t *testing.T, text string) {
-	want, err := strconv.ParseFloat(text, 64)
-	if got, ok := readerOf(text).Float64(); ok != (err == nil) || ok && math.Float64bits(got) != math.Float64bits(want) {
-		t.Fatalf("%s: read %x, %v; want %x", text, got, ok, want)
-	}
-	want, err = strconv.ParseFloat(text, 32)
-	if got, ok := readerOf(text + "]       ").Float32(); ok != (err == nil) || ok && math.Float32bits(got) != math.Float32bits(float32(want)) {
-		t.Fatalf("%s as float32: read %x, %v; want %x", text, got, ok, want)
+	// The last bytes of the input are not read by the word.
+	for _, src := range []string{text, text + "]       ", "        " + text, "        " + text + "]"} {
+		start, r := strings.Index(src, text), new(Reader)
+		want, err := strconv.ParseFloat(text, 64)
+		r.Reset([]byte(src), start, new(options.Set))
+		if got, ok := r.Float64(); ok != (err == nil) || ok && math.Float64bits(got) != math.Float64bits(want) || r.Pos() != start+len(text) {
+			t.Fatalf("%q: read %x, %v, up to %d; want %x", src, got, ok, r.Pos(), want)
+		}
+		want, err = strconv.ParseFloat(text, 32)
+		r.Reset([]byte(src), start, new(options.Set))
+		if got, ok := r.Float32(); ok != (err == nil) || ok && math.Float32bits(got) != math.Float32bits(float32(want)) {
+			t.Fatalf("%q as float32: read %x, %v; want %x", src, got, ok, want)
+		}
 	}
 }
 
@@ -113,6 +120,7 @@ func TestFloatsMatchTheStandardLibrary(t *testing.T) {
 	for range rounds() {
 		both(math.Float64frombits(random.Uint64()))
 		both(float64(math.Float32frombits(random.Uint32())))
+		around(float64(random.Int64N(2e15)>>random.IntN(51)) / 1e6)
 		both(float64(random.Uint64()>>random.IntN(64)) / math.Pow10(random.IntN(26)))
 		checkParsed(t, fmt.Sprintf("%de%d", random.Uint64()>>random.IntN(64), random.IntN(700)-360))
 	}
@@ -122,6 +130,7 @@ func TestTiesRoundToEven(t *testing.T) {
 	for _, text := range []string{
 		"9007199254740993", "9007199254740995", "1e23", "2.4703282292062327e-324", "2.4703282292062328e-324",
 		"1.7976931348623158e308", "1.7976931348623159e308", "1.00000005960464477539062500001", "3.4028235677973366e38",
+		"-0", "-0.0", "0.1234567", "0.12345678", "1234567.8", "12345678.9", "1.5E3",
 		"0.000000000000000000000000000000", "-0e999999999999", "1e-99999", "18446744073709551616",
 	} {
 		checkParsed(t, text)

@@ -21,25 +21,25 @@ func (r *Reader) Uint(bits int) (uint64, bool) { return r.integer(bits, 0) }
 // is 1 or 0.
 func (r *Reader) integer(bits int, signed uint64) (uint64, bool) {
 	b, i := r.src, r.pos
-	if len(b)-i < 17 {
+	if len(b) < 8 || i >= len(b) {
 		return r.longInteger(bits, signed)
 	}
 	sign := oneIf(load8(b, i) == '-') & signed
 	i += int(sign)
-	w := load64(b, i) ^ zeroDigits
+	w := wordAt(b, i) ^ zeroDigits
 	n := leadingDigits(w)
 	if n == 0 || byte(w) == 0 && n > 1 {
 		return r.longInteger(bits, signed)
 	}
 	v := joinDigits(w << (-8 * n & 63))
 	if i += n; n == 8 {
-		w = load64(b, i) ^ zeroDigits
+		w = wordAt(b, i) ^ zeroDigits
 		if n = leadingDigits(w); n == 8 {
 			return r.longInteger(bits, signed)
 		}
 		v, i = v*smallPowers[n&7]+joinDigits(w<<8<<((56-8*n)&63)), i+n
 	}
-	if continuesNumber(load8(b, i)) || !fits(v, sign, bits, signed) {
+	if continuesNumber(byte(w>>(8*n&63))^'0') || !fits(v, sign, bits, signed) {
 		return r.longInteger(bits, signed)
 	}
 	r.pos = i

@@ -27,6 +27,7 @@ type Keys struct {
 
 type key struct {
 	words, masks [2]uint64 // the start of token
+	tail         uint64    // its last eight bytes, if it is longer than that start
 	token        string    // the name in quotes, and a colon
 	name         string
 	before       byte // what precedes it when it comes in its turn
@@ -43,6 +44,9 @@ func NewKeys(names []string) *Keys {
 		for j := range min(len(m.token), 16) {
 			m.words[j/8] |= uint64(m.token[j]) << (j % 8 * 8)
 			m.masks[j/8] |= 0xff << (j % 8 * 8)
+		}
+		if len(m.token) > 16 {
+			m.tail = load64(bytesOf(m.token), len(m.token)-8)
 		}
 		k.keys[i] = m
 		k.wide = k.wide || !isASCII(name)
@@ -99,6 +103,12 @@ func (k *key) starts(b []byte, i int) bool {
 	return (load64(b, i)^k.words[0])&k.masks[0]|(load64(b, i+8)^k.words[1])&k.masks[1] == 0
 }
 
+// ends compares what starts leaves over, and checks that b goes on after it. It
+// reports false for a token of more than 24 bytes.
+func (k *key) ends(b []byte, end int) bool {
+	return len(k.token) <= 16 || len(k.token) <= 24 && end < len(b) && load64(b, end-8) == k.tail
+}
+
 // Ahead returns the next n bytes, or nil unless a token follows right after them.
 // If they are a comma, a key and a colon, [Reader.Pass] may stand in for Member.
 func (r *Reader) Ahead(n int) []byte {
@@ -118,7 +128,7 @@ func (r *Reader) Member(keys *Keys, next int) int {
 	b, i := r.src, r.pos
 	if uint(next) < uint(len(keys.keys)) && len(b)-i > 17 {
 		k := &keys.keys[next]
-		if end := i + 1 + len(k.token); len(k.token) <= 16 && load8(b, i) == k.before && k.starts(b, i+1) && load8(b, end) > ' ' {
+		if end := i + 1 + len(k.token); load8(b, i) == k.before && k.starts(b, i+1) && k.ends(b, end) && load8(b, end) > ' ' {
 			r.pos, r.keyStart = end, i+1
 			return next
 		}

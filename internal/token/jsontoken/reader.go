@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/kernel/scan"
 	"github.com/taut/taut/internal/options"
 )
 
@@ -163,6 +164,12 @@ func (r *Reader) wrongType(sentinel error, start, read int, found string, number
 // Skip checks the next value and returns its bytes, or nil if it is malformed.
 func (r *Reader) Skip() []byte {
 	start := r.pos
+	if r.Peek() == '"' { // most often a time, which needs no Scanner
+		if last := start + 1 + scan.Text(r.src[start+1:], scan.ASCII); last < len(r.src) && r.src[last] == '"' {
+			r.pos = last + 1
+			return r.src[start:r.pos:r.pos]
+		}
+	}
 	s := Scanner{Pos: start, MaxDepth: r.maxDepth - r.depth}
 	if s.Scan(r.src, true) != Complete {
 		r.malformed()
