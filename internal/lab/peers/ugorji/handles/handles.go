@@ -44,7 +44,7 @@ func newHandle(format string, zeroCopy bool) codec.Handle {
 		h.DecodeOptions = options
 		return h
 	case codecs.JSON:
-		h := &codec.JsonHandle{PreferFloat: true} // numbers in an interface, as encoding/json has them
+		h := &codec.JsonHandle{PreferFloat: true}    // numbers in an interface, as encoding/json has them
 		h.DecodeOptions, h.Canonical = options, true // sorts keys, as encoding/json does
 		return h
 	case codecs.Binc:
