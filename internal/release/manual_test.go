@@ -42,12 +42,15 @@ func TestCodeInTheManualIsCompiledCode(t *testing.T) {
 	}
 }
 
-var link = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+var (
+	link = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+	code = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+)
 
 func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 	for page, text := range testenv.Manual(t) {
-		for _, match := range link.FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil && !strings.ContainsAny(match[1], " ,&") {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
 			}
 		}

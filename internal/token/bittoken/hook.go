@@ -6,18 +6,22 @@ import (
 	"github.com/taut/taut/internal/fault"
 )
 
-// hookState is what both cursors keep for nesting and for the user's code.
+// hookState is what both cursors keep for nesting and for the user's code. It has
+// no exported method, since the public cursors would inherit that.
 type hookState struct {
 	depth, maxDepth int
 	failure         *fault.Fault
 }
 
 // CanEnter reports whether Enter would succeed.
-func (s *hookState) CanEnter() bool { return s.depth < s.maxDepth }
+func (r *Reader) CanEnter() bool { return r.depth < r.maxDepth }
 
 // Enter counts one level of nesting: a hook, or a struct of varying width. Call
 // Leave after the value, unless that failed.
-func (s *hookState) Enter(offset int) *fault.Fault {
+func (r *Reader) Enter(offset int) *fault.Fault { return r.enter(offset) }
+func (w *Writer) Enter(offset int) *fault.Fault { return w.enter(offset) }
+
+func (s *hookState) enter(offset int) *fault.Fault {
 	if s.depth++; s.depth > s.maxDepth {
 		return tooDeep(s.maxDepth, offset)
 	}
@@ -25,13 +29,18 @@ func (s *hookState) Enter(offset int) *fault.Fault {
 }
 
 // Leave undoes Enter.
-func (s *hookState) Leave() { s.depth-- }
+func (r *Reader) Leave() { r.depth-- }
+func (w *Writer) Leave() { w.depth-- }
 
 // Failure returns the first fault that Fail was given.
-func (s *hookState) Failure() *fault.Fault { return s.failure }
+func (r *Reader) Failure() *fault.Fault { return r.failure }
+func (w *Writer) Failure() *fault.Fault { return w.failure }
 
 // Fail makes f, which may be nil, the sticky error that a hook sees.
-func (s *hookState) Fail(f *fault.Fault) {
+func (r *Reader) Fail(f *fault.Fault) { r.fail(f) }
+func (w *Writer) Fail(f *fault.Fault) { w.fail(f) }
+
+func (s *hookState) fail(f *fault.Fault) {
 	if s.failure == nil {
 		s.failure = f
 	}
@@ -40,7 +49,7 @@ func (s *hookState) Fail(f *fault.Fault) {
 // outcome prefers the cursor's failure to the hook's error: a checksum that
 // fails on a truncated input is not the cause.
 func (s *hookState) outcome(err error, offset int) *fault.Fault {
-	s.Leave()
+	s.depth--
 	switch f := s.failure; {
 	case f != nil:
 		s.failure = nil
