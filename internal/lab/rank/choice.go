@@ -17,8 +17,9 @@ type Candidate struct {
 
 // Candidates returns the libraries that encode and decode in the given races,
 // which are one workload's. An entry that aliases its input is left out: it
-// suits only a program that never reuses a buffer. A library that cannot
-// encode into a reused buffer stands with its time for a fresh one.
+// suits only a program that never reuses a buffer. A library stands with the
+// faster of its encoders, since one that reuses a buffer only through an
+// io.Writer can be quicker with a fresh one.
 func Candidates(races []*Race) []Candidate {
 	encoders := map[string]*Entry{}
 	var decoders []*Entry
@@ -28,8 +29,10 @@ func Candidates(races []*Race) []Candidate {
 			case e.Place == 0 || e.Goroutines > 0 || e.Has(result.Aliases):
 			case e.Operation == result.Decode:
 				decoders = append(decoders, e)
-			case e.Operation == result.Encode, e.Operation == result.EncodeFresh && encoders[e.Library] == nil:
-				encoders[e.Library] = e
+			case e.Operation == result.Encode, e.Operation == result.EncodeFresh:
+				if other := encoders[e.Library]; other == nil || e.Time.Median < other.Time.Median {
+					encoders[e.Library] = e
+				}
 			}
 		}
 	}

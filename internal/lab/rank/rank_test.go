@@ -87,7 +87,7 @@ func TestCoresToFillCountsTheCoresInUse(t *testing.T) {
 	}
 }
 
-func TestALibraryWithNoReusedBufferIsStillACandidate(t *testing.T) {
+func TestACandidateStandsWithItsFasterEncoder(t *testing.T) {
 	entry := func(library, op string, ns float64) result.Row {
 		return steady(ns, result.Row{Library: library, Operation: op, Items: 10, Bytes: 500})
 	}
@@ -95,12 +95,13 @@ func TestALibraryWithNoReusedBufferIsStillACandidate(t *testing.T) {
 		entry("both", result.EncodeFresh, 900), entry("fresh", result.EncodeFresh, 300),
 		entry("both", result.Encode, 100), entry("half", result.Encode, 1),
 		entry("both", result.Decode, 200), entry("fresh", result.Decode, 400),
+		entry("writer", result.Encode, 800), entry("writer", result.EncodeFresh, 500), entry("writer", result.Decode, 600),
 	}}))
 	var got string
 	for _, c := range candidates {
 		got += fmt.Sprintf("%s %v B %.0f ns; ", c.Encode.Library, c.Size, c.Cost(8e9).Median)
 	}
-	if want := "both 50 B 80 ns; fresh 50 B 120 ns; "; got != want {
+	if want := "both 50 B 80 ns; fresh 50 B 120 ns; writer 50 B 160 ns; "; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -25,7 +25,10 @@ func newCodec() codecs.Codec {
 	if err != nil {
 		panic(err)
 	}
-	dec, err := cbor.DecOptions{DefaultMapType: reflect.TypeFor[map[string]any]()}.DecMode()
+	dec, err := cbor.DecOptions{
+		DefaultMapType: reflect.TypeFor[map[string]any](),
+		UTF8:           cbor.UTF8DecodeInvalid, // taut does not pay for that check either
+	}.DecMode()
 	if err != nil {
 		panic(err)
 	}

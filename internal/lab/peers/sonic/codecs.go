@@ -1,5 +1,5 @@
-// Package sonic enters bytedance/sonic, with its default settings and with
-// those that follow encoding/json.
+// Package sonic enters bytedance/sonic, with its default settings, with those
+// that follow encoding/json, and with no copy of the input.
 //
 //lab:library bytedance/sonic
 package sonic
@@ -11,10 +11,10 @@ import (
 	"github.com/taut/taut/internal/lab/suite/codecs"
 )
 
-func init() { codecs.Untyped(byDefault, standard) }
+func init() { codecs.Untyped(byDefault, standard, borrowing) }
 
 // Codecs enters the library for one subject.
-func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, byDefault, standard) }
+func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, byDefault, standard, borrowing) }
 
 var (
 	byDefault = newCodec("default", sonic.ConfigDefault, 0)
