@@ -25,7 +25,7 @@ two runs, and warns when their machines differ. OLD and NEW are each a folder
 that taut bench wrote, its raw.txt, or the output of go test -bench.`,
 		Example: `  taut compare before after
   taut compare --fail-over 5% --only '/taut' main/raw.txt results/raw.txt`,
-		Args: cobra.ExactArgs(2),
+		Args: needs(2, "two runs, the old and then the new"),
 	}
 	cmd.Flags().StringVar(&failOver, "fail-over", "", "exit with status 1 if a result broke, or got worse by more than this `percentage`")
 	cmd.Flags().StringVar(&only, "only", "", "compare only the results whose full name matches this `regexp`")

@@ -28,7 +28,12 @@ times as in RFC 3339. What the target cannot hold is an error with its path.`,
 		Example: `  taut convert --to json reply.cbor
   taut convert --output events.msgpack events.jsonl
   echo '81 a2 69 64 07' | taut convert --from msgpack --to json --hex`,
-		Args: cobra.MaximumNArgs(1),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return usagef("convert reads one file, and was given %d: name the file to write with --output", len(args))
+			}
+			return nil
+		},
 	}
 	var in input
 	in.addFlags(cmd)

@@ -19,7 +19,7 @@ func newReportCommand() *cobra.Command {
 		Long: `Report reads the results.json that taut bench left in DIR, prints its tables, and
 writes report.html, summary.md and the charts again. It measures nothing.`,
 		Example: "  taut report results",
-		Args:    cobra.ExactArgs(1),
+		Args:    needs(1, "the folder that taut bench wrote, such as results"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := args[0]
 			run, err := store.Read(dir)

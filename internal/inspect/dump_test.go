@@ -41,6 +41,7 @@ func TestTokensAreDescribed(t *testing.T) {
 		{walk.CBOR, "\xc1\x00", "tag 1 (time in seconds) 1 00 0 (1970-01-01T00:00:00Z)"},
 		{walk.CBOR, "\xc3\x41\x05", "1 byte (-6)"},
 		{walk.CBOR, "\x9f\xf9\x3c\x00\xf7\xff", "9f array 1 f9 3c 00 1.0 4 f7 undefined 5 ff end"},
+		{walk.CBOR, "\x19", "^^ the input ends after the first byte of a value"},
 		{walk.CBOR, "\x82\x01", "2 (end of input) ^^ the input ends"},
 		{walk.JSON, `{"a": 1.50}`, `0 7b object 1 22 61 22 "a": 6 31 2e 35 30 1.50 10 7d end`},
 		{walk.JSON, `{"a" 1}`, `"a": 5 31 7d ^^ invalid character '1' after object key`},

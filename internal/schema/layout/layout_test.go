@@ -105,6 +105,11 @@ func TestRefusalsNameTheFieldAndTheFix(t *testing.T) {
 		{fields(uintptr(0), "8"), "A", `bits:"-"`},
 		{fields(map[int]int{}, ""), "A", `bits:"-"`},
 		{fields(time.Time{}, ""), "A", "no exported field"},
+		{reflect.TypeFor[struct {
+			A struct {
+				x uint8 `bits:"3"`
+			}
+		}](), "A", "with a capital"},
 		{reflect.TypeFor[struct{ A atomic.Int64 }](), "A", "no exported field"},
 		{fields(&u8, "8"), "A", "add a condition"},
 		{fields(halfHook{}, ""), "A", "add the other"},

@@ -23,6 +23,9 @@ func (b *builder) structure(t schema.Type, msb bool) (*Node, *fault.Fault) {
 		return n, nil
 	}
 	if !slices.ContainsFunc(declared, visible) && slices.ContainsFunc(declared, func(f schema.Field) bool { return f.Name != "_" }) {
+		if slices.ContainsFunc(declared, func(f schema.Field) bool { return f.Name != "_" && wantsWire(f) }) {
+			return nil, fault.Unsupported("%s has no exported field, so its value would be lost: start the names of its tagged fields with a capital", t)
+		}
 		return nil, fault.Unsupported("%s has no exported field, so its value would be lost: skip it with bits:\"-\", or give it MarshalBits and UnmarshalBits", t)
 	}
 
@@ -63,6 +66,11 @@ func (b *builder) structure(t schema.Type, msb bool) (*Node, *fault.Fault) {
 // exported fields that it promotes.
 func visible(f schema.Field) bool {
 	return f.Exported || f.Embedded && f.Type.Kind() == reflect.Struct && slices.ContainsFunc(f.Type.Fields(), visible)
+}
+
+func wantsWire(f schema.Field) bool {
+	text, tagged := f.Tag.Lookup("bits")
+	return tagged && text != "-"
 }
 
 func isEmptyBlank(f schema.Field) bool {

@@ -167,8 +167,11 @@ func (r *Reader) checkText(t *Token) *fault.Fault {
 }
 
 func (r *Reader) short(start int) *fault.Fault {
-	if start == len(r.Src) {
+	switch len(r.Src) - start {
+	case 0:
 		return fault.New(fault.ErrInsufficientData, start, "the input ends where a value should start")
+	case 1:
+		return fault.New(fault.ErrInsufficientData, start, "the input ends after the first byte of a value")
 	}
 	return fault.New(fault.ErrInsufficientData, start, "the input ends %d bytes into a value", len(r.Src)-start)
 }
