@@ -34,7 +34,7 @@ func Solve[T integer](v *T, factor int64, rest Expr, length, lo int64, hi uint64
 	return (*Fault)(f)
 }
 
-// narrow limits a range to what an int or uint holds on this machine.
+// narrow limits a range to what an int or uint holds on the target platform.
 func narrow(lo, hi uint64, signed bool) (uint64, uint64) {
 	if signed {
 		return uint64(max(int64(lo), math.MinInt)), uint64(min(int64(hi), math.MaxInt))
