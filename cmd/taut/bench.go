@@ -167,7 +167,7 @@ func (b *benchFlags) run(cmd *cobra.Command) error {
 	if len(run.Rows)+len(run.Facts) == 0 && run.Interrupted {
 		return errors.New("interrupted before anything was measured")
 	}
-	run.Command = strings.Join(append([]string{"taut"}, os.Args[1:]...), " ")
+	run.Command = commandLine(os.Args[1:])
 	if err := errors.Join(report.Save(b.out, run), report.Print(cmd.OutOrStdout(), run)); err != nil {
 		return err
 	}
@@ -198,4 +198,18 @@ func (b *benchFlags) makeOutput() error {
 		return fmt.Errorf("--out: %w", err)
 	}
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+var plainWord = regexp.MustCompile(`^[\w%+,./:=@-]+$`)
+
+// commandLine quotes args so that the report's reader can paste them into a shell.
+func commandLine(args []string) string {
+	words := []string{"taut"}
+	for _, arg := range args {
+		if !plainWord.MatchString(arg) {
+			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+		words = append(words, arg)
+	}
+	return strings.Join(words, " ")
 }

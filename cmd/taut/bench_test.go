@@ -32,3 +32,10 @@ func TestBenchRefusesMistakesBeforeBuilding(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRecordedCommandCanBePasted(t *testing.T) {
+	got := commandLine([]string{"bench", "--time=5ms", "--only", "taut|msgp$", "--out", "Ada's runs", ""})
+	if want := `taut bench --time=5ms --only 'taut|msgp$' --out 'Ada'\''s runs' ''`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -9,6 +9,7 @@ import (
 type Noise struct {
 	Gap    float64 // between the two medians, as a share of the lower
 	Spread float64 // the wider of the two intervals
+	Rounds int
 	Tie    bool
 }
 
@@ -27,6 +28,7 @@ func Control(run *result.Run) (Noise, bool) {
 	return Noise{
 		Gap:    max(a.Median, b.Median)/min(a.Median, b.Median) - 1,
 		Spread: max(a.Spread(), b.Spread()),
+		Rounds: min(a.N(), b.N()),
 		Tie:    stats.ComparePaired(a, b) == 0,
 	}, true
 }

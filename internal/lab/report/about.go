@@ -71,15 +71,19 @@ func rowPlace(r result.Row) string { return join("/", r.Suite, r.Workload) }
 
 func (b *builder) trust() *document.Section {
 	var list document.List
-	if noise, ok := rank.Control(b.run); ok {
+	switch noise, ok := rank.Control(b.run); {
+	case !ok:
+		list = append(list, "The control was not measured, so the noise is unknown.")
+	case noise.Rounds < stats.MinRounds:
+		list = append(list, fmt.Sprintf("The control raced one entry against itself. The medians differ by %s, in too few rounds for an interval.",
+			units.Percent(noise.Gap)))
+	default:
 		verdict := "a tie, as it should be"
 		if !noise.Tie {
 			verdict = "a win, which it cannot be"
 		}
 		list = append(list, fmt.Sprintf("The control raced one entry against itself. The medians differ by %s, with intervals up to ±%s: %s.",
 			units.Percent(noise.Gap), units.Percent(noise.Spread), verdict))
-	} else {
-		list = append(list, "The control was not measured, so the noise is unknown.")
 	}
 	entries := entriesOf(b.races)
 	if unsettled := where(entries, func(e *rank.Entry) bool { return e.Unsettled }); len(unsettled) > 0 {

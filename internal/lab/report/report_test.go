@@ -167,6 +167,16 @@ func TestANoisyOrShortRunSaysSo(t *testing.T) {
 	wantText(t, printed(t, run), "The machine was noisy", "was interrupted", "fewer than 6 rounds", "c 1 5 ns † 1× 0 B 0 † unsettled", "Unsettled: 1 of 1 result")
 }
 
+func TestAShortControlClaimsNoInterval(t *testing.T) {
+	run := fullRun()
+	for i := range run.Rows {
+		if row := &run.Rows[i]; row.Role == result.Control {
+			row.Samples = row.Samples[:1]
+		}
+	}
+	wantText(t, printed(t, run), "too few rounds for an interval")
+}
+
 const hostile = "<img src=x id=injected>|[a](b)`*\x1b[2J\u202e\n# ../\x00\xff</svg>"
 
 // hostileRun has markup in every string that a user or a peer supplies.
