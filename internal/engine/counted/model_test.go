@@ -309,3 +309,30 @@ func TestDecodedValueOwnsItsMemoryUnlessBorrowed(t *testing.T) {
 		}
 	})
 }
+
+// Short keys and strings are copied and compared in overlapping words.
+func TestEveryLengthOfKeyAndString(t *testing.T) {
+	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmn"
+	eachFormat(t, func(t *testing.T, f format) {
+		for n := 1; n <= len(letters); n++ {
+			text := letters[:n]
+			v := reflect.New(reflect.StructOf([]reflect.StructField{{Name: text, Type: reflect.TypeFor[string]()}}))
+			v.Elem().Field(0).SetString(text)
+			b := f.bytes(t, v.Interface())
+			if bytes.Count(b, []byte(text)) != 2 {
+				t.Fatalf("%q is not twice in %x", text, b)
+			}
+			for i := range n {
+				v.Elem().SetZero()
+				other := bytes.Clone(b)
+				other[bytes.Index(b, []byte(text))+i] = '_'
+				if err := f.Unmarshal(other, v.Interface()); err != nil || !v.Elem().IsZero() {
+					t.Fatalf("%q was taken for the key %s: %v", other, text, err)
+				}
+			}
+			if err := f.Unmarshal(b, v.Interface()); err != nil || v.Elem().Field(0).String() != text {
+				t.Fatalf("got %v, %v", v.Elem(), err)
+			}
+		}
+	})
+}

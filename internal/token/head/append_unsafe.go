@@ -13,7 +13,7 @@ func CopyOver16(to unsafe.Pointer, text string) {
 	*(*[16]byte)(unsafe.Add(to, last)) = *(*[16]byte)(unsafe.Add(from, last))
 }
 
-// Copy4To16 copies text, of 4 to 16 bytes.
+// Copy4To16 copies text, of 4 to 16 bytes. The middle moves matter from 9 on.
 func Copy4To16(to unsafe.Pointer, text string) {
 	from, last, step := unsafe.Pointer(unsafe.StringData(text)), len(text)-4, (len(text)-1)&8>>1
 	*(*[4]byte)(to) = *(*[4]byte)(from)
