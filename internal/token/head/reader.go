@@ -6,6 +6,7 @@ import (
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/inline"
 )
 
 // A Reader is a cursor over one message. Call Reset before using it.
@@ -39,13 +40,19 @@ func (r *Reader) Reset(s *Syntax, src []byte, maxDepth int) {
 // Rest returns the number of unread bytes.
 func (r *Reader) Rest() int { return len(r.Src) - r.Pos }
 
-// Peek returns the next lead and the eight bytes after it. Near the end of the
-// input it returns an Invalid lead, which sends the caller to its general path.
+// Peek returns the next lead and the eight bytes after it. If the head is cut
+// short it returns an Invalid lead, which sends the caller to its general path.
 func (r *Reader) Peek() (*Lead, uint64) {
-	if src := r.Src[r.Pos:]; len(src) >= MaxSize {
-		return &r.Syntax.Leads[src[0]], binary.BigEndian.Uint64(src[1:])
-	}
-	return &noLead, 0
+	return inline.Two(func() (*Lead, uint64) {
+		src := r.Src[r.Pos:]
+		if len(src) >= MaxSize {
+			return &r.Syntax.Leads[src[0]], binary.BigEndian.Uint64(src[1:])
+		}
+		if len(src) == 0 || int(r.Syntax.Leads[src[0]].Size) > len(src) {
+			return &noLead, 0
+		}
+		return &r.Syntax.Leads[src[0]], leftAligned(src[1:])
+	})
 }
 
 var noLead Lead
