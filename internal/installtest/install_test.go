@@ -5,8 +5,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
@@ -14,10 +16,12 @@ import (
 	"github.com/taut/taut/internal/testenv"
 )
 
-const (
-	modulePath = "github.com/taut/taut"
-	version    = "v0.0.1-installtest"
-	command    = modulePath + "/cmd/taut@" + version
+const modulePath = "github.com/taut/taut"
+
+// Go indexes a module's files once for each version, so every run needs its own.
+var (
+	version = "v0.0.1-installtest." + strconv.FormatInt(time.Now().Unix(), 10)
+	command = modulePath + "/cmd/taut@" + version
 )
 
 func TestInstalledCommandWorks(t *testing.T) {
