@@ -41,18 +41,7 @@ func (p *Pool) String(text []byte, rest int) string {
 	}
 	to := unsafe.Add(p.block, p.start)
 	p.start += n
-
-	// Most text is so short that two moves, which may overlap, beat a call.
-	switch from := unsafe.Pointer(&text[0]); {
-	case n > 16 || n < 4:
-		copy(unsafe.Slice((*byte)(to), n), text)
-	case n >= 8:
-		*(*[8]byte)(to) = *(*[8]byte)(from)
-		*(*[8]byte)(unsafe.Add(to, n-8)) = *(*[8]byte)(unsafe.Add(from, n-8))
-	default:
-		*(*[4]byte)(to) = *(*[4]byte)(from)
-		*(*[4]byte)(unsafe.Add(to, n-4)) = *(*[4]byte)(unsafe.Add(from, n-4))
-	}
+	Copy(to, unsafe.Pointer(&text[0]), n)
 	return unsafe.String((*byte)(to), n)
 }
 
@@ -66,7 +55,8 @@ func (p *Pool) TakesShort(n int) bool { return uint(n-1) < Short && p.end-p.star
 // call and no branch on the length.
 func (p *Pool) ShortString(text *[Short]byte, n int) string {
 	at := unsafe.Add(p.block, p.start)
-	*(*[Short]byte)(at) = *text
+	*(*[16]byte)(at) = [16]byte(text[:16]) // in halves, or the compiler calls memmove
+	*(*[16]byte)(unsafe.Add(at, 16)) = [16]byte(text[16:])
 	p.start += n
 	return unsafe.String((*byte)(at), n)
 }

@@ -23,7 +23,7 @@ type Literal struct {
 // NewLiteral returns the Literal for text.
 func NewLiteral(text []byte) Literal {
 	l := Literal{Len: len(text), Needs: max(len(text)+1, 8), Text: string(text)}
-	if l.Len == 0 || l.Len > ShortLiteral {
+	if l.Len > ShortLiteral {
 		l.Needs = math.MaxInt
 	}
 	copy(l.Padded[:], text)

@@ -25,17 +25,13 @@ type Plan struct {
 	Optional    bool // some member may be left out
 	Required    bool // some member must be there
 
-	// ByString is the kind of a map's values if its keys are strings and both
-	// types are predeclared, so that it can be used as a map[string]int or the like.
-	ByString reflect.Kind
-
 	Size uintptr
 	Len  int   // of an array
 	Elem *Plan // of an array, map, pointer or slice
 	Key  *Plan // of a map
 
 	KeyEncode, KeyDecode model.Form // see model.Coding
-	Lookup               any        // what the planner's NewLookup made of Members
+	Prepared             any        // what the planner's Prepare made of a struct
 
 	Members []Member
 	Sorted  []Member // Members in the order of their encoded keys
@@ -46,6 +42,7 @@ type Plan struct {
 	Refusal, Flaw *fault.Fault
 
 	id        int
+	kind      reflect.Kind
 	byKey     map[string]int
 	byIntKey  map[int64]int
 	mapAccess mapAccess
@@ -61,16 +58,13 @@ type Member struct {
 	// that is Tagged or a member that is Quoted.
 	Encode, Decode model.Form
 
-	// Leaf is the form of a bool, number or string, or of a slice's elements if they
-	// are such, under a short key. For any other member it is Unsupported.
-	Leaf model.Form
-
 	Optional bool    // omitempty, omitzero, or behind an embedded pointer
 	Offset   uintptr // in the struct; 0 behind an embedded pointer
 	telltale int     // see findTelltale
 	Plan     *Plan
 	Key      Literal // as the format encodes it; empty in a Positional struct
 
+	Ordinal int // in Plan.Members
 	*model.Member
 	via  []embeddedPointer
 	last uintptr // the offset after via

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -18,13 +19,14 @@ import (
 type Planner struct {
 	Dialect   *model.Dialect
 	EncodeKey func(*model.Member) []byte
-	NewLookup func([]model.Member) any // for a format that finds members in its own way
+	Prepare   func(*Plan) any // gives the walker its own form of a struct, once every plan is whole
 
 	roots typecache.Cache[Plan]
 
-	mu       sync.Mutex
-	plans    map[planKey]*Plan
-	variants map[options.TagList]*Planner
+	mu         sync.Mutex
+	plans      map[planKey]*Plan
+	unprepared []*Plan
+	variants   map[options.TagList]*Planner
 }
 
 type planKey struct {
@@ -46,7 +48,7 @@ func (pl *Planner) WithTags(tags options.TagList) *Planner {
 		if pl.variants == nil {
 			pl.variants = map[options.TagList]*Planner{}
 		}
-		pl.variants[tags] = &Planner{Dialect: &dialect, EncodeKey: pl.EncodeKey, NewLookup: pl.NewLookup}
+		pl.variants[tags] = &Planner{Dialect: &dialect, EncodeKey: pl.EncodeKey, Prepare: pl.Prepare}
 	}
 	return pl.variants[tags]
 }
@@ -66,6 +68,10 @@ func (pl *Planner) Plan(t reflect.Type) *Plan {
 		pl.plans = map[planKey]*Plan{}
 	}
 	p := pl.compile(planKey{typ: t, root: true})
+	for _, added := range pl.unprepared {
+		added.Prepared = pl.Prepare(added)
+	}
+	pl.unprepared = nil
 	p.Flaw = firstRefusal(p, map[*Plan]bool{})
 	return pl.roots.Store(t, p)
 }
@@ -93,7 +99,7 @@ func (pl *Planner) compile(key planKey) *Plan {
 		Tagged: c.Tagged, Positional: c.Positional, Refusal: c.Refusal,
 		HasPointers: hasPointers(t),
 		IsAny:       t.Kind() == reflect.Interface && reflect.TypeFor[any]().AssignableTo(t),
-		Size:        t.Size(), Type: t, id: len(pl.plans),
+		Size:        t.Size(), Type: t, id: len(pl.plans), kind: t.Kind(),
 	}
 	pl.plans[key] = p // before its parts, which may lead back to it
 	if c.Encode > model.Interface && c.Decode > model.Interface || c.Refusal != nil {
@@ -109,9 +115,6 @@ func (pl *Planner) compile(key planKey) *Plan {
 		p.Elem = pl.inner(t.Elem(), true)
 	case reflect.Map:
 		p.Key, p.Elem, p.mapAccess = pl.inner(t.Key(), false), pl.inner(t.Elem(), false), accessFor(t)
-		if t.Key() == reflect.TypeFor[string]() && t.Elem().PkgPath() == "" {
-			p.ByString = t.Elem().Kind()
-		}
 		p.KeyEncode, p.KeyDecode = sized(c.KeyEncode, t.Key()), sized(c.KeyDecode, t.Key())
 	case reflect.Struct:
 		pl.compileMembers(p, c.Members, key.addressable)
@@ -120,11 +123,13 @@ func (pl *Planner) compile(key planKey) *Plan {
 }
 
 func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable bool) {
-	p.Members = make([]Member, len(members))
+	withEnd := make([]Member, len(members)+1)
+	withEnd[len(members)] = Member{Ordinal: len(members), Key: Literal{Needs: math.MaxInt}}
+	p.Members = withEnd[:len(members)]
 	p.byKey, p.byIntKey = map[string]int{}, map[int64]int{}
 	for i := range members {
 		m := &p.Members[i]
-		m.Member = &members[i]
+		m.Member, m.Ordinal = &members[i], i
 		m.locate(p.Type)
 		if m.Key = NewLiteral(nil); !p.Positional {
 			m.Key = NewLiteral(pl.EncodeKey(m.Member))
@@ -135,7 +140,6 @@ func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable b
 		m.Optional = m.OmitEmpty || m.OmitZero || len(m.via) > 0
 		if len(m.via) == 0 && !m.Plan.Tagged && !m.Quoted {
 			m.Encode, m.Decode = m.Plan.Encode, m.Plan.Decode
-			m.Leaf = m.leaf()
 		}
 
 		p.Optional = p.Optional || m.Optional
@@ -147,22 +151,9 @@ func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable b
 			p.byKey[m.Member.Key] = i + 1
 		}
 	}
-	if pl.NewLookup != nil {
-		p.Lookup = pl.NewLookup(members)
-	}
+	pl.unprepared = append(pl.unprepared, p)
 	p.Sorted = slices.Clone(p.Members)
 	slices.SortFunc(p.Sorted, func(a, b Member) int { return strings.Compare(a.Key.Text, b.Key.Text) })
-}
-
-func (m *Member) leaf() model.Form {
-	p := m.Plan
-	if p.Encode == model.Slice && p.Elem != nil { // nil while a recursive type is compiled
-		p = p.Elem
-	}
-	if p.Encode > model.String || p.Tagged || m.Key.Len > ShortLiteral {
-		return model.Unsupported
-	}
-	return p.Encode
 }
 
 // locate turns the index of m in the struct t into offsets.

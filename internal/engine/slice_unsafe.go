@@ -62,7 +62,7 @@ func (s *Slices) Resize(p *Plan, ptr unsafe.Pointer, n int, pool *block.Pool, re
 		first = pool.Aligned(n*int(elem.Size), rest)
 	case elem.IsAny:
 		first = unsafe.Pointer(&s.Anys.Take(n, rest)[0])
-	case elem.Type.Kind() == reflect.String:
+	case elem.kind == reflect.String:
 		first = unsafe.Pointer(&s.Strings.Take(n, rest)[0])
 	default:
 		first = s.take(p, ptr, n, rest)

@@ -32,8 +32,6 @@ func (p *Plan) Clear(ptr unsafe.Pointer, n int) {
 	case n == 0:
 	case !p.HasPointers:
 		clear(unsafe.Slice((*byte)(ptr), uintptr(n)*p.Size))
-	case p.Type.Kind() == reflect.String:
-		clear(unsafe.Slice((*string)(ptr), n))
 	default:
 		// The collector's write barrier goes by what the memory really holds,
 		// not by the type through which it is cleared.
@@ -73,6 +71,10 @@ func (p *Plan) Unbox(b *Box) {
 	p.boxes.Put(b)
 }
 
+// Next returns the member that follows m in Plan.Members. After the last comes one
+// whose key is never in the input, which spares a loop its index.
+func (m *Member) Next() *Member { return (*Member)(unsafe.Add(unsafe.Pointer(m), unsafe.Sizeof(*m))) }
+
 // Find returns the address of m in the struct at base, or nil if an embedded
 // pointer on the way is nil.
 func (m *Member) Find(base unsafe.Pointer) unsafe.Pointer {
@@ -111,12 +113,11 @@ func (m *Member) Omitted(base unsafe.Pointer) bool {
 // findTelltale returns the offset of the one word that is zero just when m is
 // left out, or -1. The length of a string or slice follows its pointer.
 func (m *Member) findTelltale() int {
-	const word = unsafe.Sizeof(uintptr(0))
 	switch {
 	case len(m.via) > 0 || m.ZeroHook:
 	case m.kind == reflect.String, m.kind == reflect.Slice && m.OmitEmpty:
-		return int(m.Offset + word)
-	case m.kind == reflect.Pointer, reflect.Int <= m.kind && m.kind <= reflect.Uintptr && m.Plan.Size == word:
+		return int(m.Offset + wordSize)
+	case m.kind == reflect.Pointer, reflect.Int <= m.kind && m.kind <= reflect.Uintptr && m.Plan.Size == wordSize:
 		return int(m.Offset)
 	}
 	return -1

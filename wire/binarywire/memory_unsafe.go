@@ -42,18 +42,18 @@ type number interface {
 
 // AppendNumbers appends an array of vs.
 func AppendNumbers[T number](w *Format, b []byte, vs []T) []byte {
-	return w.syntax.AppendNumbers(w.AppendArray(b, len(vs)), numberOf[T](), unsafe.Pointer(unsafe.SliceData(vs)), len(vs))
+	return w.syntax.AppendScalars(b, numberOf[T](), unsafe.Pointer(unsafe.SliceData(vs)), len(vs))
 }
 
 // ReadNumbers reads the elements of an array that has been entered.
 func ReadNumbers[T number](d *Decoder, vs []T) Fault {
-	return Fault{d.walker.ReadNumbers(numberOf[T](), unsafe.Pointer(unsafe.SliceData(vs)), len(vs))}
+	return Fault{d.walker.ReadScalars(numberOf[T](), unsafe.Pointer(unsafe.SliceData(vs)), len(vs))}
 }
 
 // numberOf is a constant once T is known.
-func numberOf[T number]() head.Number {
+func numberOf[T number]() head.Scalar {
 	var zero, one T = 0, 1
-	size := head.Number(unsafe.Sizeof(zero))
+	size := head.Scalar(unsafe.Sizeof(zero))
 	switch {
 	case one/(one+one) != 0:
 		return head.Floats + size

@@ -14,9 +14,10 @@ type Codec[T any] struct{ codec }
 
 // codec is apart from T, so that each type adds only two small methods.
 type codec struct {
-	format *Format
-	config Config
-	plan   *engine.Plan
+	format  *Format
+	config  Config
+	plan    *engine.Plan
+	encoder encoder // as each call starts
 }
 
 // For returns the Codec for T, or the reason why T cannot be used.
@@ -25,7 +26,9 @@ func For[T any](f *Format, c Config) (Codec[T], error) {
 	if p.Flaw != nil {
 		return Codec[T]{}, f.public(p.Flaw, p.Type)
 	}
-	return Codec[T]{codec{format: f, config: c, plan: p.Elem}}, nil
+	var e encoder
+	e.start(f, &c)
+	return Codec[T]{codec{format: f, config: c, plan: p.Elem, encoder: e}}, nil
 }
 
 // Append appends the encoding of *v to dst.
@@ -38,9 +41,16 @@ func (c *codec) append(dst []byte, ptr unsafe.Pointer) ([]byte, error) {
 	if ptr == nil {
 		return append(dst, c.format.Syntax.Nil), nil
 	}
-	var e encoder
-	e.start(c.format, &c.config)
-	out, f := e.value(dst, c.plan, ptr)
+	var (
+		e   = c.encoder
+		out []byte
+		f   *fault.Fault
+	)
+	if c.plan.Encode == model.Struct && !c.plan.Tagged {
+		out, f = e.structOf(dst, c.plan, ptr)
+	} else {
+		out, f = e.value(dst, c.plan, ptr)
+	}
 	if f == nil {
 		f = e.syntax.CheckSize(len(out) - len(dst))
 	}
@@ -66,6 +76,9 @@ func (c *codec) decode(src []byte, ptr unsafe.Pointer) (int, error) {
 func (d *Decoder) root(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 	if d.format.NewTag != nil && p.Decode != model.Raw {
 		d.SkipSelfDescribed()
+	}
+	if p.Decode == model.Struct && !p.Tagged {
+		return d.structOf(p, ptr)
 	}
 	return d.value(p, ptr)
 }

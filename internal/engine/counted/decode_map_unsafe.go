@@ -23,27 +23,29 @@ func (d *Decoder) mapOf(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 	case d.Strict && p.MapLen(ptr) > 0:
 		return d.mergeMap(p, ptr, n)
 	}
-	if !d.Strict {
-		switch p.ByString {
-		case reflect.String:
-			return readScalars(d, p.Elem, *(*map[string]string)(ptr), n)
-		case reflect.Bool:
-			return readScalars(d, p.Elem, *(*map[string]bool)(ptr), n)
-		case reflect.Int:
-			return readScalars(d, p.Elem, *(*map[string]int)(ptr), n)
-		case reflect.Int64:
-			return readScalars(d, p.Elem, *(*map[string]int64)(ptr), n)
-		case reflect.Uint64:
-			return readScalars(d, p.Elem, *(*map[string]uint64)(ptr), n)
-		case reflect.Float64:
-			return readScalars(d, p.Elem, *(*map[string]float64)(ptr), n)
+	if !d.Strict && isLeaf(p.Key) && p.Key.Decode == model.String && isLeaf(p.Elem) {
+		switch {
+		case p.Elem.Decode == model.String:
+			return readLeaves(d, p.Elem, *(*map[string]string)(ptr), n)
+		case p.Elem.Size == 1:
+			return readLeaves(d, p.Elem, *(*map[string]uint8)(ptr), n)
+		case p.Elem.Size == 2:
+			return readLeaves(d, p.Elem, *(*map[string]uint16)(ptr), n)
+		case p.Elem.Size == 4:
+			return readLeaves(d, p.Elem, *(*map[string]uint32)(ptr), n)
 		}
+		return readLeaves(d, p.Elem, *(*map[string]uint64)(ptr), n)
 	}
 	return d.entries(p, ptr, n)
 }
 
-// readScalars is entries for the common maps, with each entry on the stack.
-func readScalars[V any](d *Decoder, elem *engine.Plan, m map[string]V, n int) *fault.Fault {
+// isLeaf reports whether p is read as a plain boolean, number or string.
+func isLeaf(p *engine.Plan) bool {
+	return model.Bool <= p.Decode && p.Decode <= model.String && !p.Tagged
+}
+
+// readLeaves is entries for the common maps, with each entry on the stack.
+func readLeaves[V any](d *Decoder, elem *engine.Plan, m map[string]V, n int) *fault.Fault {
 	for range n {
 		var key string
 		var value V

@@ -1,7 +1,6 @@
 package counted
 
 import (
-	"encoding/binary"
 	"unsafe"
 
 	"github.com/taut/taut/internal/block"
@@ -10,79 +9,102 @@ import (
 	"github.com/taut/taut/internal/token/head"
 )
 
-// quickMembers reads a struct's numbers and strings for as long as their keys
-// come in order. It seldom calls, so its state stays in registers. It stops at the
-// first member that is anything else, and reports how many it did and whether it
-// read that one's key.
-func (d *Decoder) quickMembers(members []engine.Member, base unsafe.Pointer) (done int, hasKey bool) {
-	src, pos, leads := unsafe.Pointer(unsafe.SliceData(d.Src)), d.Pos, &d.Syntax.Leads
-	for ; done < len(members); done++ {
-		m := &members[done]
-		if len(d.Src)-pos < m.Key.Needs || !m.Key.IsAt(unsafe.Add(src, pos)) {
+// quickMembers reads a struct's numbers and short strings for as long as their keys
+// come in order, from m onward and with n pairs to go. It seldom calls, so its
+// state stays in registers. It stops at the first member that is anything else, and
+// reports whether it read that one's key.
+func (d *Decoder) quickMembers(m *engine.Member, n int, base unsafe.Pointer) (_ *engine.Member, left int, hasKey bool) {
+	src, leads := unsafe.Pointer(unsafe.SliceData(d.Src)), &d.Syntax.Leads
+	for ; n > 0 && d.Rest() >= m.Key.Needs; m = m.Next() {
+		if !m.Key.IsAt(unsafe.Add(src, d.Pos)) {
+			if m.Optional {
+				continue
+			}
 			break
 		}
-		pos, hasKey = pos+m.Key.Len, true
+		d.Pos += m.Key.Len
 
-		l := &leads[*(*byte)(unsafe.Add(src, pos))]
+		l := &leads[*(*byte)(unsafe.Add(src, d.Pos))]
+		end := d.Pos + int(l.Size)
 		var word uint64
-		if spare := len(d.Src) - pos - head.MaxSize; spare >= 0 {
-			word = binary.BigEndian.Uint64((*[8]byte)(unsafe.Add(src, pos+1))[:])
-		} else if spare+head.MaxSize >= int(l.Size) {
-			// Much of a small message is this near its end.
-			word = binary.BigEndian.Uint64((*[8]byte)(unsafe.Add(src, len(d.Src)-8))[:]) << (-8 * spare & 63)
-		} else {
-			break
+		switch {
+		case end > len(d.Src):
+			return m, n, true
+		case end >= 8:
+			word = head.WordBefore(src, end)
+		default:
+			word = head.WordBefore(src, 8) >> (8 * (8 - end) & 63) // Needs has seen to 8 bytes
 		}
-		end := pos + int(l.Size)
 
 		arg, ptr := l.Arg(word), unsafe.Add(base, m.Offset)
-		var ok bool
 		switch m.Decode {
 		case model.Bool:
-			if ok = l.Kind == head.Bool; ok {
-				*(*bool)(ptr) = arg != 0
+			if l.Kind != head.Bool {
+				return m, n, true
 			}
+			*(*bool)(ptr) = arg != 0
 		case model.Int8:
-			ok = l.IsInt64(word) && store[int8](ptr, arg)
-		case model.Int16:
-			ok = l.IsInt64(word) && store[int16](ptr, arg)
-		case model.Int32:
-			ok = l.IsInt64(word) && store[int32](ptr, arg)
-		case model.Int64:
-			ok = l.IsInt64(word) && store[int64](ptr, arg)
-		case model.Uint8:
-			ok = l.Kind == head.Uint && store[uint8](ptr, arg)
-		case model.Uint16:
-			ok = l.Kind == head.Uint && store[uint16](ptr, arg)
-		case model.Uint32:
-			ok = l.Kind == head.Uint && store[uint32](ptr, arg)
-		case model.Uint64:
-			ok = l.Kind == head.Uint && store[uint64](ptr, arg)
-		case model.Float32:
-			ok = l.Kind == head.Float32 && store[uint32](ptr, arg)
-		case model.Float64:
-			ok = l.Kind == head.Float64 && store[uint64](ptr, arg)
-		case model.String:
-			rest := len(d.Src) - end
-			if ok = l.IsString() && arg <= uint64(rest); !ok {
-				break
+			if !l.IsInt64(word) || !store[int8](ptr, arg) {
+				return m, n, true
 			}
-			if d.Borrow {
-				*(*string)(ptr) = block.Borrow(d.Src[end:][:arg])
-			} else if rest >= block.Short && d.Blocks.TakesShort(int(arg)) {
+		case model.Int16:
+			if !l.IsInt64(word) || !store[int16](ptr, arg) {
+				return m, n, true
+			}
+		case model.Int32:
+			if !l.IsInt64(word) || !store[int32](ptr, arg) {
+				return m, n, true
+			}
+		case model.Int64:
+			if !l.IsInt64(word) || !store[int64](ptr, arg) {
+				return m, n, true
+			}
+		case model.Uint8:
+			if l.Kind != head.Uint || !store[uint8](ptr, arg) {
+				return m, n, true
+			}
+		case model.Uint16:
+			if l.Kind != head.Uint || !store[uint16](ptr, arg) {
+				return m, n, true
+			}
+		case model.Uint32:
+			if l.Kind != head.Uint || !store[uint32](ptr, arg) {
+				return m, n, true
+			}
+		case model.Uint64:
+			if l.Kind != head.Uint || !store[uint64](ptr, arg) {
+				return m, n, true
+			}
+		case model.Float32:
+			if l.Kind != head.Float32 || !store[uint32](ptr, arg) {
+				return m, n, true
+			}
+		case model.Float64:
+			if l.Kind != head.Float64 || !store[uint64](ptr, arg) {
+				return m, n, true
+			}
+		case model.String:
+			switch rest := len(d.Src) - end; {
+			case l.Short != head.String:
+				return m, n, true
+			case rest >= block.Short && d.Blocks.TakesShort(int(arg)) && !d.Borrow:
 				*(*string)(ptr) = d.Blocks.ShortString((*[block.Short]byte)(unsafe.Add(src, end)), int(arg))
-			} else {
-				*(*string)(ptr) = d.Blocks.String(d.Src[end:][:arg], head.TextAhead(int(arg), rest))
+			case int(arg) > rest:
+				return m, n, true
+			case d.Borrow:
+				*(*string)(ptr) = block.Borrow(d.Src[end:][:arg])
+			default:
+				d.Pos = end + int(arg)
+				*(*string)(ptr), n = d.CopyString(d.Src[end:d.Pos]), n-1
+				continue
 			}
 			end += int(arg)
+		default:
+			return m, n, true
 		}
-		if !ok {
-			break
-		}
-		pos, hasKey = end, false
+		d.Pos, n = end, n-1
 	}
-	d.Pos = pos
-	return done, hasKey
+	return m, n, false
 }
 
 // store stores v, an integer in two's complement, if T holds it.

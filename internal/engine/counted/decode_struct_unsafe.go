@@ -19,45 +19,39 @@ func (d *Decoder) structOf(p *engine.Plan, base unsafe.Pointer) *fault.Fault {
 		return f
 	case isArray:
 		return d.positional(p, base, n, start)
-	case p.Required || r.Strict:
+	case p.Required || p.Positional || r.Strict:
 		return d.checkedPairs(p, base, n, start)
 	}
 
-	members := p.Members
-	for i := 0; n > 0; i, n = i+1, n-1 {
+	for m := unsafe.SliceData(p.Members); n > 0; n-- {
 		// Keys nearly always come in the order in which they were declared.
 		hasKey := false
-		switch {
-		case uint(i) >= uint(len(members)):
-		case members[i].Decode <= model.String:
-			var done int
-			done, hasKey = d.quickMembers(members[i:i+min(len(members)-i, n)], base)
-			i, n = i+done, n-done
-		case r.Rest() >= members[i].Key.Needs && members[i].Key.IsAt(unsafe.Pointer(&r.Src[r.Pos])):
-			r.Pos, hasKey = r.Pos+members[i].Key.Len, true
-		}
-		if n == 0 {
-			break
+		if m.Decode <= model.String {
+			if m, n, hasKey = d.quickMembers(m, n, base); n == 0 {
+				break
+			}
+		} else if r.Rest() >= m.Key.Needs && m.Key.IsAt(unsafe.Pointer(&r.Src[r.Pos])) {
+			r.Pos, hasKey = r.Pos+m.Key.Len, true
 		}
 		if !hasKey {
-			found, f := d.key(p, i)
-			if f == nil && found == unknown {
+			i, f := d.key(p, m.Ordinal)
+			if f == nil && i == unknown {
 				f = r.Skip()
 			}
 			if f != nil {
 				return f
 			}
-			if found == unknown {
-				i--
+			if i == unknown {
 				continue
 			}
-			i = found
+			m = &p.Members[i]
 		}
 
-		m := &members[i]
 		switch m.Decode {
 		case model.Unsupported:
 			f = d.member(m, base)
+		case model.Map:
+			f = d.mapOf(m.Plan, unsafe.Add(base, m.Offset))
 		case model.Struct:
 			f = d.structOf(m.Plan, unsafe.Add(base, m.Offset))
 		case model.Slice:
@@ -68,6 +62,7 @@ func (d *Decoder) structOf(p *engine.Plan, base unsafe.Pointer) *fault.Fault {
 		if f != nil {
 			return f.Field(m.Field.Name)
 		}
+		m = m.Next()
 	}
 	r.Leave()
 	return nil
@@ -151,7 +146,13 @@ func repeatedKey(offset int) *fault.Fault {
 
 // positional reads a struct from an array, which may be shorter or longer.
 func (d *Decoder) positional(p *engine.Plan, base unsafe.Pointer, n, start int) *fault.Fault {
-	for i := range p.Members {
+	for i := 0; i < len(p.Members); i++ {
+		if m := &p.Members[i]; i < n && m.Decode <= model.String && !d.Strict {
+			m, _, _ = d.quickMembers(m, n-i, base)
+			if i = m.Ordinal; i == len(p.Members) {
+				break
+			}
+		}
 		switch m := &p.Members[i]; {
 		case i >= n && m.Required:
 			return head.Missing(start, m.Member.Key).Field(m.Field.Name)

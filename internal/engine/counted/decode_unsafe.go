@@ -53,7 +53,7 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 			return nil
 		}
 		if *slot == nil {
-			*slot = p.Elem.New()
+			*slot = d.newPointee(p.Elem)
 		}
 		return d.value(p.Elem, *slot)
 	case model.Interface:
@@ -101,6 +101,15 @@ func (d *Decoder) scalar(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 	return d.ReadString((*string)(ptr))
 }
 
+// newPointee allocates a zero value. A number can share a block: runtime.SetFinalizer
+// allows that for anything so small that has no pointers.
+func (d *Decoder) newPointee(p *engine.Plan) unsafe.Pointer {
+	if isLeaf(p) && p.Decode != model.String {
+		return d.Blocks.Aligned(int(p.Size), d.Rest())
+	}
+	return p.New()
+}
+
 func at(offset int, f *fault.Fault) *fault.Fault {
 	f.Offset = int64(offset)
 	return f
@@ -139,13 +148,11 @@ func (d *Decoder) elements(elem *engine.Plan, first unsafe.Pointer, n int) (f *f
 	if elem.Tagged {
 		form = model.Unsupported
 	}
-	if kind, ok := numberKind(form); ok {
-		f = r.ReadNumbers(kind+head.Number(elem.Size), first, n)
+	if model.Bool <= form && form <= model.Float64 {
+		f = r.ReadScalars(scalars[form], first, n)
 	} else {
 		for i := range n {
 			switch ptr := elem.Index(first, i); form {
-			case model.Bool:
-				f = r.ReadBool((*bool)(ptr))
 			case model.String:
 				f = r.ReadString((*string)(ptr))
 			case model.Struct:

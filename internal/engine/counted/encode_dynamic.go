@@ -84,13 +84,17 @@ func (e *encoder) anyMap(b []byte, m map[string]any) (_ []byte, f *fault.Fault) 
 		return b, head.TooDeep(fault.NoOffset)
 	}
 	e.depth--
-	b = e.syntax.Maps.Append(b, uint64(len(m)))
+	left := len(m)
+	b = e.syntax.Maps.Append(b, uint64(left))
 	for key, v := range m {
 		if b, f = e.text(b, key); f == nil {
 			b, f = e.dynamic(b, v)
 		}
 		if f != nil {
 			return b, f.Key(key)
+		}
+		if left--; left == 0 {
+			break // sparing the search for an entry that is not there
 		}
 	}
 	e.depth++

@@ -2,7 +2,6 @@ package counted
 
 import (
 	"bytes"
-	"reflect"
 	"slices"
 	"sync"
 	"unsafe"
@@ -25,22 +24,19 @@ func (e *encoder) mapOf(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 		return b, nil
 	}
 
-	if s := e.syntax; !e.strict && !e.deterministic {
-		switch p.ByString {
-		case reflect.String:
-			for key, value := range *(*map[string]string)(ptr) {
-				b = s.AppendString(s.AppendString(b, key), value)
-			}
-			return b, nil
-		case reflect.Int:
-			return appendInts(s, b, *(*map[string]int)(ptr)), nil
-		case reflect.Int64:
-			return appendInts(s, b, *(*map[string]int64)(ptr)), nil
-		case reflect.Float64:
-			for key, value := range *(*map[string]float64)(ptr) {
-				b = s.AppendFloat64(s.AppendString(b, key), value)
-			}
-			return b, nil
+	if s := e.syntax; !e.strict && !e.deterministic && leafForm(p.Key) == model.String {
+		switch form := leafForm(p.Elem); {
+		case form == model.Unsupported:
+		case form == model.String:
+			return appendTexts(s, b, *(*map[string]string)(ptr)), nil
+		case p.Elem.Size == 1:
+			return appendScalars(s, b, form, *(*map[string]uint8)(ptr)), nil
+		case p.Elem.Size == 2:
+			return appendScalars(s, b, form, *(*map[string]uint16)(ptr)), nil
+		case p.Elem.Size == 4:
+			return appendScalars(s, b, form, *(*map[string]uint32)(ptr)), nil
+		default:
+			return appendScalars(s, b, form, *(*map[string]uint64)(ptr)), nil
 		}
 	}
 
@@ -57,15 +53,32 @@ func (e *encoder) mapOf(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 	return b, f
 }
 
-func appendInts[V int | int64](s *head.Syntax, b []byte, m map[string]V) []byte {
+// appendTexts and appendScalars are entries for the common maps, with each entry on
+// the stack. Counting spares them the search for an entry after the last.
+func appendTexts(s *head.Syntax, b []byte, m map[string]string) []byte {
+	left := len(m)
 	for key, value := range m {
-		b = s.AppendInt(s.AppendString(b, key), int64(value))
+		b = s.AppendString(s.AppendString(b, key), value)
+		if left--; left == 0 {
+			break
+		}
+	}
+	return b
+}
+
+func appendScalars[V head.Unsigned](s *head.Syntax, b []byte, form model.Form, m map[string]V) []byte {
+	left := len(m)
+	for key, value := range m {
+		b = appendScalar(s, s.AppendString(b, key), form, unsafe.Pointer(&value))
+		if left--; left == 0 {
+			break
+		}
 	}
 	return b
 }
 
 func (e *encoder) entries(b []byte, p *engine.Plan, entries *engine.Entries) (_ []byte, f *fault.Fault) {
-	plainKeys := p.Key.Encode == model.String && !p.Key.Tagged && !e.strict
+	plainKeys := leafForm(p.Key) == model.String && !e.strict
 	for i := range entries.Len {
 		if plainKeys {
 			b = e.syntax.AppendString(b, *(*string)(entries.Key(i)))

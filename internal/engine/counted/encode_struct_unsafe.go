@@ -9,62 +9,98 @@ import (
 	"github.com/taut/taut/internal/token/head"
 )
 
+// structOf runs the program of the struct p.
 func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byte, *fault.Fault) {
+	s, code := e.syntax, p.Prepared.(*program)
+	if e.deterministic {
+		code = code.sorted
+	}
+	if e.depth < code.depth || e.strict {
+		return e.members(b, p, code.members, base)
+	}
+	var omitted uint64
+	if code.counts {
+		var count int
+		omitted, count = omissions(code.members, base)
+		b = s.Maps.Append(b, uint64(count))
+	}
+
+	for st := unsafe.SliceData(code.steps); ; st = st.next() {
+		hasPrefix := false
+		if cap(b)-len(b) >= stepRoom {
+			first := unsafe.Pointer(unsafe.SliceData(b))
+			var out unsafe.Pointer
+			st, out, hasPrefix = putSteps(s, st, base, omitted, unsafe.Add(first, len(b)), unsafe.Add(first, cap(b)-stepRoom))
+			b = b[:uintptr(out)-uintptr(first)]
+		}
+		if st.last {
+			return b, nil
+		}
+		if !hasPrefix {
+			if st.omitBit&omitted != 0 {
+				continue
+			}
+			if b = append(b, st.prefix[:st.prefixLen]...); st.form == prefixOnly {
+				continue
+			}
+		}
+
+		ptr := unsafe.Add(base, st.offset)
+		if st.element != model.Unsupported {
+			if first, n := engine.Elements(ptr); first != nil {
+				b = appendLeaves(s, b, st.element, first, n)
+				continue
+			}
+		}
+		var f *fault.Fault
+		e.depth -= len(st.path)
+		switch m := st.path[len(st.path)-1]; m.Encode {
+		case model.Unsupported:
+			b, f = e.member(b, m, ptr)
+		case model.Map:
+			b, f = e.mapOf(b, st.plan, ptr)
+		default:
+			b, f = e.value(b, st.plan, ptr)
+		}
+		if f != nil {
+			return b, st.locate(f)
+		}
+		e.depth += len(st.path)
+	}
+}
+
+// members is structOf without a program: under Strict, and close to MaxDepth.
+func (e *encoder) members(b []byte, p *engine.Plan, members []engine.Member, base unsafe.Pointer) (_ []byte, f *fault.Fault) {
 	if e.depth <= 0 {
 		return b, head.TooDeep(fault.NoOffset)
 	}
-	s, members := e.syntax, p.Members
-	if e.deterministic && e.format.SortsMembers && !p.Positional {
-		members = p.Sorted
-	}
-
-	heads, count, omitted := &s.Maps, len(members), uint64(0)
-	if p.Positional {
-		heads = &s.Arrays
-	} else if p.Optional {
+	omitted, count := uint64(0), len(members)
+	if p.Optional && !p.Positional {
 		omitted, count = omissions(members, base)
 	}
-	if cap(b)-len(b) >= head.MaxSize {
-		b = b[:len(b)+heads.Put((*head.Room)(b[len(b):cap(b)]), uint64(count))]
-	} else {
-		b = heads.Append(b, uint64(count))
-	}
+	b = headsOf(e.syntax, p).Append(b, uint64(count))
 
 	e.depth--
-	quick := min(len(members), 64)
-	if e.strict || e.depth == 0 {
-		quick = 0
-	}
-	for i := 0; i < len(members); i++ {
-		if i < quick && members[i].Leaf != model.Unsupported {
-			done, size := putMembers(s, b[len(b):cap(b)], members[i:quick], base, omitted>>(i&63))
-			if b, i = b[:len(b)+size], i+done; i == len(members) {
-				break
-			}
-		}
+	for i := range members {
 		m := &members[i]
-		if m.Optional && !p.Positional && (omitted&(1<<i) != 0 || i >= 64 && m.Omitted(base)) {
+		if omitted&(1<<i) != 0 || i >= 64 && m.Optional && !p.Positional && m.Omitted(base) {
 			continue
 		}
-		b = append(b, m.Key.Text...)
-
-		var f *fault.Fault
-		switch ptr := m.Find(base); {
-		case ptr == nil:
-			b = append(b, s.Nil) // an array has no way to leave a member out
-		case m.Encode == model.Struct:
-			b, f = e.structOf(b, m.Plan, ptr)
-		case m.Encode == model.Map:
-			b, f = e.mapOf(b, m.Plan, ptr)
-		default:
-			b, f = e.value(b, m.Plan, ptr)
-		}
-		if f != nil {
+		if b, f = e.member(append(b, m.Key.Text...), m, base); f != nil {
 			return b, f.Field(m.Field.Name)
 		}
 	}
 	e.depth++
 	return b, nil
+}
+
+// member appends the value of m in the struct at base.
+func (e *encoder) member(b []byte, m *engine.Member, base unsafe.Pointer) ([]byte, *fault.Fault) {
+	ptr := m.Find(base)
+	if ptr == nil {
+		return append(b, e.syntax.Nil), nil // an array has no way to leave a member out
+	}
+	return e.value(b, m.Plan, ptr)
 }
 
 // omissions returns which of the first 64 members are left out, and how many of

@@ -30,28 +30,9 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 		b = s.Tags.Append(b, e.format.TagNumber(p.Receiver(ptr)))
 	}
 	switch p.Encode {
-	case model.Bool:
-		return s.AppendBool(b, *(*bool)(ptr)), nil
-	case model.Int8:
-		return s.AppendInt(b, int64(*(*int8)(ptr))), nil
-	case model.Int16:
-		return s.AppendInt(b, int64(*(*int16)(ptr))), nil
-	case model.Int32:
-		return s.AppendInt(b, int64(*(*int32)(ptr))), nil
-	case model.Int64:
-		return s.AppendInt(b, *(*int64)(ptr)), nil
-	case model.Uint8:
-		return s.AppendUint(b, uint64(*(*uint8)(ptr))), nil
-	case model.Uint16:
-		return s.AppendUint(b, uint64(*(*uint16)(ptr))), nil
-	case model.Uint32:
-		return s.AppendUint(b, uint64(*(*uint32)(ptr))), nil
-	case model.Uint64:
-		return s.AppendUint(b, *(*uint64)(ptr)), nil
-	case model.Float32:
-		return s.AppendFloat32(b, *(*float32)(ptr)), nil
-	case model.Float64:
-		return s.AppendFloat64(b, *(*float64)(ptr)), nil
+	case model.Bool, model.Int8, model.Int16, model.Int32, model.Int64, model.Uint8, model.Uint16, model.Uint32, model.Uint64,
+		model.Float32, model.Float64:
+		return appendScalar(s, b, p.Encode, ptr), nil
 	case model.String:
 		return e.text(b, *(*string)(ptr))
 	case model.Bytes:
@@ -91,6 +72,34 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 	return e.hook(b, p.Encode, p.Receiver(ptr))
 }
 
+// appendScalar is value for a boolean or a number. Unlike value, it lets ptr point
+// into the stack.
+func appendScalar(s *head.Syntax, b []byte, form model.Form, ptr unsafe.Pointer) []byte {
+	switch form {
+	case model.Bool:
+		return s.AppendBool(b, *(*bool)(ptr))
+	case model.Int8:
+		return s.AppendInt(b, int64(*(*int8)(ptr)))
+	case model.Int16:
+		return s.AppendInt(b, int64(*(*int16)(ptr)))
+	case model.Int32:
+		return s.AppendInt(b, int64(*(*int32)(ptr)))
+	case model.Int64:
+		return s.AppendInt(b, *(*int64)(ptr))
+	case model.Uint8:
+		return s.AppendUint(b, uint64(*(*uint8)(ptr)))
+	case model.Uint16:
+		return s.AppendUint(b, uint64(*(*uint16)(ptr)))
+	case model.Uint32:
+		return s.AppendUint(b, uint64(*(*uint32)(ptr)))
+	case model.Uint64:
+		return s.AppendUint(b, *(*uint64)(ptr))
+	case model.Float32:
+		return s.AppendFloat32(b, *(*float32)(ptr))
+	}
+	return s.AppendFloat64(b, *(*float64)(ptr))
+}
+
 func (e *encoder) text(b []byte, text string) ([]byte, *fault.Fault) {
 	if e.strict && !utf8.ValidString(text) {
 		return b, fault.New(fault.ErrSyntax, fault.NoOffset, "the string %.64q is not valid UTF-8", text)
@@ -118,26 +127,16 @@ func (e *encoder) elements(b []byte, elem *engine.Plan, first unsafe.Pointer, n 
 	if e.depth <= 0 {
 		return b, head.TooDeep(fault.NoOffset)
 	}
-	s := e.syntax
-	b = s.Arrays.Append(b, uint64(n))
-	form := elem.Encode
-	if elem.Tagged {
-		form = model.Unsupported
-	}
-	if kind, ok := numberKind(form); ok {
-		return s.AppendNumbers(b, kind+head.Number(elem.Size), first, n), nil
-	}
-	if form == model.String && !e.strict {
-		for _, text := range unsafe.Slice((*string)(first), n) {
-			b = s.AppendString(b, text)
-		}
-		return b, nil
+	if form := leafForm(elem); form != model.Unsupported && (form != model.String || !e.strict) {
+		return appendLeaves(e.syntax, b, form, first, n), nil
 	}
 
+	b = e.syntax.Arrays.Append(b, uint64(n))
+	isStruct := elem.Encode == model.Struct && !elem.Tagged
 	e.depth--
 	for i := range n {
 		var f *fault.Fault
-		if form == model.Struct {
+		if isStruct {
 			b, f = e.structOf(b, elem, elem.Index(first, i))
 		} else {
 			b, f = e.value(b, elem, elem.Index(first, i))
@@ -148,4 +147,12 @@ func (e *encoder) elements(b []byte, elem *engine.Plan, first unsafe.Pointer, n 
 	}
 	e.depth++
 	return b, nil
+}
+
+// appendLeaves appends an array of the n booleans, numbers or strings from first.
+func appendLeaves(s *head.Syntax, b []byte, form model.Form, first unsafe.Pointer, n int) []byte {
+	if form == model.String {
+		return s.AppendStrings(b, unsafe.Slice((*string)(first), n))
+	}
+	return s.AppendScalars(b, scalars[form], first, n)
 }

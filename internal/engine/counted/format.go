@@ -53,7 +53,7 @@ var formats = map[string]*Format{}
 // Register finishes f and returns it. A public package calls it as it is
 // initialized.
 func Register(f *Format) *Format {
-	f.planner.Dialect, f.planner.EncodeKey = f.Dialect, f.EncodeKey
+	f.planner.Dialect, f.planner.EncodeKey, f.planner.Prepare = f.Dialect, f.EncodeKey, f.compileProgram
 	formats[f.Dialect.Name] = f
 	return f
 }
@@ -89,13 +89,10 @@ func Natives(pkg string, own map[string]model.Form) map[string]model.Form {
 	return natives
 }
 
-// numberKind returns the kind of number that form is, if it is one.
-func numberKind(form model.Form) (head.Number, bool) {
-	switch {
-	case form <= model.Int64:
-		return head.Signeds, form >= model.Int8
-	case form <= model.Uint64:
-		return head.Unsigneds, true
-	}
-	return head.Floats, form <= model.Float64
+// scalars names, for package head, the forms up to Float64.
+var scalars = [...]head.Scalar{
+	model.Bool: head.Bools,
+	model.Int8: head.Signeds + 1, model.Int16: head.Signeds + 2, model.Int32: head.Signeds + 4, model.Int64: head.Signeds + 8,
+	model.Uint8: head.Unsigneds + 1, model.Uint16: head.Unsigneds + 2, model.Uint32: head.Unsigneds + 4, model.Uint64: head.Unsigneds + 8,
+	model.Float32: head.Floats + 4, model.Float64: head.Floats + 8,
 }

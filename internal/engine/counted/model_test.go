@@ -312,7 +312,7 @@ func TestDecodedValueOwnsItsMemoryUnlessBorrowed(t *testing.T) {
 
 // Short keys and strings are copied and compared in overlapping words.
 func TestEveryLengthOfKeyAndString(t *testing.T) {
-	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmn"
+	letters := strings.Repeat("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstu", 3)
 	eachFormat(t, func(t *testing.T, f format) {
 		for n := 1; n <= len(letters); n++ {
 			text := letters[:n]

@@ -184,7 +184,7 @@ func (d *Decoder) members(p *engine.Plan, base unsafe.Pointer) {
 		return
 	}
 	var seen memberSet
-	keys := p.Lookup.(*jsontoken.Keys)
+	keys := p.Prepared.(*jsontoken.Keys)
 	for next := 0; ; {
 		i := d.Member(keys, next)
 		if i < 0 {

@@ -24,8 +24,8 @@ var Dialect = model.Dialect{
 
 // Plans hold encoded keys, so each way of escaping has its planner.
 var (
-	htmlPlanner  = engine.Planner{Dialect: &Dialect, EncodeKey: label(true), NewLookup: newKeys}
-	plainPlanner = engine.Planner{Dialect: &Dialect, EncodeKey: label(false), NewLookup: newKeys}
+	htmlPlanner  = engine.Planner{Dialect: &Dialect, EncodeKey: label(true), Prepare: newKeys}
+	plainPlanner = engine.Planner{Dialect: &Dialect, EncodeKey: label(false), Prepare: newKeys}
 )
 
 // label encodes a key between a comma and a colon; see jsontoken.CloseObject.
@@ -33,10 +33,10 @@ func label(html bool) func(*model.Member) []byte {
 	return func(m *model.Member) []byte { return append(jsontoken.AppendString([]byte{','}, m.Key, html), ':') }
 }
 
-func newKeys(members []model.Member) any {
-	names := make([]string, len(members))
-	for i := range members {
-		names[i] = members[i].Key
+func newKeys(p *engine.Plan) any {
+	names := make([]string, len(p.Members))
+	for i := range p.Members {
+		names[i] = p.Members[i].Member.Key
 	}
 	return jsontoken.NewKeys(names)
 }

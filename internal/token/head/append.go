@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/inline"
 )
 
 // MaxSize is the size of the largest head.
@@ -28,12 +29,17 @@ func (h *Heads) Put(room *Room, arg uint64) int {
 	return int(h.wide[n] >> 24)
 }
 
-// Int returns the heads and the argument with which v is written.
-func (s *Syntax) Int(v int64) (*Heads, uint64) {
-	if v < 0 {
-		return &s.Ints[1], uint64(^v) + s.negativeAdd
-	}
-	return &s.Ints[0], uint64(v)
+// PutUint writes v.
+func (s *Syntax) PutUint(room *Room, v uint64) int { return s.Ints[0].Put(room, v) }
+
+// PutInt writes v.
+func (s *Syntax) PutInt(room *Room, v int64) int {
+	return inline.One(func() int {
+		if v < 0 {
+			return s.Ints[1].Put(room, uint64(^v)+s.negativeAdd)
+		}
+		return s.Ints[0].Put(room, uint64(v))
+	})
 }
 
 // PutFloat64 writes f, or returns 0 if the format may have a shorter form.
@@ -78,11 +84,13 @@ func (s *Syntax) AppendUint(b []byte, v uint64) []byte { return s.Ints[0].Append
 
 // AppendInt appends v.
 func (s *Syntax) AppendInt(b []byte, v int64) []byte {
-	h, arg := s.Int(v)
 	if cap(b)-len(b) >= MaxSize {
-		return b[:len(b)+h.Put(spare(b), arg)]
+		return b[:len(b)+s.PutInt(spare(b), v)]
 	}
-	return h.appendTight(b, arg)
+	if v < 0 {
+		return s.Ints[1].appendTight(b, uint64(^v)+s.negativeAdd)
+	}
+	return s.Ints[0].appendTight(b, uint64(v))
 }
 
 // AppendBool appends v.

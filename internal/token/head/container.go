@@ -14,13 +14,8 @@ const IsNil = -1
 // Array enters an array and returns its length, or IsNil. Call Leave after its
 // elements. The length is safe to allocate for elements of the given size.
 func (r *Reader) Array(elemSize uintptr) (int, *fault.Fault) {
-	if l, word := r.Peek(); l.Kind == Array && !l.open {
-		if n := l.Arg(word); n <= uint64(min(r.Rest()-int(l.Size), r.unclaimed, 1<<12)) && elemSize <= 1<<16 && r.Depth > 0 {
-			r.Pos += int(l.Size)
-			r.Depth--
-			r.unclaimed -= int(n)
-			return int(n), nil
-		}
+	if l, n := r.peekShort(); l.Short == Array && r.claimShort(l, n, elemSize) {
+		return n, nil
 	}
 	return r.collection(Array, elemSize)
 }
@@ -28,15 +23,22 @@ func (r *Reader) Array(elemSize uintptr) (int, *fault.Fault) {
 // Map is Array for a map, and counts pairs. An empty array will do, since that
 // is how PHP and Lua write an empty dictionary.
 func (r *Reader) Map(entrySize uintptr) (int, *fault.Fault) {
-	if l, word := r.Peek(); l.Kind == Map && !l.open {
-		if n := l.Arg(word); n <= uint64(min(r.Rest()-int(l.Size), r.unclaimed, 1<<12)/2) && entrySize <= 1<<16 && r.Depth > 0 {
-			r.Pos += int(l.Size)
-			r.Depth--
-			r.unclaimed -= 2 * int(n)
-			return int(n), nil
-		}
+	if l, n := r.peekShort(); l.Short == Map && r.claimShort(l, 2*n, entrySize) {
+		return n, nil
 	}
 	return r.collection(Map, entrySize)
+}
+
+// claimShort is Claim for a Short head, and does nothing where that might fail.
+func (r *Reader) claimShort(l *Lead, values int, elemSize uintptr) bool {
+	body := r.Pos + int(l.Size)
+	if values > len(r.Src)-body || values > r.unclaimed || elemSize > 1<<16 || r.Depth <= 0 {
+		return false
+	}
+	r.Pos = body
+	r.Depth--
+	r.unclaimed -= values
+	return true
 }
 
 func (r *Reader) collection(want Kind, elemSize uintptr) (int, *fault.Fault) {
@@ -83,13 +85,15 @@ const maxAllocation = min(math.MaxInt/2, 1<<40)
 // Struct enters the map that holds a struct and returns its number of pairs, or
 // IsNil. If positional it takes an array too, and says so.
 func (r *Reader) Struct(positional bool) (n int, isArray bool, f *fault.Fault) {
-	if l, word := r.Peek(); (l.Kind == Map || l.Kind == Array && positional) && !l.open {
-		if n := l.Arg(word); n <= math.MaxInt32 && r.Depth > 0 {
-			r.Pos += int(l.Size)
-			r.Depth--
-			return int(n), l.Kind == Array, nil
-		}
+	if l, n := r.peekShort(); (l.Short == Map || l.Short == Array && positional) && r.Depth > 0 {
+		r.Pos += int(l.Size)
+		r.Depth--
+		return n, l.Short == Array, nil
 	}
+	return r.anyStruct(positional)
+}
+
+func (r *Reader) anyStruct(positional bool) (n int, isArray bool, f *fault.Fault) {
 	var t Token
 	if f := r.untagged(&t); f != nil {
 		return 0, false, f

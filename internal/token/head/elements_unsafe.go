@@ -20,19 +20,30 @@ type (
 	}
 )
 
-// A Number says what each element is: one of these plus its size in bytes.
-type Number uintptr
+// A Scalar says what each element is: Bools, or one of the others plus its size
+// in bytes.
+type Scalar uintptr
 
-// The kinds of Number.
+// The kinds of Scalar.
 const (
-	Unsigneds Number = 0
-	Signeds   Number = 8
-	Floats    Number = 16
+	Bools     Scalar = 0
+	Unsigneds Scalar = 0
+	Signeds   Scalar = 8
+	Floats    Scalar = 16
 )
 
-// AppendNumbers appends the n numbers from first onward, with no head before them.
-func (s *Syntax) AppendNumbers(b []byte, number Number, first unsafe.Pointer, n int) []byte {
-	switch number {
+// AppendScalars appends an array of the n elements from first onward.
+func (s *Syntax) AppendScalars(b []byte, scalar Scalar, first unsafe.Pointer, n int) []byte {
+	if cap(b)-len(b) >= MaxSize {
+		b = b[:len(b)+s.Arrays.Put(spare(b), uint64(n))]
+	} else {
+		b = s.Arrays.appendTight(b, uint64(n))
+	}
+	switch scalar {
+	case Bools:
+		for _, v := range unsafe.Slice((*bool)(first), n) {
+			b = s.AppendBool(b, v)
+		}
 	case Signeds + 1:
 		return appendIntegers(s, b, unsafe.Slice((*int8)(first), n))
 	case Signeds + 2:
@@ -70,24 +81,37 @@ func (s *Syntax) AppendNumbers(b []byte, number Number, first unsafe.Pointer, n 
 }
 
 func appendIntegers[T Signed | Unsigned](s *Syntax, b []byte, vs []T) []byte {
-	for _, v := range vs {
-		h, arg := &s.Ints[0], uint64(v)
-		if v < 0 {
-			h, arg = s.Int(int64(v))
+	isSigned := ^T(0) < 0
+	for len(vs) > 0 {
+		// As many as surely have room, and then one with care.
+		sure, out := min(len(vs), int(uint(cap(b)-len(b))/16)), unsafe.Pointer(unsafe.SliceData(b))
+		size := len(b)
+		for _, v := range vs[:sure] {
+			if isSigned {
+				size += s.putIntEvenly((*Room)(unsafe.Add(out, size)), int64(v))
+			} else {
+				size += s.putUintEvenly((*Room)(unsafe.Add(out, size)), uint64(v))
+			}
 		}
-		if cap(b)-len(b) >= MaxSize {
-			b = b[:len(b)+h.Put(spare(b), arg)]
+		if b, vs = b[:size], vs[sure:]; sure > 0 {
+			continue
+		}
+		if isSigned {
+			b = s.AppendInt(b, int64(vs[0]))
 		} else {
-			b = h.appendTight(b, arg)
+			b = s.AppendUint(b, uint64(vs[0]))
 		}
+		vs = vs[1:]
 	}
 	return b
 }
 
-// ReadNumbers reads n numbers into the memory from first onward. A Fault has the
+// ReadScalars reads n elements into the memory from first onward. A Fault has the
 // element's index in its path.
-func (r *Reader) ReadNumbers(number Number, first unsafe.Pointer, n int) *fault.Fault {
-	switch number {
+func (r *Reader) ReadScalars(scalar Scalar, first unsafe.Pointer, n int) *fault.Fault {
+	switch scalar {
+	case Bools:
+		return r.readBools(unsafe.Slice((*bool)(first), n))
 	case Signeds + 1:
 		return readIntegers(r, unsafe.Slice((*int8)(first), n))
 	case Signeds + 2:
@@ -114,12 +138,14 @@ func readIntegers[T Signed | Unsigned](r *Reader, dst []T) (f *fault.Fault) {
 	isSigned := ^T(0) < 0
 	leads, src, pos := &r.Syntax.Leads, r.Src, r.Pos
 	for i := range dst {
-		if pos <= len(src)-MaxSize {
-			room := (*Room)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(src)), pos))
-			l, word := &leads[room[0]], binary.BigEndian.Uint64(room[1:])
-			if v := l.Arg(word); uint64(T(v)) == v && (isSigned && l.IsInt64(word) || !isSigned && l.Kind == Uint) {
-				dst[i], pos = T(v), pos+int(l.Size)
-				continue
+		if uint(pos) < uint(len(src)) {
+			l := &leads[src[pos]]
+			if end := pos + int(l.Size); 8 <= end && end <= len(src) {
+				word := WordBefore(unsafe.Pointer(&src[0]), end)
+				if v := l.Arg(word); uint64(T(v)) == v && (isSigned && l.IsInt64(word) || !isSigned && l.Kind == Uint) {
+					dst[i], pos = T(v), end
+					continue
+				}
 			}
 		}
 		if r.Pos = pos; isSigned {
@@ -133,6 +159,15 @@ func readIntegers[T Signed | Unsigned](r *Reader, dst []T) (f *fault.Fault) {
 		pos = r.Pos
 	}
 	r.Pos = pos
+	return nil
+}
+
+func (r *Reader) readBools(dst []bool) *fault.Fault {
+	for i := range dst {
+		if f := r.ReadBool(&dst[i]); f != nil {
+			return f.Index(i)
+		}
+	}
 	return nil
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
-	"github.com/taut/taut/internal/inline"
 )
 
 // A Reader is a cursor over one message. Call Reset before using it.
@@ -40,23 +39,6 @@ func (r *Reader) Reset(s *Syntax, src []byte, maxDepth int) {
 // Rest returns the number of unread bytes.
 func (r *Reader) Rest() int { return len(r.Src) - r.Pos }
 
-// Peek returns the next lead and the eight bytes after it. If the head is cut
-// short it returns an Invalid lead, which sends the caller to its general path.
-func (r *Reader) Peek() (*Lead, uint64) {
-	return inline.Two(func() (*Lead, uint64) {
-		src := r.Src[r.Pos:]
-		if len(src) >= MaxSize {
-			return &r.Syntax.Leads[src[0]], binary.BigEndian.Uint64(src[1:])
-		}
-		if len(src) == 0 || int(r.Syntax.Leads[src[0]].Size) > len(src) {
-			return &noLead, 0
-		}
-		return &r.Syntax.Leads[src[0]], leftAligned(src[1:])
-	})
-}
-
-var noLead Lead
-
 // A Token is one head with the bytes that belong to it, in a shape that is the
 // same for every format.
 type Token struct {
@@ -85,6 +67,7 @@ func (s *Syntax) scan(src []byte) (l *Lead, word uint64, dataStart, size int) {
 	} else {
 		word = leftAligned(src[1:])
 	}
+	word >>= l.shift() & 63
 
 	dataStart = max(int(l.Size), 1)
 	var length uint64

@@ -116,6 +116,7 @@ type Syntax struct {
 	Bools                    [2]byte
 	Float32Lead, Float64Lead byte
 
+	integers    integers
 	negativeAdd uint64 // makes -1 - value the magnitude
 	hasSymbols  bool
 
@@ -126,24 +127,27 @@ type Syntax struct {
 type Lead struct {
 	mask, flip, add uint64
 	Kind            Kind
+	Short           Kind  // Kind, if this is a length of one byte at most
 	Size            uint8 // of the head
-	shift           uint8
 	beyondInt64     uint8 // the bit of the argument's first byte that says so
 	open            bool
 	textLength      uint8
 }
 
-// Arg returns the argument, given the eight bytes after the lead. That of an
-// integer is its value in two's complement.
-func (l *Lead) Arg(word uint64) uint64 { return (word>>(l.shift&63)&l.mask ^ l.flip) + l.add }
+// Arg returns the argument, given a big-endian word that ends where the head does.
+// That of an integer is its value in two's complement.
+func (l *Lead) Arg(word uint64) uint64 { return (word&l.mask ^ l.flip) + l.add }
+
+// Length is Arg for a Short head, given the byte after the lead.
+func (l *Lead) Length(next byte) int { return int(uint64(next)&l.mask + l.add) }
 
 // IsInt64 reports whether the head holds an integer that Arg gives as an int64.
 func (l *Lead) IsInt64(word uint64) bool {
 	return l.Kind-Uint <= Negative-Uint && uint8(word>>56)&l.beyondInt64 == 0
 }
 
-// IsString reports whether the head is that of a string of Arg bytes.
-func (l *Lead) IsString() bool { return l.Kind == String && !l.open }
+// shift moves the argument from the low end of a word to the high end.
+func (l *Lead) shift() uint8 { return 8 * (MaxSize - l.Size) }
 
 // Compile fills in the tables of s from spec.
 func (s *Syntax) Compile(spec Spec) {
@@ -165,9 +169,13 @@ func (s *Syntax) Compile(spec Spec) {
 			} else {
 				s.addImmediate(row)
 			}
+			if row.Width <= 1 && !row.Open {
+				s.Leads[row.Lead].Short = row.Kind
+			}
 			row.Lead, row.Value, row.Width = row.Lead+1, row.Value+step, row.Width*2
 		}
 	}
+	s.integers.compile(s)
 }
 
 func (s *Syntax) addImmediate(row Row) {
@@ -187,7 +195,7 @@ func (s *Syntax) addImmediate(row Row) {
 
 func (s *Syntax) addSized(row Row) {
 	width := 8 * row.Width
-	l := Lead{Kind: row.Kind, Size: uint8(1 + row.Width), shift: uint8(64 - width), mask: ^uint64(0), textLength: uint8(row.TextLength)}
+	l := Lead{Kind: row.Kind, Size: uint8(1 + row.Width), mask: ^uint64(0) >> (64 - width), textLength: uint8(row.TextLength)}
 	switch {
 	case row.Kind == Negative && s.Signs == TwosComplement:
 		l.flip = 1 << (width - 1)
@@ -240,12 +248,12 @@ func pack(lead byte, word uint64, size uint8) uint32 {
 func (h *Heads) offer(lead byte, l *Lead, width int) {
 	for arg := range uint64(len(h.small)) {
 		if h.small[arg] == 0 && bits.Len64(arg) <= width {
-			h.small[arg] = pack(lead, (arg^h.flip)<<l.shift, l.Size)
+			h.small[arg] = pack(lead, (arg^h.flip)<<l.shift(), l.Size)
 		}
 	}
 	for n := range width + 1 {
 		if h.wide[n] == 0 {
-			h.wide[n], h.scale[n] = pack(lead, 0, l.Size), 1<<l.shift
+			h.wide[n], h.scale[n] = pack(lead, 0, l.Size), 1<<l.shift()
 		}
 	}
 }

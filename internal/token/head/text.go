@@ -3,23 +3,26 @@ package head
 import (
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/inline"
 )
 
 // ReadString reads a text or byte string into p.
 func (r *Reader) ReadString(p *string) *fault.Fault {
-	if l, word := r.Peek(); l.IsString() && !r.Strict {
-		if text, n := r.Src[r.Pos+int(l.Size):], l.Arg(word); n <= uint64(len(text)) {
-			r.Pos += int(l.Size) + int(n)
-			switch {
-			case r.Borrow:
-				*p = block.Borrow(text[:n])
-			case len(text) >= block.Short && r.Blocks.TakesShort(int(n)):
-				*p = r.Blocks.ShortString((*[block.Short]byte)(text), int(n))
-			default:
-				*p = r.Blocks.String(text[:n], TextAhead(int(n), len(text)))
-			}
-			return nil
-		}
+	if l, n := r.peekShort(); l.Short == String && r.Rest() >= 2+block.Short && r.Blocks.TakesShort(n) && !r.Strict && !r.Borrow {
+		body := r.Pos + int(l.Size)
+		r.Pos, *p = body+n, r.Blocks.ShortString((*[block.Short]byte)(r.at(body)), n)
+		return nil
+	}
+	return r.anyString(p)
+}
+
+func (r *Reader) anyString(p *string) *fault.Fault {
+	if text, ok := r.PlainString(); ok && r.Borrow {
+		*p = block.Borrow(text)
+		return nil
+	} else if ok {
+		*p = r.CopyString(text)
+		return nil
 	}
 	var t Token
 	if f := r.Text(&t); f != nil || t.IsNil() {
@@ -35,19 +38,23 @@ func (r *Reader) ReadString(p *string) *fault.Fault {
 	return nil
 }
 
-// TextAhead guesses how much text there is in rest bytes that start with a string
-// of n. Keys and numbers take about half.
-func TextAhead(n, rest int) int { return n + (rest-n)>>1 }
+// CopyString returns a copy of text, which was just read. It guesses that keys and
+// numbers take half of what is left.
+func (r *Reader) CopyString(text []byte) string { return r.Blocks.String(text, len(text)+r.Rest()>>1) }
 
-// PlainString reads a string that is all there and needs no check, if one is next.
-func (r *Reader) PlainString() ([]byte, bool) {
-	if l, word := r.Peek(); l.IsString() && !r.Strict {
-		if text, n := r.Src[r.Pos+int(l.Size):], l.Arg(word); n <= uint64(len(text)) {
-			r.Pos += int(l.Size) + int(n)
-			return text[:n], true
+// PlainString reads a Short string that is all there and needs no check, if one is next.
+func (r *Reader) PlainString() (text []byte, ok bool) { return r.shortData(String) }
+
+func (r *Reader) shortData(want Kind) (data []byte, ok bool) {
+	return inline.Two(func() ([]byte, bool) {
+		l, n := r.peekShort()
+		body := r.Pos + int(l.Size)
+		if l.Short != want || r.Strict || body+n > len(r.Src) {
+			return nil, false
 		}
-	}
-	return nil, false
+		r.Pos = body + n
+		return r.Src[body:r.Pos], true
+	})
 }
 
 // Text reads nil, or a text or byte string, into t.
@@ -85,6 +92,10 @@ func (r *Reader) KeepBytes(old []byte, t *Token) []byte {
 // ReadBytes reads a byte or text string, or an array of integers, into p. Nil
 // makes it nil.
 func (r *Reader) ReadBytes(p *[]byte) *fault.Fault {
+	if data, ok := r.shortData(Bytes); ok {
+		*p = r.KeepBytes(*p, &Token{Data: data})
+		return nil
+	}
 	var t Token
 	if f := r.untagged(&t); f != nil {
 		return f
