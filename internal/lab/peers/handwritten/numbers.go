@@ -11,6 +11,7 @@ import (
 
 func init() {
 	numbers.Register(
+		numbers.Entry{Variant: "loop", Role: result.Baseline, Append: numbersAppend},
 		numbers.Entry{Variant: "loop", Role: result.Baseline, Decode: numbersLoop},
 		numbers.Entry{Variant: "allocating loop", Decode: numbersAllocating},
 		numbers.Entry{Variant: "4-byte reader", Decode: numbersRead},
@@ -21,6 +22,20 @@ func init() {
 }
 
 // Each order has its own loop, as in a program that knows which it reads.
+
+func numbersAppend(dst []byte, src []uint32, order binary.ByteOrder) ([]byte, error) {
+	dst, out := lengthen(dst, 4*len(src))
+	if order == binary.BigEndian {
+		for i, v := range src {
+			binary.BigEndian.PutUint32(out[4*i:4*i+4], v)
+		}
+		return dst, nil
+	}
+	for i, v := range src {
+		binary.LittleEndian.PutUint32(out[4*i:4*i+4], v)
+	}
+	return dst, nil
+}
 
 func numbersLoop(dst []uint32, src []byte, order binary.ByteOrder) ([]uint32, error) {
 	if order == binary.BigEndian {

@@ -9,7 +9,14 @@ import (
 )
 
 func init() {
-	numbers.Register(numbers.Entry{Role: result.Limit, OrderBlind: true, Note: "swaps nothing", Decode: copyNumbers})
+	numbers.Register(
+		numbers.Entry{Role: result.Limit, OrderBlind: true, Note: "swaps nothing", Append: appendNumbers},
+		numbers.Entry{Role: result.Limit, OrderBlind: true, Note: "swaps nothing", Decode: copyNumbers},
+	)
+}
+
+func appendNumbers(dst []byte, src []uint32, _ binary.ByteOrder) ([]byte, error) {
+	return append(dst, unsafe.Slice((*byte)(unsafe.Pointer(&src[0])), 4*len(src))...), nil
 }
 
 func copyNumbers(dst []uint32, src []byte, _ binary.ByteOrder) ([]uint32, error) {

@@ -9,9 +9,14 @@ import (
 
 func init() {
 	numbers.Register(
+		numbers.Entry{Variant: "Append", Append: numbersAppend},
 		numbers.Entry{Variant: "Read", Decode: numbersRead},
 		numbers.Entry{Variant: "Decode", Decode: numbersDecode},
 	)
+}
+
+func numbersAppend(dst []byte, src []uint32, order binary.ByteOrder) ([]byte, error) {
+	return binary.Append(dst, order, src)
 }
 
 func numbersRead(dst []uint32, src []byte, order binary.ByteOrder) ([]uint32, error) {

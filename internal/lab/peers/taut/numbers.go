@@ -13,11 +13,16 @@ import (
 
 func init() {
 	numbers.Register(
+		numbers.Entry{Variant: "bulk.Append", Append: bulkAppend},
 		numbers.Entry{Variant: "bulk.Decode", Decode: bulkDecode},
 		numbers.Entry{Variant: "bulk.Reader", Decode: bulkRead},
 		numbers.Entry{Variant: "bulk.View", Role: result.NoWork, OrderBlind: true, Decode: bulkView},
 		numbers.Entry{Variant: "bulk.Reader", Sum: bulkSum},
 	)
+}
+
+func bulkAppend(dst []byte, src []uint32, order binary.ByteOrder) ([]byte, error) {
+	return bulk.Append(dst, src, order), nil
 }
 
 func bulkDecode(dst []uint32, src []byte, order binary.ByteOrder) ([]uint32, error) {

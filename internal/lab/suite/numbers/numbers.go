@@ -1,5 +1,5 @@
-// Package numbers is the lab's suite for turning bytes into a slice of uint32,
-// or into their sum, in both byte orders.
+// Package numbers is the lab's suite for turning a slice of uint32 into bytes, and
+// bytes into such a slice or its sum, in both byte orders.
 package numbers
 
 import (
@@ -19,7 +19,7 @@ const (
 	fullCount  = 16 << 20
 )
 
-// An Entry is one way to read numbers. It has Decode or Sum.
+// An Entry is one way to write or read numbers. It has one of the functions.
 type Entry struct {
 	Variant string
 	Role    result.Role
@@ -30,6 +30,9 @@ type Entry struct {
 	// is checked against the machine's own order, and takes part in the other
 	// only if it is the limit.
 	OrderBlind bool
+
+	// Append appends the bytes of src to dst, which has room for them.
+	Append func(dst []byte, src []uint32, order binary.ByteOrder) ([]byte, error)
 
 	// Decode returns the numbers in src. dst has room for them, and may be used.
 	Decode func(dst []uint32, src []byte, order binary.ByteOrder) ([]uint32, error)
@@ -61,17 +64,15 @@ func (e Entry) plan(p *harness.Plan, workload string, order binary.ByteOrder, co
 		order = binary.NativeEndian
 	}
 	c := harness.Case{Workload: workload, Size: count, Operation: result.Decode, Variant: e.Variant, Role: e.Role, Traits: e.Traits}
-	if e.Sum != nil {
-		c.Operation = "sum"
+	operation := (*trial).decode
+	if e.Append != nil {
+		c.Operation, operation = result.Encode, (*trial).encode
+	} else if e.Sum != nil {
+		c.Operation, operation = "sum", (*trial).sum
 	}
 	p.Time(c, func() (harness.Op, error) {
-		t := newTrial(p.Seed, order, count)
 		op := harness.Op{Items: count, Bytes: 4 * count, Note: e.Note}
-		if e.Sum != nil {
-			op.Run, op.Check = t.sum(e)
-		} else {
-			op.Run, op.Check = t.decode(e)
-		}
+		op.Run, op.Check = operation(newTrial(p.Seed, order, count), e)
 		return op, nil
 	})
 }
@@ -94,6 +95,37 @@ func newTrial(seed uint64, order binary.ByteOrder, count int) *trial {
 
 func (t *trial) change() { t.src[len(t.src)-1]++ }
 
+func (t *trial) encode(e Entry) (run func(int), check func() error) {
+	values := make([]uint32, len(t.src)/4)
+	for i := range values {
+		values[i] = t.order.Uint32(t.src[4*i:])
+	}
+	got := make([]byte, 0, len(t.src))
+	run = func(n int) {
+		for ; n > 0 && t.err == nil; n-- {
+			values[len(values)-1]++
+			got, t.err = e.Append(got[:0], values, t.order)
+		}
+	}
+	return run, func() error { return t.compare("wrote", got, values) }
+}
+
+// compare checks that wire is the bytes of values.
+func (t *trial) compare(verb string, wire []byte, values []uint32) error {
+	if t.err != nil {
+		return t.err
+	}
+	if len(wire) != 4*len(values) {
+		return fmt.Errorf("%s %d numbers in %d bytes", verb, len(values), len(wire))
+	}
+	for i, v := range values {
+		if onWire := t.order.Uint32(wire[4*i:]); v != onWire {
+			return fmt.Errorf("number %d is %#x, but its bytes stand for %#x", i, v, onWire)
+		}
+	}
+	return nil
+}
+
 func (t *trial) decode(e Entry) (run func(int), check func() error) {
 	dst := make([]uint32, len(t.src)/4)
 	var got []uint32
@@ -103,21 +135,7 @@ func (t *trial) decode(e Entry) (run func(int), check func() error) {
 			got, t.err = e.Decode(dst, t.src, t.order)
 		}
 	}
-	check = func() error {
-		if t.err != nil {
-			return t.err
-		}
-		if len(got) != len(dst) {
-			return fmt.Errorf("read %d numbers, want %d", len(got), len(dst))
-		}
-		for i, v := range got {
-			if want := t.order.Uint32(t.src[4*i:]); v != want {
-				return fmt.Errorf("number %d is %#x, want %#x", i, v, want)
-			}
-		}
-		return nil
-	}
-	return run, check
+	return run, func() error { return t.compare("read", t.src, got) }
 }
 
 func (t *trial) sum(e Entry) (run func(int), check func() error) {

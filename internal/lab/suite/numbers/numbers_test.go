@@ -29,7 +29,14 @@ func TestChecksCatchAWrongOrderAndAStaleResult(t *testing.T) {
 			}
 			return sum, err
 		}}
-		for _, prepare := range []func(*trial, Entry) (func(int), func() error){(*trial).decode, (*trial).sum} {
+		var wire []byte
+		e.Append = func(_ []byte, src []uint32, _ binary.ByteOrder) (_ []byte, err error) {
+			if calls++; calls <= c.works {
+				wire, err = binary.Append(nil, c.order, src)
+			}
+			return wire, err
+		}
+		for _, prepare := range []func(*trial, Entry) (func(int), func() error){(*trial).encode, (*trial).decode, (*trial).sum} {
 			calls = 0
 			run, check := prepare(newTrial(1, binary.BigEndian, len(numbers)), e)
 			run(3)
