@@ -93,6 +93,15 @@ func (v packed) orConstant(to string) string {
 	return v.as(to)
 }
 
+// masked returns the low bits of the signed number n as a uint64. Masking in its own
+// width spares the processor an extension of the sign.
+func (v packed) masked(n *layout.Node) string {
+	if width := typeBits[n.Type.Kind()]; n.Kind == layout.Int && width < 64 {
+		return sprintf("uint64(uint%d(%s)&%#x)", width, v.expr, mask(n.Bits))
+	}
+	return sprintf("(%s&%#x)", v.as("uint64"), mask(n.Bits))
+}
+
 // packRun prints the checks of r, and then cuts it into words and byte slices.
 // Each word has one order, and the width that wordBits chooses.
 func (fn *function) packRun(r *run, wordBits func([]leaf, int64) int64, putWord func(word, packed), putBytes func(string)) {
@@ -138,7 +147,7 @@ func (w word) join(leaves []leaf, values []packed) packed {
 		case at == 0 && l.Bits == w.bits:
 			return v
 		case isSigned(l.Node) && at+l.Bits < w.bits && l.Bits < 64:
-			terms = append(terms, shifted(sprintf("(%s&%#x)", v.as("uint64"), mask(l.Bits)), at))
+			terms = append(terms, shifted(v.masked(l.Node), at))
 		default:
 			terms = append(terms, shifted(v.as("uint64"), at))
 		}

@@ -18,8 +18,8 @@ func (v *Player) AppendBits(dst []byte) ([]byte, error) {
 		}
 		return binary.LittleEndian.AppendUint32(dst, uint32(bitpackwire.Bit(v.Alive)|
 			uint64(v.Weapon)<<1|
-			(uint64(v.X)&0xfff)<<5|
-			(uint64(v.Y)&0xfff)<<17)), nil
+			uint64(uint16(v.X)&0xfff)<<5|
+			uint64(uint16(v.Y)&0xfff)<<17)), nil
 	})
 }
 

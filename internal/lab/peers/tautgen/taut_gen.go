@@ -25,8 +25,8 @@ func (v *genPacket) AppendBits(dst []byte) ([]byte, error) {
 			uint64(v.WeaponID)<<1|
 			uint64(v.TeamID)<<5|
 			uint64(v.Health)<<7|
-			(uint64(v.PosX)&0xfff)<<16|
-			(uint64(v.PosY)&0xfff)<<28|
+			uint64(uint16(v.PosX)&0xfff)<<16|
+			uint64(uint16(v.PosY)&0xfff)<<28|
 			uint64(v.Rotation)<<40|
 			uint64(v.Score)<<48), nil
 	})
@@ -160,7 +160,7 @@ func (v *genReading) AppendBits(dst []byte) ([]byte, error) {
 			uint64(v.Humidity)<<24|
 			bitpackwire.Bit(v.LowBattery)<<31))
 		dst = binary.LittleEndian.AppendUint16(dst, uint16(v.Pressure))
-		return append(dst, uint8(v.Pressure>>16|(uint64(v.Trend)&0xf)<<1)), nil
+		return append(dst, uint8(v.Pressure>>16|uint64(uint8(v.Trend)&0xf)<<1)), nil
 	})
 }
 

@@ -26,8 +26,8 @@ func (v *Player) AppendBits(dst []byte) ([]byte, error) {
 			uint64(v.WeaponID)<<1|
 			uint64(v.TeamID)<<5|
 			uint64(v.Health)<<7|
-			(uint64(v.PosX)&0xfff)<<16|
-			(uint64(v.PosY)&0xfff)<<28|
+			uint64(uint16(v.PosX)&0xfff)<<16|
+			uint64(uint16(v.PosY)&0xfff)<<28|
 			uint64(v.Rotation)<<40|
 			uint64(v.Score)<<48), nil
 	})
@@ -706,7 +706,7 @@ func writeBitsRecord(w *bitpackwire.Writer, v *Record) *bitpackwire.Fault {
 	}
 	w.Align(8)
 	if f := w.PrefixedRegion(bitpackwire.Region{}, -1, bitpackwire.LSB, func() *bitpackwire.Fault {
-		w.Put((uint64(v.Comment.First)&0xff)|uint64(v.Comment.Second)<<8, 16)
+		w.Put(uint64(uint8(v.Comment.First)&0xff)|uint64(v.Comment.Second)<<8, 16)
 		return nil
 	}); f != nil {
 		return f.In("Comment")
