@@ -1,6 +1,25 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
+
+// SHUFFLE128 does 128 bytes, and borrows if there are not as many again.
+#define SHUFFLE128(STORE) \
+	VMOVDQU (SI), Y0     \
+	VMOVDQU 32(SI), Y1   \
+	VMOVDQU 64(SI), Y2   \
+	VMOVDQU 96(SI), Y3   \
+	VPSHUFB Y4, Y0, Y0   \
+	VPSHUFB Y4, Y1, Y1   \
+	VPSHUFB Y4, Y2, Y2   \
+	VPSHUFB Y4, Y3, Y3   \
+	STORE   Y0, (DI)     \
+	STORE   Y1, 32(DI)   \
+	STORE   Y2, 64(DI)   \
+	STORE   Y3, 96(DI)   \
+	ADDQ    $128, SI     \
+	ADDQ    $128, DI     \
+	SUBQ    $128, CX
 
 // func shuffleVectors(dst, src *byte, n int, order *[16]byte)
 // Requires: AVX2
@@ -12,26 +31,22 @@ TEXT ·shuffleVectors(SB), NOSPLIT, $0-32
 	VBROADCASTI128 (AX), Y4
 	SUBQ           $128, CX
 	JB             rest
+	CMPQ           CX, $const_beyondCache
+	JB             cached
+	TESTQ          $31, DI
+	JNZ            cached
+
+streamed:
+	SHUFFLE128(VMOVNTDQ)
+	JAE streamed
+	SFENCE
+	JMP rest
 
 	PCALIGN $32
 
-wide:
-	VMOVDQU (SI), Y0
-	VMOVDQU 32(SI), Y1
-	VMOVDQU 64(SI), Y2
-	VMOVDQU 96(SI), Y3
-	VPSHUFB Y4, Y0, Y0
-	VPSHUFB Y4, Y1, Y1
-	VPSHUFB Y4, Y2, Y2
-	VPSHUFB Y4, Y3, Y3
-	VMOVDQU Y0, (DI)
-	VMOVDQU Y1, 32(DI)
-	VMOVDQU Y2, 64(DI)
-	VMOVDQU Y3, 96(DI)
-	ADDQ    $128, SI
-	ADDQ    $128, DI
-	SUBQ    $128, CX
-	JAE     wide
+cached:
+	SHUFFLE128(VMOVDQU)
+	JAE cached
 
 rest:
 	ADDQ $128, CX

@@ -37,6 +37,19 @@ func TestSwapReversesEachNumberAndTouchesNothingElse(t *testing.T) {
 	}
 }
 
+func TestSwapOfMoreThanTheCacheHolds(t *testing.T) {
+	src := make([]byte, 3<<20+200)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(src)
+	want := make([]byte, len(src))
+	swapWords(want, src, 4)
+	for _, start := range []int{0, 4, 16, 32} {
+		got := make([]byte, start+len(src)+1)[start:]
+		if Swap(got, src, 4); !bytes.Equal(got, append(want, 0)) {
+			t.Errorf("differs at the offset %d", start)
+		}
+	}
+}
+
 func BenchmarkSwap(b *testing.B) {
 	dst, src := make([]byte, 32<<10), make([]byte, 32<<10)
 	for name, swap := range swapTwins {
