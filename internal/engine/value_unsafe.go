@@ -20,8 +20,11 @@ func (p *Plan) Index(first unsafe.Pointer, i int) unsafe.Pointer {
 
 // New allocates a zero value.
 func (p *Plan) New() unsafe.Pointer {
-	if !p.HasPointers && p.Size <= 8 {
+	switch {
+	case !p.HasPointers && p.Size <= 8:
 		return unsafe.Pointer(new(uint64))
+	case p.kind == reflect.String:
+		return unsafe.Pointer(new(string))
 	}
 	return reflect.New(p.Type).UnsafePointer()
 }

@@ -14,9 +14,9 @@ func (st *step) next() *step { return (*step)(unsafe.Add(unsafe.Pointer(st), uns
 
 // putSteps runs steps from st onward, writing at out, which is stepRoom short of
 // the end of its buffer when it reaches limit. It calls nothing, so its state stays
-// in registers. It returns the first step that it cannot finish, and whether it
-// wrote that one's prefix.
-func putSteps(s *head.Syntax, st *step, base unsafe.Pointer, omitted uint64, out, limit unsafe.Pointer) (_ *step, _ unsafe.Pointer, hasPrefix bool) {
+// in registers. It goes on until it is past limit, or is stopped by a value that
+// it cannot write; then it has written that step's prefix.
+func putSteps(s *head.Syntax, st *step, base unsafe.Pointer, omitted uint64, out, limit unsafe.Pointer) (_ unsafe.Pointer, _ *step, stopped bool) {
 	for ; uintptr(out) <= uintptr(limit); st = st.next() {
 		if st.omitBit&omitted != 0 {
 			continue
@@ -48,16 +48,16 @@ func putSteps(s *head.Syntax, st *step, base unsafe.Pointer, omitted uint64, out
 			n = s.PutUint(room, *(*uint64)(ptr))
 		case model.Float32:
 			if n = s.PutFloat32(room, *(*float32)(ptr)); n == 0 {
-				return st, out, true
+				return out, st, true
 			}
 		case model.Float64:
 			if n = s.PutFloat64(room, *(*float64)(ptr)); n == 0 {
-				return st, out, true
+				return out, st, true
 			}
 		case model.String:
 			text := *(*string)(ptr)
 			if len(text) > head.ShortText || uintptr(out)+uintptr(len(text)) > uintptr(limit)+prefixSize {
-				return st, out, true
+				return out, st, true
 			}
 			n = s.PutString(out, text)
 		case model.Pointer:
@@ -66,9 +66,21 @@ func putSteps(s *head.Syntax, st *step, base unsafe.Pointer, omitted uint64, out
 			}
 			room[0], n = s.Nil, 1
 		default:
-			return st, out, true
+			return out, st, true
 		}
 		out = unsafe.Add(out, n)
 	}
-	return st, out, false
+	return out, st, st.last
+}
+
+// appendSteps is putSteps for the end of b's capacity, where its wide stores have no
+// room. So a buffer of exactly the right size does not grow.
+func appendSteps(s *head.Syntax, st *step, base unsafe.Pointer, omitted uint64, b []byte) ([]byte, *step) {
+	var scratch [128]byte
+	for first, stopped := unsafe.Pointer(&scratch), false; !stopped; {
+		var out unsafe.Pointer
+		out, st, stopped = putSteps(s, st, base, omitted, first, unsafe.Add(first, len(scratch)-stepRoom))
+		b = append(b, scratch[:uintptr(out)-uintptr(first)]...)
+	}
+	return b, st
 }

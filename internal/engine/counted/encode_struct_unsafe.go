@@ -1,6 +1,7 @@
 package counted
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/taut/taut/internal/engine"
@@ -19,30 +20,28 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 		return e.members(b, p, code.members, base)
 	}
 	var omitted uint64
-	if code.counts {
-		var count int
-		omitted, count = omissions(code.members, base)
-		b = s.Maps.Append(b, uint64(count))
+	if code.optional != nil {
+		for _, o := range code.optional {
+			if o.member.Omitted(base) {
+				omitted |= o.bit
+			}
+		}
+		b = s.Maps.Append(b, uint64(len(code.members)-bits.OnesCount64(omitted)))
 	}
 
 	for st := unsafe.SliceData(code.steps); ; st = st.next() {
-		hasPrefix := false
+		stopped := false
 		if cap(b)-len(b) >= stepRoom {
 			first := unsafe.Pointer(unsafe.SliceData(b))
 			var out unsafe.Pointer
-			st, out, hasPrefix = putSteps(s, st, base, omitted, unsafe.Add(first, len(b)), unsafe.Add(first, cap(b)-stepRoom))
+			out, st, stopped = putSteps(s, st, base, omitted, unsafe.Add(first, len(b)), unsafe.Add(first, cap(b)-stepRoom))
 			b = b[:uintptr(out)-uintptr(first)]
+		}
+		if !stopped {
+			b, st = appendSteps(s, st, base, omitted, b)
 		}
 		if st.last {
 			return b, nil
-		}
-		if !hasPrefix {
-			if st.omitBit&omitted != 0 {
-				continue
-			}
-			if b = append(b, st.prefix[:st.prefixLen]...); st.form == prefixOnly {
-				continue
-			}
 		}
 
 		ptr := unsafe.Add(base, st.offset)
@@ -59,6 +58,8 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 			b, f = e.member(b, m, ptr)
 		case model.Map:
 			b, f = e.mapOf(b, st.plan, ptr)
+		case model.Struct:
+			b, f = e.structOf(b, st.plan, ptr)
 		default:
 			b, f = e.value(b, st.plan, ptr)
 		}
@@ -69,21 +70,25 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 	}
 }
 
-// members is structOf without a program: under Strict, and close to MaxDepth.
+// members is structOf without a program: under Strict, close to MaxDepth, or with
+// more optional members than a program has bits.
 func (e *encoder) members(b []byte, p *engine.Plan, members []engine.Member, base unsafe.Pointer) (_ []byte, f *fault.Fault) {
 	if e.depth <= 0 {
 		return b, head.TooDeep(fault.NoOffset)
 	}
-	omitted, count := uint64(0), len(members)
-	if p.Optional && !p.Positional {
-		omitted, count = omissions(members, base)
+	isOmitted := func(m *engine.Member) bool { return m.Optional && !p.Positional && m.Omitted(base) }
+	count, omitted := len(members), uint64(0) // which spares the first 64 a second call of IsZero
+	for i := range members {
+		if isOmitted(&members[i]) {
+			count, omitted = count-1, omitted|1<<i
+		}
 	}
 	b = headsOf(e.syntax, p).Append(b, uint64(count))
 
 	e.depth--
 	for i := range members {
 		m := &members[i]
-		if omitted&(1<<i) != 0 || i >= 64 && m.Optional && !p.Positional && m.Omitted(base) {
+		if omitted&(1<<i) != 0 || i >= 64 && isOmitted(m) {
 			continue
 		}
 		if b, f = e.member(append(b, m.Key.Text...), m, base); f != nil {
@@ -101,17 +106,4 @@ func (e *encoder) member(b []byte, m *engine.Member, base unsafe.Pointer) ([]byt
 		return append(b, e.syntax.Nil), nil // an array has no way to leave a member out
 	}
 	return e.value(b, m.Plan, ptr)
-}
-
-// omissions returns which of the first 64 members are left out, and how many of
-// them all are not.
-func omissions(members []engine.Member, base unsafe.Pointer) (omitted uint64, count int) {
-	for i := range members {
-		if m := &members[i]; m.Optional && m.Omitted(base) {
-			omitted |= 1 << i
-		} else {
-			count++
-		}
-	}
-	return omitted, count
 }

@@ -13,11 +13,16 @@ import (
 // A program writes a struct as one flat list of steps. The structs and short
 // arrays inside it are unrolled, and their heads and keys are ready-made.
 type program struct {
-	steps   []step
-	depth   int // of the deepest container whose head a step writes
-	members []engine.Member
-	counts  bool     // members may be left out, so the head is not among the steps
-	sorted  *program // for Deterministic
+	steps    []step
+	depth    int // of the deepest container whose head a step writes
+	members  []engine.Member
+	optional []optionalMember // if there are any, the head is not among the steps
+	sorted   *program         // for Deterministic
+}
+
+type optionalMember struct {
+	member *engine.Member
+	bit    uint64 // the omitBit of its steps
 }
 
 // A step is the bytes that come before a value, and where to find that value.
@@ -64,24 +69,27 @@ type assembler struct {
 
 func newProgram(s *head.Syntax, p *engine.Plan, sorts bool) *program {
 	a := assembler{syntax: s, sorts: sorts}
-	a.members, a.counts, a.depth = a.order(p), p.Optional && !p.Positional, 1
-	if a.counts && len(a.members) > 64 {
-		a.depth = math.MaxInt // too many for omitBit, so it is never run
-		return &a.program
-	}
-	if !a.counts {
+	a.members, a.depth = a.order(p), 1
+	counts := p.Optional && !p.Positional
+	if !counts {
 		a.addHead(p)
 	}
 	for i := range a.members {
 		m := &a.members[i]
-		if a.counts && m.Optional {
-			a.omitBit = 1 << i
+		if !counts || !m.Optional {
+			a.addMember(m, 0, nil)
+			continue
 		}
+		if len(a.optional) == 64 {
+			a.depth = math.MaxInt // no bit is left for m, so the program is never run
+			break
+		}
+		a.flush(0)
+		a.omitBit = 1 << len(a.optional)
+		a.optional = append(a.optional, optionalMember{m, a.omitBit})
 		a.addMember(m, 0, nil)
-		if a.counts {
-			a.flush(0)
-			a.omitBit = 0
-		}
+		a.flush(0)
+		a.omitBit = 0
 	}
 	a.flush(0)
 	a.steps = append(a.steps, step{last: true})
