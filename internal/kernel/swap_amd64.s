@@ -1,7 +1,10 @@
 //go:build !purego
 
-#include "go_asm.h"
 #include "textflag.h"
+
+// From this many bytes an aligned dst is written past the cache, which spares
+// reading each line first.
+#define BEYOND_CACHE (2<<20)
 
 // SHUFFLE128 does 128 bytes, and borrows if there are not as many again.
 #define SHUFFLE128(STORE) \
@@ -31,7 +34,7 @@ TEXT ·shuffleVectors(SB), NOSPLIT, $0-32
 	VBROADCASTI128 (AX), Y4
 	SUBQ           $128, CX
 	JB             rest
-	CMPQ           CX, $const_beyondCache
+	CMPQ           CX, $BEYOND_CACHE
 	JB             cached
 	TESTQ          $31, DI
 	JNZ            cached

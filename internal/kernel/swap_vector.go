@@ -10,10 +10,6 @@ import (
 
 const swapVectorSize = 16
 
-// From this many bytes, amd64 writes an aligned dst past the cache, which spares
-// it from reading each line first.
-const beyondCache = 2 << 20
-
 // Every arm64 CPU has NEON.
 var canShuffle = runtime.GOARCH == "arm64" || cpu.X86.HasAVX2
 

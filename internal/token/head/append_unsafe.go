@@ -30,22 +30,5 @@ func (s *Syntax) AppendString(b []byte, text string) []byte {
 	return b[:len(b)+s.PutString(unsafe.Pointer(spare(b)), text)]
 }
 
-// AppendStrings appends an array of texts.
-func (s *Syntax) AppendStrings(b []byte, texts []string) []byte {
-	if cap(b)-len(b) >= MaxSize {
-		b = b[:len(b)+s.Arrays.Put(spare(b), uint64(len(texts)))]
-	} else {
-		b = s.Arrays.appendTight(b, uint64(len(texts)))
-	}
-	for _, text := range texts {
-		if len(text) > ShortText || cap(b)-len(b) <= MaxSize+len(text) {
-			b = s.AppendString(b, text)
-		} else {
-			b = b[:len(b)+s.PutString(unsafe.Pointer(spare(b)), text)]
-		}
-	}
-	return b
-}
-
 // spare returns the Room at the end of b. The caller has checked for it.
 func spare(b []byte) *Room { return (*Room)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), len(b))) }

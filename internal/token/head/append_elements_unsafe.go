@@ -1,0 +1,94 @@
+package head
+
+import "unsafe"
+
+// AppendScalars appends an array of the n elements from first onward.
+func (s *Syntax) AppendScalars(b []byte, scalar Scalar, first unsafe.Pointer, n int) []byte {
+	if cap(b)-len(b) >= MaxSize {
+		b = b[:len(b)+s.Arrays.Put(spare(b), uint64(n))]
+	} else {
+		b = s.Arrays.appendTight(b, uint64(n))
+	}
+	switch scalar {
+	case Bools:
+		for _, v := range unsafe.Slice((*bool)(first), n) {
+			b = s.AppendBool(b, v)
+		}
+	case Signeds + 1:
+		return appendIntegers(s, b, unsafe.Slice((*int8)(first), n))
+	case Signeds + 2:
+		return appendIntegers(s, b, unsafe.Slice((*int16)(first), n))
+	case Signeds + 4:
+		return appendIntegers(s, b, unsafe.Slice((*int32)(first), n))
+	case Signeds + 8:
+		return appendIntegers(s, b, unsafe.Slice((*int64)(first), n))
+	case Unsigneds + 1:
+		return appendIntegers(s, b, unsafe.Slice((*uint8)(first), n))
+	case Unsigneds + 2:
+		return appendIntegers(s, b, unsafe.Slice((*uint16)(first), n))
+	case Unsigneds + 4:
+		return appendIntegers(s, b, unsafe.Slice((*uint32)(first), n))
+	case Unsigneds + 8:
+		return appendIntegers(s, b, unsafe.Slice((*uint64)(first), n))
+	case Floats + 4:
+		for _, v := range unsafe.Slice((*float32)(first), n) {
+			if cap(b)-len(b) >= MaxSize && s.PutFloat32(spare(b), v) != 0 {
+				b = b[:len(b)+5]
+			} else {
+				b = s.AppendFloat32(b, v)
+			}
+		}
+	default:
+		for _, v := range unsafe.Slice((*float64)(first), n) {
+			if cap(b)-len(b) >= MaxSize && s.PutFloat64(spare(b), v) != 0 {
+				b = b[:len(b)+9]
+			} else {
+				b = s.AppendFloat64(b, v)
+			}
+		}
+	}
+	return b
+}
+
+func appendIntegers[T Signed | Unsigned](s *Syntax, b []byte, vs []T) []byte {
+	isSigned := ^T(0) < 0
+	for len(vs) > 0 {
+		// As many as surely have room, and then one with care.
+		sure, out := min(len(vs), int(uint(cap(b)-len(b))/16)), unsafe.Pointer(unsafe.SliceData(b))
+		size := len(b)
+		for _, v := range vs[:sure] {
+			if isSigned {
+				size += s.putIntEvenly((*Room)(unsafe.Add(out, size)), int64(v))
+			} else {
+				size += s.putUintEvenly((*Room)(unsafe.Add(out, size)), uint64(v))
+			}
+		}
+		if b, vs = b[:size], vs[sure:]; sure > 0 {
+			continue
+		}
+		if isSigned {
+			b = s.AppendInt(b, int64(vs[0]))
+		} else {
+			b = s.AppendUint(b, uint64(vs[0]))
+		}
+		vs = vs[1:]
+	}
+	return b
+}
+
+// AppendStrings appends an array of texts.
+func (s *Syntax) AppendStrings(b []byte, texts []string) []byte {
+	if cap(b)-len(b) >= MaxSize {
+		b = b[:len(b)+s.Arrays.Put(spare(b), uint64(len(texts)))]
+	} else {
+		b = s.Arrays.appendTight(b, uint64(len(texts)))
+	}
+	for _, text := range texts {
+		if len(text) > ShortText || cap(b)-len(b) <= MaxSize+len(text) {
+			b = s.AppendString(b, text)
+		} else {
+			b = b[:len(b)+s.PutString(unsafe.Pointer(spare(b)), text)]
+		}
+	}
+	return b
+}
