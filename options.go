@@ -27,8 +27,8 @@ func NilAsEmpty() Option { return Option(options.NilAsEmpty()) }
 func Tags(keys ...string) Option { return Option(options.Tags(keys)) }
 
 // MaxDepth limits how deep values nest, when encoding and decoding. The default
-// is 10,000, which n < 1 selects too. More than 200,000 counts as 200,000, so
-// that the limit always comes before the end of the goroutine's stack.
+// is 10,000, which n < 1 selects too. More than 200,000 counts as 200,000 (on 32
+// bits, 50,000), so that the limit comes before the end of the goroutine's stack.
 func MaxDepth(n int) Option { return Option(options.MaxDepth(n)) }
 
 // MaxBytes limits the size of one value on a stream. The default is 1 GiB,

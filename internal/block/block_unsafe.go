@@ -41,7 +41,11 @@ func (p *Pool) String(text []byte, rest int) string {
 	}
 	to := unsafe.Add(p.block, p.start)
 	p.start += n
-	Copy(to, unsafe.Pointer(&text[0]), n)
+	if n <= MostCopied {
+		Copy(to, unsafe.Pointer(&text[0]), n)
+	} else {
+		copy(unsafe.Slice((*byte)(to), n), text)
+	}
 	return unsafe.String((*byte)(to), n)
 }
 

@@ -6,8 +6,11 @@ import (
 	"github.com/taut/taut/internal/inline"
 )
 
-// Copy copies n bytes with no call, which is quicker than the built-in up to a
-// hundred or so. Moves that overlap make each range of lengths one path.
+// MostCopied is the length beyond which the built-in copy repays its call.
+const MostCopied = 128
+
+// Copy copies n bytes with no call. Moves that overlap make each range of lengths
+// one path.
 func Copy(to, from unsafe.Pointer, n int) {
 	inline.Do(func() {
 		switch {

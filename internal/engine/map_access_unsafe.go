@@ -86,8 +86,8 @@ func (directMap[K, V]) store(e *Entries, ptr unsafe.Pointer) {
 }
 
 // structMap serves a map from strings to small structs. It reads them as plain
-// words, which needs no write barrier since the map holds the same pointers. Only
-// reflect can store them.
+// words, which needs no write barrier while Entries.source holds the same pointers.
+// Only reflect can store them.
 type structMap struct{ reflectedMap }
 
 var gatherWords = [...]func(*Entries, unsafe.Pointer){

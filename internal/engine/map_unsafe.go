@@ -11,6 +11,7 @@ type Entries struct {
 	Len          int
 	plan         *Plan
 	keys, values column
+	source       unsafe.Pointer // the gathered map, kept alive for structMap
 
 	target   reflect.Value   // a variable of the map type, for reflectedMap
 	slot     *unsafe.Pointer // its address
@@ -54,6 +55,7 @@ func (p *Plan) MakeMap(ptr unsafe.Pointer, n int) { p.mapAccess.make(p, ptr, n) 
 // Gather copies out the n entries of the map at ptr. Call Release afterwards.
 func (p *Plan) Gather(ptr unsafe.Pointer, n int) *Entries {
 	e := p.entries(n)
+	e.source = *(*unsafe.Pointer)(ptr)
 	p.mapAccess.gather(e, ptr)
 	return e
 }
@@ -86,7 +88,7 @@ func (e *Entries) Release() {
 		p.Key.Clear(e.keys.first, e.Len)
 		p.Elem.Clear(e.values.first, e.Len)
 	}
-	if e.slot != nil {
+	if e.source = nil; e.slot != nil {
 		*e.slot = nil
 	}
 	p.spare.Put(e)

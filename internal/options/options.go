@@ -1,7 +1,10 @@
 // Package options lets the codecs read a taut.Option, which is opaque to users.
 package options
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // Limits that hold where no option sets another.
 const (
@@ -9,8 +12,9 @@ const (
 	DefaultMaxBytes = 1 << 30
 )
 
-// depthCeiling keeps recursion within the 250 MB stack of a 32-bit program.
-const depthCeiling = 200_000
+// depthCeiling leaves each level over 2 KB of stack. A stack doubles as it grows, so
+// the largest is 512 MiB, and a quarter of that in a 32-bit program.
+const depthCeiling = 50_000 + 150_000*(bits.UintSize/64)
 
 type kind uint8
 

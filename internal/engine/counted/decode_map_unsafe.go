@@ -23,7 +23,7 @@ func (d *Decoder) mapOf(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 	case d.Strict && p.MapLen(ptr) > 0:
 		return d.mergeMap(p, ptr, n)
 	}
-	if !d.Strict && isLeaf(p.Key) && p.Key.Decode == model.String && isLeaf(p.Elem) {
+	if !d.Strict && isReadAsLeaf(p.Key) && p.Key.Decode == model.String && isReadAsLeaf(p.Elem) {
 		switch {
 		case p.Elem.Decode == model.String:
 			return readLeaves(d, p.Elem, *(*map[string]string)(ptr), n)
@@ -39,8 +39,8 @@ func (d *Decoder) mapOf(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 	return d.entries(p, ptr, n)
 }
 
-// isLeaf reports whether p is read as a plain boolean, number or string.
-func isLeaf(p *engine.Plan) bool {
+// isReadAsLeaf reports whether p is read as a plain boolean, number or string.
+func isReadAsLeaf(p *engine.Plan) bool {
 	return model.Bool <= p.Decode && p.Decode <= model.String && !p.Tagged
 }
 

@@ -53,7 +53,7 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 			return nil
 		}
 		if *slot == nil {
-			*slot = d.newPointee(p.Elem)
+			*slot = p.Elem.New()
 		}
 		return d.value(p.Elem, *slot)
 	case model.Interface:
@@ -99,15 +99,6 @@ func (d *Decoder) scalar(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 		return d.ReadFloat64((*float64)(ptr))
 	}
 	return d.ReadString((*string)(ptr))
-}
-
-// newPointee allocates a zero value. A number can share a block: runtime.SetFinalizer
-// allows that for anything so small that has no pointers.
-func (d *Decoder) newPointee(p *engine.Plan) unsafe.Pointer {
-	if isLeaf(p) && p.Decode != model.String {
-		return d.Blocks.Aligned(int(p.Size), d.Rest())
-	}
-	return p.New()
 }
 
 func at(offset int, f *fault.Fault) *fault.Fault {

@@ -24,8 +24,8 @@ func (e *encoder) mapOf(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 		return b, nil
 	}
 
-	if s := e.syntax; !e.strict && !e.deterministic && leafForm(p.Key) == model.String {
-		switch form := leafForm(p.Elem); {
+	if s := e.syntax; !e.strict && !e.deterministic && writtenLeaf(p.Key) == model.String {
+		switch form := writtenLeaf(p.Elem); {
 		case form == model.Unsupported:
 		case form == model.String:
 			return appendTexts(s, b, *(*map[string]string)(ptr)), nil
@@ -78,7 +78,7 @@ func appendScalars[V head.Unsigned](s *head.Syntax, b []byte, form model.Form, m
 }
 
 func (e *encoder) entries(b []byte, p *engine.Plan, entries *engine.Entries) (_ []byte, f *fault.Fault) {
-	plainKeys := leafForm(p.Key) == model.String && !e.strict
+	plainKeys := writtenLeaf(p.Key) == model.String && !e.strict
 	for i := range entries.Len {
 		if plainKeys {
 			b = e.syntax.AppendString(b, *(*string)(entries.Key(i)))

@@ -16,7 +16,7 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 	if e.deterministic {
 		code = code.sorted
 	}
-	if e.depth < code.depth || e.strict {
+	if code.steps == nil || e.depth < code.depth || e.strict {
 		return e.members(b, p, code.members, base)
 	}
 	var omitted uint64
@@ -70,8 +70,8 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 	}
 }
 
-// members is structOf without a program: under Strict, close to MaxDepth, or with
-// more optional members than a program has bits.
+// members is structOf without a program: under Strict, close to MaxDepth, or if it has
+// no steps.
 func (e *encoder) members(b []byte, p *engine.Plan, members []engine.Member, base unsafe.Pointer) (_ []byte, f *fault.Fault) {
 	if e.depth <= 0 {
 		return b, head.TooDeep(fault.NoOffset)

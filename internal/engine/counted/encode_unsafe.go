@@ -127,7 +127,7 @@ func (e *encoder) elements(b []byte, elem *engine.Plan, first unsafe.Pointer, n 
 	if e.depth <= 0 {
 		return b, head.TooDeep(fault.NoOffset)
 	}
-	if form := leafForm(elem); form != model.Unsupported && (form != model.String || !e.strict) {
+	if form := writtenLeaf(elem); form != model.Unsupported && (form != model.String || !e.strict) {
 		return appendLeaves(e.syntax, b, form, first, n), nil
 	}
 

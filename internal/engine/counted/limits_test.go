@@ -13,6 +13,7 @@ import (
 	"github.com/taut/taut"
 	"github.com/taut/taut/internal/lab/workload"
 	"github.com/taut/taut/internal/testenv"
+	"github.com/taut/taut/json"
 )
 
 func allocated(run func()) uint64 {
@@ -115,6 +116,23 @@ func TestCyclesAndDepth(t *testing.T) {
 		wantError(t, shallow.Unmarshal(b, new(any)), taut.ErrLimit, "[0][0]")
 		wantError(t, shallow.Unmarshal(f.bytes(t, map[string]any{"unknown": three}), new(Base)), taut.ErrLimit, "")
 	})
+}
+
+func TestDeepestCycleFitsTheStack(t *testing.T) {
+	type (
+		named    map[string]any
+		pointers struct{ Next ***pointers }
+	)
+	m, p := named{"b": 1}, &pointers{}
+	m["a"], p.Next = m, new(&p)
+	for _, v := range []any{m, p} {
+		opts := []taut.Option{taut.MaxDepth(1 << 30), taut.Deterministic(), taut.Strict()}
+		for _, marshal := range []func(any) ([]byte, error){cborFormat.with(opts...).Marshal, json.With(opts...).Marshal} {
+			if _, err := marshal(v); !errors.Is(err, taut.ErrLimit) {
+				t.Errorf("%T: %.200v", v, err)
+			}
+		}
+	}
 }
 
 func TestDeepestInputFitsTheStack(t *testing.T) {

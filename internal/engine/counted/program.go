@@ -1,7 +1,6 @@
 package counted
 
 import (
-	"math"
 	"slices"
 
 	"github.com/taut/taut/internal/engine"
@@ -13,8 +12,8 @@ import (
 // A program writes a struct as one flat list of steps. The structs and short
 // arrays inside it are unrolled, and their heads and keys are ready-made.
 type program struct {
-	steps    []step
-	depth    int // of the deepest container whose head a step writes
+	steps    []step // nil if more members may be left out than omitBit can tell apart
+	depth    int    // of the deepest container whose head a step writes
 	members  []engine.Member
 	optional []optionalMember // if there are any, the head is not among the steps
 	sorted   *program         // for Deterministic
@@ -81,8 +80,7 @@ func newProgram(s *head.Syntax, p *engine.Plan, sorts bool) *program {
 			continue
 		}
 		if len(a.optional) == 64 {
-			a.depth = math.MaxInt // no bit is left for m, so the program is never run
-			break
+			return &program{members: a.members}
 		}
 		a.flush(0)
 		a.omitBit = 1 << len(a.optional)
@@ -129,20 +127,20 @@ func (a *assembler) addMember(m *engine.Member, base uintptr, outer []*engine.Me
 			a.addMember(&members[i], st.offset, path)
 		}
 		return
-	case form == model.Array && unrolls && p.Len <= mostElements && leafForm(p.Elem) != model.Unsupported:
+	case form == model.Array && unrolls && p.Len <= mostElements && writtenLeaf(p.Elem) != model.Unsupported:
 		a.pending = a.syntax.Arrays.Append(a.pending, uint64(p.Len))
 		a.depth = max(a.depth, len(path)+1)
-		st.form, st.plan = leafForm(p.Elem), p.Elem
+		st.form, st.plan = writtenLeaf(p.Elem), p.Elem
 		for range p.Len {
 			a.add(st)
 			st.offset += p.Elem.Size
 		}
 		return
 	case form == model.Slice:
-		st.element = leafForm(p.Elem)
+		st.element = writtenLeaf(p.Elem)
 		a.depth = max(a.depth, len(path)+1)
 	case form == model.Pointer:
-		st.form, st.pointee = model.Pointer, leafForm(p.Elem)
+		st.form, st.pointee = model.Pointer, writtenLeaf(p.Elem)
 	case form == model.Unsupported:
 		st.offset = base // from which the member finds its own way
 	case form <= model.String:
@@ -151,8 +149,9 @@ func (a *assembler) addMember(m *engine.Member, base uintptr, outer []*engine.Me
 	a.add(st)
 }
 
-// leafForm returns the form of a boolean, number or string, and else Unsupported.
-func leafForm(p *engine.Plan) model.Form {
+// writtenLeaf returns the form of p if it is written as a plain boolean, number or
+// string, and else Unsupported.
+func writtenLeaf(p *engine.Plan) model.Form {
 	if p.Encode > model.String || p.Tagged {
 		return model.Unsupported
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // ShortText is the longest string that is copied without a call.
-const ShortText = 128
+const ShortText = block.MostCopied
 
 // PutString writes text, which is no longer than ShortText, where there is room for
 // it and for MaxSize more.

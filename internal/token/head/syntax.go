@@ -127,7 +127,7 @@ type Syntax struct {
 type Lead struct {
 	mask, flip, add uint64
 	Kind            Kind
-	Short           Kind  // Kind, if this is a length of one byte at most
+	Short           Kind  // Kind, if the argument takes one byte at most
 	Size            uint8 // of the head
 	beyondInt64     uint8 // the bit of the argument's first byte that says so
 	open            bool

@@ -17,11 +17,12 @@ func (r *Reader) ReadString(p *string) *fault.Fault {
 }
 
 func (r *Reader) anyString(p *string) *fault.Fault {
-	if text, ok := r.PlainString(); ok && r.Borrow {
-		*p = block.Borrow(text)
-		return nil
-	} else if ok {
-		*p = r.CopyString(text)
+	if text, ok := r.PlainString(); ok {
+		if r.Borrow {
+			*p = block.Borrow(text)
+		} else {
+			*p = r.CopyString(text)
+		}
 		return nil
 	}
 	var t Token
