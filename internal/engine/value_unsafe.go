@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/schema/model"
 )
 
 // At returns the value at ptr, which is settable.
@@ -27,6 +28,28 @@ func (p *Plan) New() unsafe.Pointer {
 		return unsafe.Pointer(new(string))
 	}
 	return reflect.New(p.Type).UnsafePointer()
+}
+
+// Innermost follows target, a pointer of p's type, for as long as it points at
+// another, and returns the last. Recursion would take stack that MaxDepth does not count.
+func (p *Plan) Innermost(target unsafe.Pointer) (*Plan, unsafe.Pointer) {
+	for target != nil && p.Elem.Encode == model.Pointer {
+		p, target = p.Elem, *(*unsafe.Pointer)(target)
+	}
+	return p, target
+}
+
+// Pointee returns what the pointer at ptr leads to in the end, and allocates
+// wherever it finds nil.
+func (p *Plan) Pointee(ptr unsafe.Pointer) (*Plan, unsafe.Pointer) {
+	for ; p.Decode == model.Pointer; p = p.Elem {
+		slot := (*unsafe.Pointer)(ptr)
+		if *slot == nil {
+			*slot = p.Elem.New()
+		}
+		ptr = *slot
+	}
+	return p, ptr
 }
 
 // Clear zeroes n values from ptr onward.

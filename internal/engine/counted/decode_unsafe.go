@@ -47,15 +47,11 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 	case model.Struct:
 		return d.structOf(p, ptr)
 	case model.Pointer:
-		slot := (*unsafe.Pointer)(ptr)
 		if r.Nil() {
-			*slot = nil
+			*(*unsafe.Pointer)(ptr) = nil
 			return nil
 		}
-		if *slot == nil {
-			*slot = p.Elem.New()
-		}
-		return d.value(p.Elem, *slot)
+		return d.value(p.Pointee(ptr))
 	case model.Interface:
 		if p.IsAny {
 			return d.Any((*any)(ptr))

@@ -48,7 +48,7 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 	case model.Struct:
 		return e.structOf(b, p, ptr)
 	case model.Pointer:
-		if ptr = *(*unsafe.Pointer)(ptr); ptr == nil {
+		if p, ptr = p.Innermost(*(*unsafe.Pointer)(ptr)); ptr == nil {
 			return append(b, s.Nil), nil
 		}
 		return e.value(b, p.Elem, ptr)

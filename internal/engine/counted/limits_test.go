@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/bits"
 	"reflect"
 	"runtime"
 	"strings"
@@ -119,12 +120,15 @@ func TestCyclesAndDepth(t *testing.T) {
 }
 
 func TestDeepestCycleFitsTheStack(t *testing.T) {
+	if testing.Short() && bits.UintSize == 64 {
+		t.Skip("takes gigabytes under the race detector")
+	}
 	type (
 		named    map[string]any
-		pointers struct{ Next ***pointers }
+		pointers struct{ Next ********pointers }
 	)
 	m, p := named{"b": 1}, &pointers{}
-	m["a"], p.Next = m, new(&p)
+	m["a"], p.Next = m, new(new(new(new(new(new(&p))))))
 	for _, v := range []any{m, p} {
 		opts := []taut.Option{taut.MaxDepth(1 << 30), taut.Deterministic(), taut.Strict()}
 		for _, marshal := range []func(any) ([]byte, error){cborFormat.with(opts...).Marshal, json.With(opts...).Marshal} {
@@ -137,8 +141,9 @@ func TestDeepestCycleFitsTheStack(t *testing.T) {
 
 func TestDeepestInputFitsTheStack(t *testing.T) {
 	type chain map[string][]*chain
+	type pointers map[string][]********pointers
 	src := unhex(strings.Repeat("81a091", 150_000))
-	for _, target := range []any{new(any), new(chain), new(struct{})} {
+	for _, target := range []any{new(any), new(chain), new(struct{}), new(pointers)} {
 		if err := msgpackFormat.with(taut.MaxDepth(1<<30)).Unmarshal(src, target); !errors.Is(err, taut.ErrLimit) {
 			t.Errorf("%T: %.200v", target, err)
 		}

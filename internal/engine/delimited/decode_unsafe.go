@@ -109,22 +109,13 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) {
 		if d.Null() {
 			*(*unsafe.Pointer)(ptr) = nil
 		} else {
-			d.value(p.Elem, follow(p, ptr))
+			d.value(p.Pointee(ptr))
 		}
 	case model.Interface:
 		d.interfaceAt(p, ptr)
 	default:
 		d.hook(p, ptr)
 	}
-}
-
-// follow returns the pointer at ptr, which it allocates if it is nil.
-func follow(p *engine.Plan, ptr unsafe.Pointer) unsafe.Pointer {
-	slot := (*unsafe.Pointer)(ptr)
-	if *slot == nil {
-		*slot = p.Elem.New()
-	}
-	return *slot
 }
 
 // hook decodes a type that does so itself, or cannot be decoded at all.
@@ -263,7 +254,7 @@ func (d *Decoder) quoted(p *engine.Plan, ptr unsafe.Pointer) {
 			}
 			return
 		}
-		p, ptr = p.Elem, follow(p, ptr)
+		p, ptr = p.Pointee(ptr)
 	}
 	switch p.Decode {
 	case model.OwnHook:

@@ -221,7 +221,7 @@ func appendInts[T int32 | int64](b []byte, values []T) []byte {
 
 // pointer appends what target, a pointer of p's type, points to.
 func (e *encoder) pointer(b []byte, p *engine.Plan, target unsafe.Pointer) ([]byte, *Failure) {
-	switch {
+	switch p, target = p.Innermost(target); {
 	case target == nil:
 		return jsontoken.AppendNull(b), nil
 	case p.Elem.Encode == model.Struct:

@@ -52,26 +52,17 @@ func (s *Syntax) AppendScalars(b []byte, scalar Scalar, first unsafe.Pointer, n 
 
 func appendIntegers[T Signed | Unsigned](s *Syntax, b []byte, vs []T) []byte {
 	isSigned := ^T(0) < 0
-	for len(vs) > 0 {
-		// As many as surely have room, and then one with care.
-		sure, out := min(len(vs), int(uint(cap(b)-len(b))/16)), unsafe.Pointer(unsafe.SliceData(b))
-		size := len(b)
-		for _, v := range vs[:sure] {
-			if isSigned {
-				size += s.putIntEvenly((*Room)(unsafe.Add(out, size)), int64(v))
-			} else {
-				size += s.putUintEvenly((*Room)(unsafe.Add(out, size)), uint64(v))
-			}
+	for _, v := range vs {
+		switch hasRoom := cap(b)-len(b) >= MaxSize; {
+		case hasRoom && isSigned:
+			b = b[:len(b)+s.putIntEvenly(spare(b), int64(v))]
+		case hasRoom:
+			b = b[:len(b)+s.putUintEvenly(spare(b), uint64(v))]
+		case isSigned:
+			b = s.AppendInt(b, int64(v))
+		default:
+			b = s.AppendUint(b, uint64(v))
 		}
-		if b, vs = b[:size], vs[sure:]; sure > 0 {
-			continue
-		}
-		if isSigned {
-			b = s.AppendInt(b, int64(vs[0]))
-		} else {
-			b = s.AppendUint(b, uint64(vs[0]))
-		}
-		vs = vs[1:]
 	}
 	return b
 }
