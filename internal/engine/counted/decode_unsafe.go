@@ -131,21 +131,16 @@ func (d *Decoder) array(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 
 // elements reads the n values of an array that has been entered, and leaves it.
 func (d *Decoder) elements(elem *engine.Plan, first unsafe.Pointer, n int) (f *fault.Fault) {
-	r, form := &d.Reader, elem.Decode
-	if elem.Tagged {
-		form = model.Unsupported
-	}
-	if model.Bool <= form && form <= model.Float64 {
-		f = r.ReadScalars(scalars[form], first, n)
+	r := &d.Reader
+	if isReadAsLeaf(elem) {
+		f = r.ReadScalars(scalars[elem.Decode], first, n)
 	} else {
+		isStruct := elem.Decode == model.Struct && !elem.Tagged
 		for i := range n {
-			switch ptr := elem.Index(first, i); form {
-			case model.String:
-				f = r.ReadString((*string)(ptr))
-			case model.Struct:
-				f = d.structOf(elem, ptr)
-			default:
-				f = d.value(elem, ptr)
+			if isStruct {
+				f = d.structOf(elem, elem.Index(first, i))
+			} else {
+				f = d.value(elem, elem.Index(first, i))
 			}
 			if f != nil {
 				return f.Index(i)

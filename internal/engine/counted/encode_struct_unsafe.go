@@ -47,7 +47,7 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 		ptr := unsafe.Add(base, st.offset)
 		if st.element != model.Unsupported {
 			if first, n := engine.Elements(ptr); first != nil {
-				b = appendLeaves(s, b, st.element, first, n)
+				b = s.AppendScalars(b, scalars[st.element], first, n)
 				continue
 			}
 		}

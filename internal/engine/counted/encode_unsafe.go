@@ -128,7 +128,7 @@ func (e *encoder) elements(b []byte, elem *engine.Plan, first unsafe.Pointer, n 
 		return b, head.TooDeep(fault.NoOffset)
 	}
 	if form := writtenLeaf(elem); form != model.Unsupported && (form != model.String || !e.strict) {
-		return appendLeaves(e.syntax, b, form, first, n), nil
+		return e.syntax.AppendScalars(b, scalars[form], first, n), nil
 	}
 
 	b = e.syntax.Arrays.Append(b, uint64(n))
@@ -147,12 +147,4 @@ func (e *encoder) elements(b []byte, elem *engine.Plan, first unsafe.Pointer, n 
 	}
 	e.depth++
 	return b, nil
-}
-
-// appendLeaves appends an array of the n booleans, numbers or strings from first.
-func appendLeaves(s *head.Syntax, b []byte, form model.Form, first unsafe.Pointer, n int) []byte {
-	if form == model.String {
-		return s.AppendStrings(b, unsafe.Slice((*string)(first), n))
-	}
-	return s.AppendScalars(b, scalars[form], first, n)
 }

@@ -89,9 +89,9 @@ func Natives(pkg string, own map[string]model.Form) map[string]model.Form {
 	return natives
 }
 
-// scalars names, for package head, the forms up to Float64.
+// scalars names, for package head, the forms up to String.
 var scalars = [...]head.Scalar{
-	model.Bool: head.Bools,
+	model.Bool: head.Bools, model.String: head.Strings,
 	model.Int8: head.Signeds + 1, model.Int16: head.Signeds + 2, model.Int32: head.Signeds + 4, model.Int64: head.Signeds + 8,
 	model.Uint8: head.Unsigneds + 1, model.Uint16: head.Unsigneds + 2, model.Uint32: head.Unsigneds + 4, model.Uint64: head.Unsigneds + 8,
 	model.Float32: head.Floats + 4, model.Float64: head.Floats + 8,

@@ -14,6 +14,12 @@ func (s *Syntax) AppendScalars(b []byte, scalar Scalar, first unsafe.Pointer, n 
 		for _, v := range unsafe.Slice((*bool)(first), n) {
 			b = s.AppendBool(b, v)
 		}
+	case Strings:
+		var others []string
+		b, others = s.putStrings(b, unsafe.Slice((*string)(first), n))
+		for _, text := range others {
+			b = s.AppendString(b, text)
+		}
 	case Signeds + 1:
 		return appendIntegers(s, b, unsafe.Slice((*int8)(first), n))
 	case Signeds + 2:
@@ -67,19 +73,15 @@ func appendIntegers[T Signed | Unsigned](s *Syntax, b []byte, vs []T) []byte {
 	return b
 }
 
-// AppendStrings appends an array of texts.
-func (s *Syntax) AppendStrings(b []byte, texts []string) []byte {
-	if cap(b)-len(b) >= MaxSize {
-		b = b[:len(b)+s.Arrays.Put(spare(b), uint64(len(texts)))]
-	} else {
-		b = s.Arrays.appendTight(b, uint64(len(texts)))
-	}
-	for _, text := range texts {
-		if len(text) > ShortText || cap(b)-len(b) <= MaxSize+len(text) {
-			b = s.AppendString(b, text)
-		} else {
-			b = b[:len(b)+s.PutString(unsafe.Pointer(spare(b)), text)]
+// putStrings appends texts for as long as they are short and have room, and returns
+// the others. It calls nothing, so its state stays in registers.
+func (s *Syntax) putStrings(b []byte, texts []string) ([]byte, []string) {
+	out, size := unsafe.Pointer(unsafe.SliceData(b)), len(b)
+	for i, text := range texts {
+		if len(text) > ShortText || size+len(text)+MaxSize >= cap(b) {
+			return b[:size], texts[i:]
 		}
+		size += s.PutString(unsafe.Add(out, size), text)
 	}
-	return b
+	return b[:size], nil
 }

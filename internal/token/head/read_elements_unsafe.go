@@ -14,6 +14,8 @@ func (r *Reader) ReadScalars(scalar Scalar, first unsafe.Pointer, n int) *fault.
 	switch scalar {
 	case Bools:
 		return r.readBools(unsafe.Slice((*bool)(first), n))
+	case Strings:
+		return r.readStrings(unsafe.Slice((*string)(first), n))
 	case Signeds + 1:
 		return readIntegers(r, unsafe.Slice((*int8)(first), n))
 	case Signeds + 2:
@@ -67,6 +69,15 @@ func readIntegers[T Signed | Unsigned](r *Reader, dst []T) (f *fault.Fault) {
 func (r *Reader) readBools(dst []bool) *fault.Fault {
 	for i := range dst {
 		if f := r.ReadBool(&dst[i]); f != nil {
+			return f.Index(i)
+		}
+	}
+	return nil
+}
+
+func (r *Reader) readStrings(dst []string) *fault.Fault {
+	for i := range dst {
+		if f := r.ReadString(&dst[i]); f != nil {
 			return f.Index(i)
 		}
 	}

@@ -11,7 +11,7 @@ type (
 )
 
 // A Scalar says what each element of an array is, so that one call codes them all:
-// Bools, or one of the others plus its size in bytes.
+// Bools, Strings, or one of the others plus its size in bytes.
 type Scalar uintptr
 
 // The kinds of Scalar.
@@ -20,4 +20,5 @@ const (
 	Unsigneds Scalar = 0
 	Signeds   Scalar = 8
 	Floats    Scalar = 16
+	Strings   Scalar = 25
 )
