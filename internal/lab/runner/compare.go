@@ -29,13 +29,13 @@ func (r *Runner) compare(ctx context.Context, entries []*entry) {
 	each(func(e *entry) { r.prepare(ctx, e) })
 	for needsRound(timesOf(live), r.opts.Rounds, time.Until(deadline)) {
 		each(func(e *entry) {
-			if reply, ok := r.ask(ctx, e, harness.Request{Verb: harness.Measure}); ok {
+			if reply, ok := r.send(ctx, e, harness.Request{Verb: harness.Measure}); ok {
 				e.row.Samples = append(e.row.Samples, reply.Sample)
 			}
 		})
 	}
 	each(func(e *entry) {
-		if _, ok := r.ask(ctx, e, harness.Request{Verb: harness.Finish, Profile: r.profile(&e.row)}); ok {
+		if _, ok := r.send(ctx, e, harness.Request{Verb: harness.Finish, Profile: r.profile(&e.row)}); ok {
 			e.row.Unsettled = !stats.Settled(e.row.Times())
 		}
 	})
@@ -58,29 +58,16 @@ func timesOf(entries []*entry) [][]float64 {
 // A hangKey names an entry on a workload. One that has hung is not waited for
 // a second time.
 type hangKey struct {
-	worker                   *worker
-	suite, workload, variant string
+	library, suite, workload, variant string
 }
 
-func (e *entry) hangKey() hangKey { return hangKey{e.worker, e.Suite, e.Workload, e.Variant} }
+func (e *entry) hangKey() hangKey { return hangKey{e.worker.Library, e.Suite, e.Workload, e.Variant} }
 
-func (r *Runner) prepare(ctx context.Context, e *entry) bool {
-	reply, ok := r.send(ctx, e, harness.Request{Verb: harness.Prepare})
-	if ok {
-		e.preparedIn = e.worker.process
+func (r *Runner) prepare(ctx context.Context, e *entry) {
+	if reply, ok := r.send(ctx, e, harness.Request{Verb: harness.Prepare}); ok {
 		e.row.Items, e.row.Bytes, e.row.Note = int64(reply.Items), int64(reply.Bytes), reply.Note
 		e.row.Traits = slices.Compact(slices.Sorted(slices.Values(slices.Concat(e.Traits, reply.Traits))))
 	}
-	return ok
-}
-
-// ask sends a request about a prepared entry. If another entry has since
-// brought the worker down, this one is prepared again first.
-func (r *Runner) ask(ctx context.Context, e *entry, request harness.Request) (harness.Reply, bool) {
-	if e.preparedIn.ended && !r.prepare(ctx, e) {
-		return harness.Reply{}, false
-	}
-	return r.send(ctx, e, request)
 }
 
 // send records any failure in the entry's row.

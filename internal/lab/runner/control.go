@@ -17,9 +17,7 @@ func (r *Runner) control(ctx context.Context) {
 	}
 	var twins []*entry
 	for _, name := range []string{" (A)", " (B)"} {
-		w := r.newWorker(original.worker.Program, r.opts.Worker)
-		w.cases = original.worker.cases
-		r.workers = append(r.workers, w)
+		w := r.newTwin(original.worker)
 		if w.start(ctx) != nil {
 			return
 		}

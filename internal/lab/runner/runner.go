@@ -144,6 +144,7 @@ type worker struct {
 	patience time.Duration
 	process  *process
 	cases    []harness.Listing
+	twins    []*worker // for its other entries in a comparison
 }
 
 func (r *Runner) newWorker(program Program, limits Limits) *worker {
@@ -153,6 +154,14 @@ func (r *Runner) newWorker(program Program, limits Limits) *worker {
 		Scratch:     r.opts.Scratch,
 		MemoryLimit: limits.Memory,
 	}}
+}
+
+// newTwin returns another worker of w's program, which is not started yet.
+func (r *Runner) newTwin(w *worker) *worker {
+	twin := r.newWorker(w.Program, r.opts.Worker)
+	twin.cases = w.cases
+	r.workers = append(r.workers, twin)
+	return twin
 }
 
 // minStartPatience keeps a short limit for cases from failing a slow start.

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -58,6 +59,19 @@ func TestPlantedEntriesAreLabelledAndSpareTheirWorkersOthers(t *testing.T) {
 	controls := slices.DeleteFunc(r.Rows, func(row result.Row) bool { return row.Role != result.Control })
 	if len(controls) != 2 || !controls[0].Timed() || !controls[1].Timed() || controls[0].Family != controls[1].Family {
 		t.Errorf("control: %+v", controls)
+	}
+}
+
+func TestEntriesOfOneLibraryShareNoHeap(t *testing.T) {
+	t.Parallel()
+	r := start(t, options(t, "/add/"), program("lib", "honest", "slowed", "littering"))
+	r.Run(t.Context(), unwatched)
+	processes := map[int]bool{}
+	for _, e := range r.steps[0] {
+		processes[e.worker.process.cmd.Process.Pid] = e.row.Timed()
+	}
+	if len(processes) != 3 || slices.Contains(slices.Collect(maps.Values(processes)), false) {
+		t.Errorf("timed in the processes %v", processes)
 	}
 }
 

@@ -14,8 +14,6 @@ type entry struct {
 	worker *worker
 	index  int // among the worker's cases
 	row    result.Row
-
-	preparedIn *process
 }
 
 func (r *Runner) newEntry(w *worker, index int) *entry {
@@ -71,6 +69,26 @@ func (r *Runner) schedule() {
 	}
 	for _, step := range r.steps {
 		slices.SortStableFunc(step, func(a, b *entry) int { return cmp.Compare(a.worker.Library, b.worker.Library) })
+		if step[0].Kind == harness.Timed {
+			r.separate(step)
+		}
+	}
+}
+
+// separate gives each entry of a comparison a process to itself. In a shared one the
+// others' live data would make its collections more frequent and dearer, which
+// would count against a library for having many entries.
+func (r *Runner) separate(entries []*entry) {
+	taken := map[*worker]int{}
+	for _, e := range entries {
+		w, n := e.worker, taken[e.worker]
+		taken[w]++
+		if n > len(w.twins) {
+			w.twins = append(w.twins, r.newTwin(w))
+		}
+		if n > 0 {
+			e.worker = w.twins[n-1]
+		}
 	}
 }
 
