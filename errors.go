@@ -27,12 +27,19 @@ var (
 	// ErrTrailingData means that bytes follow the value.
 	ErrTrailingData = fault.ErrTrailingData
 
-	// ErrLimit means that a value is past [MaxDepth], [MaxBytes] or a frame's
-	// Max, or holds a cycle.
+	// ErrLimit means that a value is past [MaxDepth], [MaxBytes], [MaxMemory]
+	// or a frame's Max, or holds a cycle.
 	ErrLimit = fault.ErrLimit
 
 	// ErrUnsupportedType means that a Go type or its tag cannot be used.
 	ErrUnsupportedType = fault.ErrUnsupportedType
+
+	// ErrChecksum means that a checksum is not that of the bytes which it
+	// covers. It matches [ErrMismatch].
+	ErrChecksum = fault.ErrChecksum
+
+	// ErrNotFound means that a message has no value at the path given to Get.
+	ErrNotFound = fault.ErrNotFound
 )
 
 // An Error says where and why encoding or decoding failed.

@@ -34,3 +34,8 @@ func MaxDepth(n int) Option { return Option(options.MaxDepth(n)) }
 // MaxBytes limits the size of one value on a stream. The default is 1 GiB,
 // which n < 1 selects too.
 func MaxBytes(n int) Option { return Option(options.MaxBytes(n)) }
+
+// MaxMemory limits the bytes that one decode may allocate for its result. Past
+// that, it fails with [ErrLimit]. By default there is no limit, which n < 1
+// selects too. What a hook allocates itself is not counted.
+func MaxMemory(n int) Option { return Option(options.MaxMemory(n)) }

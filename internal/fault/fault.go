@@ -14,6 +14,7 @@ import (
 // The sentinels, which the root package exports and documents.
 var (
 	ErrInsufficientData error = insufficientData{}
+	ErrChecksum         error = wrongChecksum{}
 
 	ErrFieldOverflow   = errors.New("value does not fit")
 	ErrSyntax          = errors.New("input is not well-formed")
@@ -21,12 +22,18 @@ var (
 	ErrTrailingData    = errors.New("bytes follow the value")
 	ErrLimit           = errors.New("limit exceeded")
 	ErrUnsupportedType = errors.New("unsupported type")
+	ErrNotFound        = errors.New("no value at the path")
 )
 
 type insufficientData struct{}
 
 func (insufficientData) Error() string { return "input ends inside a value" }
 func (insufficientData) Unwrap() error { return io.ErrUnexpectedEOF }
+
+type wrongChecksum struct{}
+
+func (wrongChecksum) Error() string { return "wrong checksum" }
+func (wrongChecksum) Unwrap() error { return ErrMismatch }
 
 // NoOffset is the offset of a failure that has no place in an input.
 const NoOffset = -1

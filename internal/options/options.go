@@ -26,6 +26,8 @@ const (
 	tags
 	maxDepth
 	maxBytes
+	maxMemory
+	keepSums
 )
 
 // Option is the underlying type of taut.Option.
@@ -37,12 +39,14 @@ type Option = struct {
 
 // The constructors of the root package, which documents them.
 
-func Borrow() Option        { return Option{kind: borrow} }
-func Strict() Option        { return Option{kind: strict} }
-func Deterministic() Option { return Option{kind: deterministic} }
-func NilAsEmpty() Option    { return Option{kind: nilAsEmpty} }
-func MaxDepth(n int) Option { return Option{kind: maxDepth, n: min(max(n, 0), depthCeiling)} }
-func MaxBytes(n int) Option { return Option{kind: maxBytes, n: max(n, 0)} }
+func Borrow() Option         { return Option{kind: borrow} }
+func Strict() Option         { return Option{kind: strict} }
+func Deterministic() Option  { return Option{kind: deterministic} }
+func NilAsEmpty() Option     { return Option{kind: nilAsEmpty} }
+func MaxDepth(n int) Option  { return Option{kind: maxDepth, n: min(max(n, 0), depthCeiling)} }
+func MaxBytes(n int) Option  { return Option{kind: maxBytes, n: max(n, 0)} }
+func MaxMemory(n int) Option { return Option{kind: maxMemory, n: max(n, 0)} }
+func KeepSums() Option       { return Option{kind: keepSums} }
 
 func Tags(keys []string) Option {
 	list := strings.Join(keys, " ")
@@ -58,7 +62,9 @@ type Set struct {
 	Strict        bool
 	Deterministic bool
 	NilAsEmpty    bool
+	KeepSums      bool
 	Tags          TagList
+	MaxMemory     int // bytes that one decode may allocate, or 0 for no limit
 
 	maxDepth, maxBytes int
 }
@@ -82,6 +88,10 @@ func Resolve[O ~Option](opts []O) Set {
 			s.maxDepth = o.n
 		case maxBytes:
 			s.maxBytes = o.n
+		case maxMemory:
+			s.MaxMemory = o.n
+		case keepSums:
+			s.KeepSums = true
 		}
 	}
 	return s
