@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/schema"
 	"github.com/taut/taut/internal/schema/model"
@@ -24,15 +23,11 @@ type Planner struct {
 	roots typecache.Cache[Plan]
 
 	mu         sync.Mutex
-	plans      map[planKey]*Plan
+	graph      model.Graph
+	plans      map[*model.Node]*Plan
+	compiled   int // how many plans there are, roots included
 	unprepared []*Plan
 	variants   map[options.TagList]*Planner
-}
-
-type planKey struct {
-	typ         reflect.Type
-	addressable bool
-	root        bool // a root has its own copy, to hold its Flaw
 }
 
 // WithTags returns the planner that reads the given tags.
@@ -65,14 +60,16 @@ func (pl *Planner) Plan(t reflect.Type) *Plan {
 		return p
 	}
 	if pl.plans == nil {
-		pl.plans = map[planKey]*Plan{}
+		pl.graph.Dialect, pl.plans = pl.Dialect, map[*model.Node]*Plan{}
 	}
-	p := pl.compile(planKey{typ: t, root: true})
+	// A root is a plan apart from those that other types share, to hold its Flaw.
+	node := pl.graph.Node(schema.Of(t), false)
+	p := &Plan{Flaw: node.FirstRefusal()}
+	pl.compile(p, node)
 	for _, added := range pl.unprepared {
 		added.Prepared = pl.Prepare(added)
 	}
 	pl.unprepared = nil
-	p.Flaw = firstRefusal(p, map[*Plan]bool{})
 	return pl.roots.Store(t, p)
 }
 
@@ -84,45 +81,41 @@ func (pl *Planner) PlanFor(v any) *Plan {
 	return pl.Plan(reflect.TypeOf(v))
 }
 
-func (pl *Planner) inner(t reflect.Type, addressable bool) *Plan {
-	return pl.compile(planKey{typ: t, addressable: addressable || !pl.Dialect.JSON})
-}
-
-func (pl *Planner) compile(key planKey) *Plan {
-	if p := pl.plans[key]; p != nil {
-		return p
-	}
-	t := key.typ
-	c := pl.Dialect.Coding(schema.Of(t), key.addressable)
-	p := &Plan{
-		Encode: sized(c.Encode, t), Decode: sized(c.Decode, t),
-		Tagged: c.Tagged, Positional: c.Positional, Refusal: c.Refusal,
-		HasPointers: hasPointers(t),
-		IsAny:       t.Kind() == reflect.Interface && reflect.TypeFor[any]().AssignableTo(t),
-		Size:        t.Size(), Type: t, id: len(pl.plans), kind: t.Kind(),
-	}
-	pl.plans[key] = p // before its parts, which may lead back to it
-	if c.Encode > model.Interface && c.Decode > model.Interface || c.Refusal != nil {
-		return p
-	}
-
-	switch t.Kind() {
-	case reflect.Array:
-		p.Len, p.Elem = t.Len(), pl.inner(t.Elem(), key.addressable)
-	case reflect.Pointer:
-		p.Elem = pl.inner(t.Elem(), true)
-	case reflect.Slice:
-		p.Elem = pl.inner(t.Elem(), true)
-	case reflect.Map:
-		p.Key, p.Elem, p.mapAccess = pl.inner(t.Key(), false), pl.inner(t.Elem(), false), accessFor(t)
-		p.KeyEncode, p.KeyDecode = sized(c.KeyEncode, t.Key()), sized(c.KeyDecode, t.Key())
-	case reflect.Struct:
-		pl.compileMembers(p, c.Members, key.addressable)
+// inner returns the plan for n, which may be nil, as a part of another type.
+func (pl *Planner) inner(n *model.Node) *Plan {
+	p := pl.plans[n]
+	if p == nil && n != nil {
+		p = new(Plan)
+		pl.plans[n] = p // before its parts, which may lead back to it
+		pl.compile(p, n)
 	}
 	return p
 }
 
-func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable bool) {
+// compile fills p with n's coding, and adds what reflect knows about memory.
+func (pl *Planner) compile(p *Plan, n *model.Node) {
+	t := schema.Reflect(n.Type)
+	p.Encode, p.Decode = sized(n.Encode, t), sized(n.Decode, t)
+	p.Tagged, p.Positional, p.Refusal = n.Tagged, n.Positional, n.Refusal
+	p.Type, p.Size, p.kind, p.HasPointers = t, t.Size(), t.Kind(), hasPointers(t)
+	p.IsAny = t.Kind() == reflect.Interface && reflect.TypeFor[any]().AssignableTo(t)
+	p.id = pl.compiled
+	pl.compiled++
+
+	p.Key, p.Elem = pl.inner(n.KeyNode), pl.inner(n.ElemNode)
+	switch {
+	case p.Key != nil:
+		p.KeyEncode, p.KeyDecode = sized(n.KeyEncode, t.Key()), sized(n.KeyDecode, t.Key())
+		p.mapAccess = accessFor(t)
+	case p.Elem != nil && p.kind == reflect.Array:
+		p.Len = t.Len()
+	case n.Encode == model.Struct || n.Decode == model.Struct:
+		pl.compileMembers(p, n)
+	}
+}
+
+func (pl *Planner) compileMembers(p *Plan, n *model.Node) {
+	members := n.Members
 	withEnd := make([]Member, len(members)+1)
 	withEnd[len(members)] = Member{Ordinal: len(members), Key: Literal{Needs: math.MaxInt}}
 	p.Members = withEnd[:len(members)]
@@ -134,7 +127,7 @@ func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable b
 		if m.Key = NewLiteral(nil); !p.Positional {
 			m.Key = NewLiteral(pl.EncodeKey(m.Member))
 		}
-		m.Plan = pl.inner(schema.Reflect(m.Field.Type), addressable || len(m.via) > 0)
+		m.Plan = pl.inner(n.MemberNodes[i])
 		m.kind = m.Plan.Type.Kind()
 		m.telltale = m.findTelltale()
 		m.Optional = m.OmitEmpty || m.OmitZero || len(m.via) > 0
@@ -145,8 +138,8 @@ func (pl *Planner) compileMembers(p *Plan, members []model.Member, addressable b
 		p.Optional = p.Optional || m.Optional
 		p.Required = p.Required || m.Required
 		if m.IntKey {
-			n, _ := strconv.ParseInt(m.Member.Key, 10, 64)
-			p.byIntKey[n] = i + 1
+			key, _ := strconv.ParseInt(m.Member.Key, 10, 64)
+			p.byIntKey[key] = i + 1
 		} else {
 			p.byKey[m.Member.Key] = i + 1
 		}
@@ -199,25 +192,4 @@ func hasPointers(t reflect.Type) bool {
 		return false
 	}
 	return t.Kind() > reflect.Complex128
-}
-
-// firstRefusal passes over a type with a hook for one direction only: the other
-// direction fails if it is ever used.
-func firstRefusal(p *Plan, seen map[*Plan]bool) *fault.Fault {
-	if p == nil || seen[p] || p.Encode.IsHook() || p.Decode.IsHook() {
-		return nil
-	}
-	seen[p] = true
-	if p.Refusal != nil {
-		return p.Refusal.Clone()
-	}
-	for i := range p.Members {
-		if f := firstRefusal(p.Members[i].Plan, seen); f != nil {
-			return f.Field(p.Members[i].Field.Name)
-		}
-	}
-	if f := firstRefusal(p.Key, seen); f != nil {
-		return f
-	}
-	return firstRefusal(p.Elem, seen)
 }

@@ -33,7 +33,11 @@ const (
 	BigInt                 // those of a big.Int
 )
 
-func (h Hook) form() model.Form { return model.OwnHook + model.Form(h) }
+var hookForms = [...]model.Form{
+	OwnHook: model.OwnHook, ExtHook: model.ExtHook, BinaryHook: model.BinaryHook, TextHook: model.TextHook, BigInt: model.BigInt,
+}
+
+func (h Hook) form() model.Form { return hookForms[h] }
 
 // A Fault is a failure that is still gathering its path. The zero Fault is none.
 type Fault struct{ fault *fault.Fault }

@@ -9,14 +9,14 @@ import (
 )
 
 // canFail reports whether encoding n needs a depth and may give a Fault.
-func canFail(n *members.Node) bool {
-	return n.Reaches(func(part *members.Node) bool {
-		return part.Deep && isContainer(part.Encode) ||
-			part.Encode == model.Unsupported || part.Encode >= model.Interface && part.Encode != model.Ext
+func canFail(n *model.Node) bool {
+	return n.Reaches(func(part *model.Node) bool {
+		return part.Deep && part.Encode.IsContainer() ||
+			part.Encode == model.Unsupported || part.Encode == model.Interface || part.Encode.IsOpaque() && part.Encode != model.Ext
 	})
 }
 
-func (g *generator) appendMethod(n *members.Node) {
+func (g *generator) appendMethod(n *model.Node) {
 	g.Printf("// Append%s appends the encoding of v to dst, as %s.Append does.", g.suffix, g.format.Dialect.Name)
 	g.Printf("func (v *%s) Append%s(dst []byte) ([]byte, error) {", g.Type(n.Type), g.suffix)
 	g.Printf("if v == nil {\nreturn append(dst, %#02x), nil\n}", g.format.Syntax.Nil)
@@ -28,11 +28,11 @@ func (g *generator) appendMethod(n *members.Node) {
 	}
 }
 
-func (g *generator) appender(n *members.Node) string {
+func (g *generator) appender(n *model.Node) string {
 	return g.functions.Name("append", n, g.appendFunction)
 }
 
-func (g *generator) appendFunction(name string, n *members.Node) {
+func (g *generator) appendFunction(name string, n *model.Node) {
 	g.usesFormat = false
 	params, results, success := "", "[]byte", "b"
 	if canFail(n) {
@@ -40,7 +40,7 @@ func (g *generator) appendFunction(name string, n *members.Node) {
 	}
 	body := g.Capture(func() {
 		g.appendTag(n, "*v")
-		if !isContainer(n.Encode) {
+		if !n.Encode.IsContainer() {
 			g.appendLeaf(n, "*v", "", "depth")
 			return
 		}
@@ -90,7 +90,7 @@ func quote(data []byte) string {
 	return text + `"`
 }
 
-func (g *generator) appendContainer(n *members.Node) {
+func (g *generator) appendContainer(n *model.Node) {
 	switch n.Encode {
 	case model.Struct:
 		g.appendStruct(n)
@@ -111,7 +111,7 @@ func (g *generator) appendContainer(n *members.Node) {
 	}
 }
 
-func (g *generator) appendStruct(n *members.Node) {
+func (g *generator) appendStruct(n *model.Node) {
 	accesses, present, always := make([]members.Access, len(n.Members)), make([]string, len(n.Members)), 0
 	for i := range n.Members {
 		accesses[i] = members.Reach(g.File, n.Type, &n.Members[i])
@@ -155,14 +155,14 @@ func (g *generator) appendStruct(n *members.Node) {
 }
 
 // appendValue appends x, an element of a container. A Fault gets the step path.
-func (g *generator) appendValue(n *members.Node, x members.Expr, path string) {
+func (g *generator) appendValue(n *model.Node, x members.Expr, path string) {
 	switch {
 	case n.Encode == model.Pointer:
 		g.Guard(n.Type)
 		g.Printf("if %s == nil {\nb = %s\n} else {", x, g.appendNil())
 		g.appendValue(n.ElemNode, g.pointee(n, x), path)
 		g.Printf("}")
-	case !isContainer(n.Encode):
+	case !n.Encode.IsContainer():
 		g.appendTag(n, x)
 		g.appendLeaf(n, x, path, "depth-1")
 	case canFail(n):
@@ -172,7 +172,7 @@ func (g *generator) appendValue(n *members.Node, x members.Expr, path string) {
 	}
 }
 
-func (g *generator) appendTag(n *members.Node, x members.Expr) {
+func (g *generator) appendTag(n *model.Node, x members.Expr) {
 	if n.Tagged {
 		g.Printf("b = %s.AppendTag(b, %s.CBORTag())", g.w(), x.Operand())
 	}
@@ -182,8 +182,8 @@ func (g *generator) try(path, call string, args ...any) {
 	g.Printf("if b, f = %s; f.Failed() {\nreturn b, f%s\n}", fmt.Sprintf(call, args...), path)
 }
 
-func (g *generator) appendLeaf(n *members.Node, x members.Expr, path, depth string) {
-	if n.Encode <= model.ByteArray {
+func (g *generator) appendLeaf(n *model.Node, x members.Expr, path, depth string) {
+	if n.Encode == model.Unsupported || n.Encode.IsScalar() || n.Encode.IsBytes() {
 		g.Guard(n.Type)
 	}
 	switch n.Encode {

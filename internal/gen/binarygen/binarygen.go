@@ -53,17 +53,15 @@ func (g *generator) write(roots []schema.Type) {
 
 // pointee returns what the pointer x points at. A named pointer type has none of
 // its element's methods, so it is converted.
-func (g *generator) pointee(n *members.Node, x members.Expr) members.Expr {
+func (g *generator) pointee(n *model.Node, x members.Expr) members.Expr {
 	if n.Name() == "" {
 		return "*" + x
 	}
 	return members.Expr(fmt.Sprintf("*(*%s)(%s)", g.Type(n.ElemNode.Type), x))
 }
 
-func isContainer(form model.Form) bool { return model.Array <= form && form <= model.Struct }
-
-func isNumber(n *members.Node, form model.Form) bool {
-	return model.Int8 <= form && form <= model.Float64 && !n.Tagged
+func isNumber(n *model.Node, form model.Form) bool {
+	return form.IsNumeric() && !n.Tagged
 }
 
 var hookNames = map[model.Form]string{

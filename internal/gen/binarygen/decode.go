@@ -12,7 +12,7 @@ import (
 	"github.com/taut/taut/internal/schema/model"
 )
 
-func (g *generator) decodeMethod(n *members.Node) {
+func (g *generator) decodeMethod(n *model.Node) {
 	g.Printf("// Decode%s decodes the value at the start of src into v, and returns the\n// number of bytes that it used.", g.suffix)
 	g.Printf("func (v *%s) Decode%s(src []byte) (n int, err error) {", g.Type(n.Type), g.suffix)
 	g.Printf("var d %s.Decoder\nd.Start(%s, src)", g.wire, g.formatExpr)
@@ -20,14 +20,14 @@ func (g *generator) decodeMethod(n *members.Node) {
 	g.Printf("return d.Finish(%s(&d, v), %q)\n}\n", g.decoder(n), n.Name())
 }
 
-func (g *generator) decoder(n *members.Node) string {
+func (g *generator) decoder(n *model.Node) string {
 	return g.functions.Name("decode", n, g.decodeFunction)
 }
 
-func (g *generator) decodeFunction(name string, n *members.Node) {
+func (g *generator) decodeFunction(name string, n *model.Node) {
 	g.Printf("func %s(d *%s.Decoder, v *%s) %[2]s.Fault {", name, g.wire, g.Type(n.Type))
 	g.decodeTag(n, "*v", "")
-	if !isContainer(n.Decode) {
+	if !n.Decode.IsContainer() {
 		g.decodeLeaf(n, "*v", "")
 		g.Printf("return %s.Fault{}\n}\n", g.wire)
 		return
@@ -48,7 +48,7 @@ func (g *generator) enter(call string, args ...any) {
 	g.Printf(call+"\nif n < 0 {\nreturn f\n}", args...)
 }
 
-func (g *generator) decodeElements(n *members.Node) {
+func (g *generator) decodeElements(n *model.Node) {
 	switch kind := n.ElemNode.Kind(); {
 	case n.Decode == model.Array:
 		g.enter("n, f := d.Array(len(v))")
@@ -67,7 +67,7 @@ func (g *generator) decodeElements(n *members.Node) {
 	g.Printf("}")
 }
 
-func (g *generator) decodeMap(n *members.Node) {
+func (g *generator) decodeMap(n *model.Node) {
 	g.enter("n, f := %s.Map(d, v)", g.wire)
 	g.Printf("for range n {\nvar key %s\nvar elem %s", g.Type(n.KeyNode.Type), g.Type(n.ElemNode.Type))
 	if holdsInterface(n.KeyNode.Type) {
@@ -98,7 +98,7 @@ func caseLabel(m *model.Member) string {
 	return strconv.Quote(m.Key)
 }
 
-func (g *generator) decodeStruct(n *members.Node) {
+func (g *generator) decodeStruct(n *model.Node) {
 	var required []string
 	for i, m := range n.Members {
 		if m.Required {
@@ -122,7 +122,7 @@ func (g *generator) decodeStruct(n *members.Node) {
 
 // decodePairs falls from each member to the next for as long as the keys come in
 // their declared order, and so mostly compares them as constants.
-func (g *generator) decodePairs(n *members.Node) {
+func (g *generator) decodePairs(n *model.Node) {
 	g.enter("n, f := d.Struct()")
 	g.Printf("for ; n > 0; n-- {\nkey, f := d.Key()\nif f.Failed() {\nreturn f\n}\nswitch string(key) {")
 	for i := range n.Members {
@@ -135,7 +135,7 @@ func (g *generator) decodePairs(n *members.Node) {
 	g.skipOthers()
 }
 
-func (g *generator) decodeRow(n *members.Node) {
+func (g *generator) decodeRow(n *model.Node) {
 	var labels []string
 	for i := range n.Members {
 		labels = append(labels, caseLabel(&n.Members[i]))
@@ -156,7 +156,7 @@ func (g *generator) skipOthers() {
 	g.Printf("}\n}")
 }
 
-func (g *generator) decodeMember(n *members.Node, i int) {
+func (g *generator) decodeMember(n *model.Node, i int) {
 	a := members.Reach(g.File, n.Type, &n.Members[i])
 	path := fmt.Sprintf(".Field(%q)", a.Field.Name)
 	if a.Required {
@@ -178,13 +178,13 @@ func (g *generator) decodeMember(n *members.Node, i int) {
 }
 
 // decodeValue reads into x. A Fault gets the step path.
-func (g *generator) decodeValue(n *members.Node, x members.Expr, path string) {
+func (g *generator) decodeValue(n *model.Node, x members.Expr, path string) {
 	switch {
 	case n.Decode == model.Pointer:
 		g.Printf("if d.Nil() {\n%s = nil\n} else {\nif %[1]s == nil {\n%[1]s = new(%s)\n}", x, g.Type(n.ElemNode.Type))
 		g.decodeValue(n.ElemNode, g.pointee(n, x), path)
 		g.Printf("}")
-	case isContainer(n.Decode):
+	case n.Decode.IsContainer():
 		g.check(path, "%s(d, %s)", g.decoder(n), x.Addr())
 	default:
 		g.decodeTag(n, x, path)
@@ -192,7 +192,7 @@ func (g *generator) decodeValue(n *members.Node, x members.Expr, path string) {
 	}
 }
 
-func (g *generator) decodeTag(n *members.Node, x members.Expr, path string) {
+func (g *generator) decodeTag(n *model.Node, x members.Expr, path string) {
 	if n.Tagged {
 		g.check(path, "d.Tag(%s.CBORTag())", x.Operand())
 	}
@@ -206,8 +206,8 @@ var readers = map[model.Form]string{
 	model.Bytes: "Bytes", model.Interface: "Any", model.Tag: "Any", model.Time: "Time", model.Raw: "Raw", model.Ext: "Ext",
 }
 
-func (g *generator) decodeLeaf(n *members.Node, x members.Expr, path string) {
-	if n.Decode <= model.ByteArray {
+func (g *generator) decodeLeaf(n *model.Node, x members.Expr, path string) {
+	if n.Decode == model.Unsupported || n.Decode.IsScalar() || n.Decode.IsBytes() {
 		g.Guard(n.Type)
 	}
 	switch word, _ := scalar(n.Decode); {

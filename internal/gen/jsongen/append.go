@@ -11,7 +11,7 @@ import (
 )
 
 // hasAppender reports whether n is appended by a function of its own.
-func hasAppender(n *members.Node) bool {
+func hasAppender(n *model.Node) bool {
 	if n.Encode == model.Map {
 		return n.KeyEncode != model.Unsupported && !isObject(n)
 	}
@@ -19,8 +19,8 @@ func hasAppender(n *members.Node) bool {
 }
 
 // canFail reports whether encoding n needs a depth and may give a Fault.
-func canFail(n *members.Node) bool {
-	return n.Reaches(func(part *members.Node) bool {
+func canFail(n *model.Node) bool {
+	return n.Reaches(func(part *model.Node) bool {
 		switch part.Encode {
 		case model.Float32, model.Float64, model.Unsupported:
 			return true
@@ -29,11 +29,11 @@ func canFail(n *members.Node) bool {
 				return true
 			}
 		}
-		return part.Encode >= model.Interface || part.Deep && hasAppender(part)
+		return part.Encode == model.Interface || part.Encode.IsOpaque() || part.Deep && hasAppender(part)
 	})
 }
 
-func (g *generator) appendMethod(n *members.Node) {
+func (g *generator) appendMethod(n *model.Node) {
 	g.Printf("// AppendJSON appends the encoding of v to dst, as json.Append does.")
 	g.Printf("func (v *%s) AppendJSON(dst []byte) ([]byte, error) {", g.Type(n.Type))
 	g.Printf("if v == nil {\nreturn append(dst, `null`...), nil\n}")
@@ -45,11 +45,11 @@ func (g *generator) appendMethod(n *members.Node) {
 	}
 }
 
-func (g *generator) appender(n *members.Node) string {
+func (g *generator) appender(n *model.Node) string {
 	return g.functions.Name("append", n, g.appendFunction)
 }
 
-func (g *generator) appendFunction(name string, n *members.Node) {
+func (g *generator) appendFunction(name string, n *model.Node) {
 	params, results, noFault := "", "[]byte", ""
 	if canFail(n) {
 		params, results, noFault = ", depth int", fmt.Sprintf("(_ []byte, f %s.Fault)", g.wire), ", f"
@@ -100,7 +100,7 @@ func (g *generator) flush() {
 	}
 }
 
-func (g *generator) appendStruct(n *members.Node) {
+func (g *generator) appendStruct(n *model.Node) {
 	opened := false // with a brace, since the first member is always there
 	for i := range n.Members {
 		a := members.Reach(g.File, n.Type, &n.Members[i])
@@ -130,7 +130,7 @@ func (g *generator) appendStruct(n *members.Node) {
 	g.flush()
 }
 
-func (g *generator) appendMap(n *members.Node, sorter string) {
+func (g *generator) appendMap(n *model.Node, sorter string) {
 	key := n.KeyNode
 	g.Guard(key.Type)
 	g.Printf("entries, start := %s.Entries(), len(b)\nfor key, elem := range *v {", sorter)
@@ -150,7 +150,7 @@ func (g *generator) appendMap(n *members.Node, sorter string) {
 	g.Printf("}\nentries.Release()\nb = %s.CloseObject(b, start)", g.wire)
 }
 
-func (g *generator) appendValue(n *members.Node, x members.Expr, at place) {
+func (g *generator) appendValue(n *model.Node, x members.Expr, at place) {
 	scalar, isScalar := scalars[n.Encode]
 	inQuotes := at.quoted && isScalar && n.Encode != model.String
 	if inQuotes {
@@ -203,11 +203,11 @@ func (g *generator) appendValue(n *members.Node, x members.Expr, at place) {
 
 // isObject reports whether the map type n is map[string]any but for its name. The
 // walker has code for that which needs no reflection.
-func isObject(n *members.Node) bool {
+func isObject(n *model.Node) bool {
 	return n.KeyNode.PkgPath() == "" && n.KeyNode.Kind() == reflect.String && n.ElemNode.PkgPath() == "" && isAny(n.ElemNode)
 }
 
-func isAny(n *members.Node) bool {
+func isAny(n *model.Node) bool {
 	iface, ok := gotypes.Source(n.Type).Underlying().(*types.Interface)
 	return ok && iface.Empty()
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // hasDecoder reports whether n is read by a function of its own.
-func hasDecoder(n *members.Node) bool {
+func hasDecoder(n *model.Node) bool {
 	switch n.Decode {
 	case model.Array, model.Bytes, model.Slice, model.Struct:
 		return true
@@ -19,7 +19,7 @@ func hasDecoder(n *members.Node) bool {
 	return false
 }
 
-func (g *generator) decodeMethod(n *members.Node) {
+func (g *generator) decodeMethod(n *model.Node) {
 	g.Printf("// DecodeJSON decodes the value at the start of src into v, and returns the\n// number of bytes that it used.")
 	g.Printf("func (v *%s) DecodeJSON(src []byte) (n int, err error) {", g.Type(n.Type))
 	g.Printf("if v == nil {\nreturn 0, %s.NilTarget(%q)\n}\nd := %[1]s.Start(src)", g.wire, n.Name())
@@ -27,7 +27,7 @@ func (g *generator) decodeMethod(n *members.Node) {
 	g.Printf("return d.Finish(%q)\n}\n", n.Name())
 }
 
-func (g *generator) decodeFunction(name string, n *members.Node) {
+func (g *generator) decodeFunction(name string, n *model.Node) {
 	g.Guard(n.Type)
 	keys := ""
 	if n.Decode == model.Struct {
@@ -73,7 +73,7 @@ func (g *generator) decodeFunction(name string, n *members.Node) {
 
 // decodeStruct falls from each member to the next for as long as the keys come in
 // their declared order, and so mostly compares them as constants.
-func (g *generator) decodeStruct(n *members.Node, keys string) {
+func (g *generator) decodeStruct(n *model.Node, keys string) {
 	var names []string
 	for _, m := range n.Members {
 		names = append(names, m.Key)
@@ -94,7 +94,7 @@ func (g *generator) decodeStruct(n *members.Node, keys string) {
 	g.Printf("case %s.End:\nreturn\ndefault:\nif next == 0 {\nnext = 1\n}\n}\n}", g.wire)
 }
 
-func (g *generator) decodeMember(n *members.Node, i int) {
+func (g *generator) decodeMember(n *model.Node, i int) {
 	a, open := members.Reach(g.File, n.Type, &n.Members[i]), 0
 	for _, p := range a.Pointers {
 		if p.Exported {
@@ -116,7 +116,7 @@ func (g *generator) decodeMember(n *members.Node, i int) {
 	g.Printf("if d.Failed() {\nd.Field(%q)\n}", a.Field.Name)
 }
 
-func (g *generator) decodeQuoted(n *members.Node, x members.Expr) {
+func (g *generator) decodeQuoted(n *model.Node, x members.Expr) {
 	if n.Decode == model.Pointer {
 		g.Printf("if q, ok := d.Quoted(); ok && %s.Follow(q, %s) {", g.wire, x.Addr())
 		n, x = n.ElemNode, pointee(n, x)
@@ -139,7 +139,7 @@ func (g *generator) decodeQuoted(n *members.Node, x members.Expr) {
 	g.Printf("}")
 }
 
-func (g *generator) decodeValue(n *members.Node, x members.Expr) {
+func (g *generator) decodeValue(n *model.Node, x members.Expr) {
 	switch form := n.Decode; {
 	case scalars[form].word != "":
 		g.Guard(n.Type)

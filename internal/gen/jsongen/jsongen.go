@@ -45,7 +45,7 @@ func literal(text string) string {
 
 // pointee returns what x, a pointer of the type n, points at. The address of the
 // result must have the pointee's methods, which a named pointer type lacks.
-func pointee(n *members.Node, x members.Expr) members.Expr {
+func pointee(n *model.Node, x members.Expr) members.Expr {
 	if n.Name() != "" {
 		return "(*" + x + ")"
 	}

@@ -7,15 +7,16 @@ import (
 )
 
 // Roots returns the Nodes of the roots that can be coded, and reports the others.
-func Roots(f *emit.File, dialect *model.Dialect, roots []schema.Type) []*Node {
-	graph := Graph{Dialect: dialect}
-	var nodes []*Node
+func Roots(f *emit.File, dialect *model.Dialect, roots []schema.Type) []*model.Node {
+	graph := model.Graph{Dialect: dialect}
+	var nodes []*model.Node
 	for _, root := range roots {
-		n := graph.Root(root)
-		if flaw := n.Flaw(); flaw != nil {
-			f.Refuse(dialect.Name, root, flaw)
+		n := graph.Node(root, true)
+		if refusal := n.FirstRefusal(); refusal != nil {
+			f.Refuse(dialect.Name, root, refusal)
 			continue
 		}
+		model.MarkDeep(n)
 		nodes = append(nodes, n)
 	}
 	return nodes
@@ -32,11 +33,11 @@ type Functions struct {
 
 type function struct {
 	verb string
-	node *Node
+	node *model.Node
 }
 
 // Name returns the name of the function that does verb to n, and has it written.
-func (fs *Functions) Name(verb string, n *Node, write func(name string, n *Node)) string {
+func (fs *Functions) Name(verb string, n *model.Node, write func(name string, n *model.Node)) string {
 	if name := fs.names[function{verb, n}]; name != "" {
 		return name
 	}

@@ -19,6 +19,8 @@ type Member struct {
 	Field schema.Field
 	Index []int // leads to the field, through embedded structs
 
+	BehindPointer bool // one of those structs is embedded as a pointer
+
 	Key    string // decimal if IntKey
 	IntKey bool
 
@@ -37,6 +39,8 @@ type embedding struct {
 	typ   schema.Type
 	index []int
 	twice bool // reached by two routes at one depth, so its fields are ambiguous
+
+	behindPointer bool
 }
 
 // fields walks t level by level, as Go resolves a selector.
@@ -64,10 +68,10 @@ func (d *Dialect) fields(t schema.Type) (Fields, *fault.Fault) {
 				if f != nil {
 					return Fields{}, f.Field(field.Name)
 				}
-				m.Index = append(slices.Clone(outer.index), i)
+				m.Index, m.BehindPointer = append(slices.Clone(outer.index), i), outer.behindPointer
 				switch {
 				case inner != nil && !m.named:
-					next = embed(next, inner, m.Index)
+					next = embed(next, embedding{typ: inner, index: m.Index, behindPointer: m.BehindPointer || inner != field.Type})
 				case outer.twice:
 					found = append(found, m, m)
 				default:
@@ -100,14 +104,14 @@ func embeddedStruct(field schema.Field) schema.Type {
 	return t
 }
 
-func embed(level []embedding, t schema.Type, index []int) []embedding {
+func embed(level []embedding, inner embedding) []embedding {
 	for i := range level {
-		if level[i].typ == t {
+		if level[i].typ == inner.typ {
 			level[i].twice = true
 			return level
 		}
 	}
-	return append(level, embedding{typ: t, index: index})
+	return append(level, inner)
 }
 
 // hidesAllData reports whether a struct and those that it embeds have fields, but

@@ -8,7 +8,7 @@ import (
 // keyForms gives encoding/json's rules for map keys of the type t, which differ
 // by direction. It refuses only a type that serves in neither.
 func (d *Dialect) keyForms(t schema.Type) (encode, decode Form, refusal *fault.Fault) {
-	if form := formOfKind[t.Kind()]; form == String || Int8 <= form && form <= Uint {
+	if form := formOfKind[t.Kind()]; form == String || form.IsInteger() {
 		encode, decode = form, form
 	}
 	writesText := t.Receiver(textMarshaler) == schema.ValueReceiver

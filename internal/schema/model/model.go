@@ -10,54 +10,6 @@ import (
 	"github.com/taut/taut/internal/schema"
 )
 
-// A Form is the way in which a Go type is coded.
-type Form uint8
-
-const (
-	Unsupported Form = iota
-
-	Bool
-	Int8
-	Int16
-	Int32
-	Int64
-	Uint8
-	Uint16
-	Uint32
-	Uint64
-	Int  // as wide as the platform's
-	Uint // likewise; uintptr too
-	Float32
-	Float64
-	String
-	Bytes
-	ByteArray
-	Array
-	Slice
-	Map
-	Struct
-	Pointer
-	Interface
-
-	// Types that a format knows by name.
-	Time
-	BigInt
-	Raw
-	Ext
-	Tag
-	Simple
-	Number
-
-	// Types that code themselves.
-	OwnHook // the format's own, such as MarshalCBOR
-	ExtHook // the binary pair, as an extension
-	BinaryHook
-	TextHook
-)
-
-// IsHook reports whether f calls a method of the type.
-func (f Form) IsHook() bool { return f >= OwnHook }
-
 // A Dialect is what one format changes in the model.
 type Dialect struct {
 	Name    string   // of the public package

@@ -123,6 +123,5 @@ func canQuote(t schema.Type) bool {
 	if t.Kind() == reflect.Pointer && t.Name() == "" {
 		t = t.Elem()
 	}
-	form := formOfKind[t.Kind()]
-	return Bool <= form && form <= String
+	return formOfKind[t.Kind()].IsScalar()
 }
