@@ -2,7 +2,6 @@ package release
 
 import (
 	"flag"
-	"fmt"
 	"go/types"
 	"os"
 	"slices"
@@ -10,13 +9,14 @@ import (
 	"testing"
 
 	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/taut/taut/internal/testenv"
 )
 
 const module = "github.com/taut/taut"
 
-var update = flag.Bool("update", false, "add new names to testdata/api.txt")
+var update = flag.Bool("update", false, "rewrite testdata/api.txt")
 
 func library(t *testing.T, mode packages.LoadMode) []*packages.Package {
 	testenv.Tool(t, "go")
@@ -28,70 +28,59 @@ func library(t *testing.T, mode packages.LoadMode) []*packages.Package {
 	return pkgs
 }
 
-// exported returns one line for each name that a program can depend on.
-func exported(pkg *types.Package) (lines []string) {
-	short := func(p *types.Package) string {
-		if p == pkg {
-			return ""
+// exported returns each name that a program can depend on.
+func exported(pkg *types.Package) (names []string) {
+	add := func(prefix string, obj types.Object) {
+		if obj.Exported() {
+			names = append(names, prefix+"."+obj.Name())
 		}
-		return strings.TrimPrefix(p.Path(), module+"/")
 	}
-	add := func(format string, args ...any) { lines = append(lines, pkg.Name()+": "+fmt.Sprintf(format, args...)) }
 	for _, name := range pkg.Scope().Names() {
 		obj := pkg.Scope().Lookup(name)
-		named, isType := obj.Type().(*types.Named)
-		if _, isName := obj.(*types.TypeName); !obj.Exported() {
-			continue
-		} else if c, ok := obj.(*types.Const); ok {
-			add("%s = %s", types.ObjectString(c, short), c.Val())
-			continue
-		} else if !isName || !isType {
-			add("%s", types.ObjectString(obj, short))
+		add(pkg.Name(), obj)
+		named, isNamed := types.Unalias(obj.Type()).(*types.Named)
+		if _, isType := obj.(*types.TypeName); !isType || !obj.Exported() || !isNamed || !strings.HasPrefix(named.String(), module) {
 			continue
 		}
-
 		if fields, ok := named.Underlying().(*types.Struct); ok {
-			add("type %s struct", types.TypeString(named, short))
 			for field := range fields.Fields() {
-				if field.Exported() {
-					add("field %s.%s %s", name, field.Name(), types.TypeString(field.Type(), short))
-				}
+				add(pkg.Name()+"."+name, field)
 			}
-		} else {
-			add("%s", types.ObjectString(obj, short))
 		}
-		for method := range types.NewMethodSet(types.NewPointer(named)).Methods() {
-			if method.Obj().Exported() {
-				add("%s", types.ObjectString(method.Obj(), short))
-			}
+		for _, method := range typeutil.IntuitiveMethodSet(named, nil) {
+			add(pkg.Name()+"."+name, method.Obj())
 		}
 	}
-	return lines
+	return names
 }
 
-func TestExportedAPIIsAsListed(t *testing.T) {
+// The list makes each new name a deliberate act. It is the module apidiff that
+// holds the names of a release to their meaning.
+func TestExportedNamesAreAsListed(t *testing.T) {
 	const path = "testdata/api.txt"
 	var now []string
 	for _, pkg := range library(t, packages.NeedTypes) {
 		now = append(now, exported(pkg.Types)...)
 	}
 	slices.Sort(now)
-	text, _ := os.ReadFile(path)
-	listed := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
-	for _, line := range listed {
-		if !slices.Contains(now, line) {
-			t.Errorf("gone or changed, which breaks programs: %s", line)
-		}
-	}
-	if *update && !t.Failed() {
+	if *update {
 		if err := os.WriteFile(path, []byte(strings.Join(now, "\n")+"\n"), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		return
 	}
-	for _, line := range now {
-		if !slices.Contains(listed, line) {
-			t.Errorf("new, and a promise for good once -update lists it: %s", line)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	listed := strings.Fields(string(text))
+	for _, name := range listed {
+		if !slices.Contains(now, name) {
+			t.Errorf("listed, but gone: %s", name)
+		}
+	}
+	for _, name := range now {
+		if !slices.Contains(listed, name) {
+			t.Errorf("new, and a promise for good once -update lists it: %s", name)
 		}
 	}
 }
