@@ -24,7 +24,7 @@ import (
 )
 
 // Suites are the lab's suites, in the order in which they run.
-var Suites = []string{"bitfields", "packets", "numbers", "codecs", "codegen"}
+var Suites = []string{"bitfields", "protocols", "packets", "numbers", "codecs", "codegen"}
 
 // TypeSuite is the suite that takes a user's type, document or peers.
 const TypeSuite = build.TypeSuite

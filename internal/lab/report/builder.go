@@ -12,6 +12,7 @@ import (
 const (
 	userSuite      = "type"
 	bitfieldsSuite = "bitfields"
+	protocolsSuite = "protocols"
 )
 
 // fewLines is the longest that a suite's rankings may be for a terminal and the

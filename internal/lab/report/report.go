@@ -1,7 +1,7 @@
 // Package report turns a run of the lab into what people read: tables on a
 // terminal, a summary in Markdown, and one offline page with charts.
 //
-// All three are one document. Only losses.go knows which library is taut.
+// All three are one document. Only losses.go and protocols.go know which library is taut.
 package report
 
 import (

@@ -24,6 +24,9 @@ func (b *builder) suiteSection(s *suite) *document.Section {
 	if s.name == bitfieldsSuite {
 		section.Add(b.bitfields(first)...)
 	}
+	if s.name == protocolsSuite {
+		section.Add(b.speedTable(s))
+	}
 	if !s.small() {
 		section.Add(b.winnersTable(s))
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/taut/taut/internal/lab/suite/packets"
+	"github.com/taut/taut/internal/lab/suite/protocols"
 	"github.com/taut/taut/wire/bitpackwire"
 )
 
@@ -1070,6 +1071,1266 @@ var bitsRunTCP = bitpackwire.Run{Bits: 160, Fields: []bitpackwire.Field{
 	{Path: "Urgent", Bits: 16, Order: bitpackwire.MSB},
 }}
 
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genEthernet) AppendBits(dst []byte) ([]byte, error) {
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
+	if f := writeBitsGenEthernet(&w, v); f != nil {
+		return dst, f.Public("genEthernet")
+	}
+	return w.Finish(), nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genEthernet) DecodeBits(src []byte) (n int, err error) {
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
+	if f := readBitsGenEthernet(&r, v); f != nil {
+		return 0, f.Public("genEthernet")
+	}
+	return r.Finish(), nil
+}
+
+func writeBitsGenEthernet(w *bitpackwire.Writer, v *genEthernet) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	b := w.Spare(14)
+	b = append(b, v.Destination[:]...)
+	b = append(b, v.Source[:]...)
+	w.Commit(binary.BigEndian.AppendUint16(b, v.Type))
+	if v.Type == 33024 {
+		if v.VLAN.Priority > 7 {
+			return bitpackwire.Overflow(v.VLAN.Priority, 0, 7).In("VLAN.Priority")
+		}
+		if v.VLAN.ID > 4095 {
+			return bitpackwire.Overflow(v.VLAN.ID, 0, 4095).In("VLAN.ID")
+		}
+		w.Put(uint64(v.VLAN.Priority)<<29|
+			bitpackwire.Bit(v.VLAN.DropEligible)<<28|
+			uint64(v.VLAN.ID)<<16|
+			uint64(v.VLAN.Type), 32)
+	} else if v.VLAN.Priority != 0 || v.VLAN.DropEligible || v.VLAN.ID != 0 || v.VLAN.Type != 0 {
+		return bitpackwire.SetButAbsent("if=Type==0x8100").In("VLAN")
+	}
+	w.Bytes(v.Payload)
+	w.Leave()
+	return nil
+}
+
+func readBitsGenEthernet(r *bitpackwire.Reader, v *genEthernet) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunGenEthernet)
+	if f != nil {
+		return f
+	}
+	_ = b[13]
+	v.Destination = [6]byte(b[0:6])
+	v.Source = [6]byte(b[6:12])
+	v.Type = binary.BigEndian.Uint16(b[12:14])
+	if v.Type == 33024 {
+		b2, f := r.Run(&bitsRunGenEthernetVLAN)
+		if f != nil {
+			return f.In("VLAN")
+		}
+		_ = b2[3]
+		x := uint64(binary.BigEndian.Uint16(b2[0:2]))
+		v.VLAN.Priority = uint8(x >> 13)
+		v.VLAN.DropEligible = x&0x1000 != 0
+		v.VLAN.ID = uint16(x & 0xfff)
+		v.VLAN.Type = binary.BigEndian.Uint16(b2[2:4])
+	} else {
+		v.VLAN = protocols.VLAN{}
+	}
+	if f := r.Bytes(&v.Payload, r.Rest()); f != nil {
+		return f.In("Payload")
+	}
+	r.Leave()
+	return nil
+}
+
+var bitsRunGenEthernet = bitpackwire.Run{Bits: 112, Fields: []bitpackwire.Field{
+	{Path: "Destination", Bits: 48, Order: bitpackwire.MSB, Bytes: true},
+	{Path: "Source", Bits: 48, Order: bitpackwire.MSB, Bytes: true},
+	{Path: "Type", Bits: 16, Order: bitpackwire.MSB},
+}}
+
+var bitsRunGenEthernetVLAN = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
+	{Path: "Priority", Bits: 3, Order: bitpackwire.MSB},
+	{Path: "DropEligible", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "ID", Bits: 12, Order: bitpackwire.MSB},
+	{Path: "Type", Bits: 16, Order: bitpackwire.MSB},
+}}
+
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genARP) AppendBits(dst []byte) ([]byte, error) {
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
+	if f := writeBitsGenARP(&w, v); f != nil {
+		return dst, f.Public("genARP")
+	}
+	return w.Finish(), nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genARP) DecodeBits(src []byte) (n int, err error) {
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
+	if f := readBitsGenARP(&r, v); f != nil {
+		return 0, f.Public("genARP")
+	}
+	return r.Finish(), nil
+}
+
+func writeBitsGenARP(w *bitpackwire.Writer, v *genARP) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	derivedHardwareLen := v.HardwareLen
+	derivedProtocolLen := v.ProtocolLen
+	if f := bitpackwire.Solve(&derivedHardwareLen, 1, bitpackwire.Sum("size=HardwareLen", 0), int64(len(v.SenderHardware)), 0, 255); f != nil {
+		return f.In("SenderHardware")
+	}
+	if f := bitpackwire.Solve(&derivedProtocolLen, 1, bitpackwire.Sum("size=ProtocolLen", 0), int64(len(v.SenderProtocol)), 0, 255); f != nil {
+		return f.In("SenderProtocol")
+	}
+	w.Put(uint64(v.Hardware)<<48|
+		uint64(v.Protocol)<<32|
+		uint64(derivedHardwareLen)<<24|
+		uint64(derivedProtocolLen)<<16|
+		uint64(v.Operation), 64)
+	w.Bytes(v.SenderHardware)
+	w.Bytes(v.SenderProtocol)
+	w.Bytes(v.TargetHardware)
+	if f := bitpackwire.Sum("size=HardwareLen", 0).Add(uint64(derivedHardwareLen), 1).Check(int64(len(v.TargetHardware))); f != nil {
+		return f.In("TargetHardware")
+	}
+	w.Bytes(v.TargetProtocol)
+	if f := bitpackwire.Sum("size=ProtocolLen", 0).Add(uint64(derivedProtocolLen), 1).Check(int64(len(v.TargetProtocol))); f != nil {
+		return f.In("TargetProtocol")
+	}
+	w.Leave()
+	return nil
+}
+
+func readBitsGenARP(r *bitpackwire.Reader, v *genARP) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunGenARP)
+	if f != nil {
+		return f
+	}
+	_ = b[7]
+	v.Hardware = binary.BigEndian.Uint16(b[0:2])
+	v.Protocol = binary.BigEndian.Uint16(b[2:4])
+	v.HardwareLen = b[4]
+	v.ProtocolLen = b[5]
+	v.Operation = binary.BigEndian.Uint16(b[6:8])
+	if f := r.Bytes(&v.SenderHardware, r.Length(bitpackwire.Sum("size=HardwareLen", 0).Add(uint64(v.HardwareLen), 1))); f != nil {
+		return f.In("SenderHardware")
+	}
+	if f := r.Bytes(&v.SenderProtocol, r.Length(bitpackwire.Sum("size=ProtocolLen", 0).Add(uint64(v.ProtocolLen), 1))); f != nil {
+		return f.In("SenderProtocol")
+	}
+	if f := r.Bytes(&v.TargetHardware, r.Length(bitpackwire.Sum("size=HardwareLen", 0).Add(uint64(v.HardwareLen), 1))); f != nil {
+		return f.In("TargetHardware")
+	}
+	if f := r.Bytes(&v.TargetProtocol, r.Length(bitpackwire.Sum("size=ProtocolLen", 0).Add(uint64(v.ProtocolLen), 1))); f != nil {
+		return f.In("TargetProtocol")
+	}
+	r.Leave()
+	return nil
+}
+
+var bitsRunGenARP = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
+	{Path: "Hardware", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Protocol", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "HardwareLen", Bits: 8, Order: bitpackwire.MSB},
+	{Path: "ProtocolLen", Bits: 8, Order: bitpackwire.MSB},
+	{Path: "Operation", Bits: 16, Order: bitpackwire.MSB},
+}}
+
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genUDP) AppendBits(dst []byte) ([]byte, error) {
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
+	if f := writeBitsGenUDP(&w, v); f != nil {
+		return dst, f.Public("genUDP")
+	}
+	return w.Finish(), nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genUDP) DecodeBits(src []byte) (n int, err error) {
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
+	if f := readBitsGenUDP(&r, v); f != nil {
+		return 0, f.Public("genUDP")
+	}
+	return r.Finish(), nil
+}
+
+func writeBitsGenUDP(w *bitpackwire.Writer, v *genUDP) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	derivedLength := v.Length
+	if f := bitpackwire.Solve(&derivedLength, 1, bitpackwire.Sum("size=Length-8", -8), int64(len(v.Payload)), 0, 65535); f != nil {
+		return f.In("Payload")
+	}
+	w.Put(uint64(v.SourcePort)<<48|
+		uint64(v.DestinationPort)<<32|
+		uint64(derivedLength)<<16|
+		uint64(v.Checksum), 64)
+	w.Bytes(v.Payload)
+	w.Leave()
+	return nil
+}
+
+func readBitsGenUDP(r *bitpackwire.Reader, v *genUDP) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunGenUDP)
+	if f != nil {
+		return f
+	}
+	_ = b[7]
+	v.SourcePort = binary.BigEndian.Uint16(b[0:2])
+	v.DestinationPort = binary.BigEndian.Uint16(b[2:4])
+	v.Length = binary.BigEndian.Uint16(b[4:6])
+	v.Checksum = binary.BigEndian.Uint16(b[6:8])
+	if f := r.Bytes(&v.Payload, r.Length(bitpackwire.Sum("size=Length-8", -8).Add(uint64(v.Length), 1))); f != nil {
+		return f.In("Payload")
+	}
+	r.Leave()
+	return nil
+}
+
+var bitsRunGenUDP = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
+	{Path: "SourcePort", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "DestinationPort", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Length", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Checksum", Bits: 16, Order: bitpackwire.MSB},
+}}
+
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genICMP) AppendBits(dst []byte) ([]byte, error) {
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
+	if f := writeBitsGenICMP(&w, v); f != nil {
+		return dst, f.Public("genICMP")
+	}
+	return w.Finish(), nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genICMP) DecodeBits(src []byte) (n int, err error) {
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
+	if f := readBitsGenICMP(&r, v); f != nil {
+		return 0, f.Public("genICMP")
+	}
+	return r.Finish(), nil
+}
+
+func writeBitsGenICMP(w *bitpackwire.Writer, v *genICMP) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	w.Put(uint64(v.Type)<<56|
+		uint64(v.Code)<<48|
+		uint64(v.Checksum)<<32|
+		uint64(v.ID)<<16|
+		uint64(v.Sequence), 64)
+	w.Bytes(v.Payload)
+	w.Leave()
+	return nil
+}
+
+func readBitsGenICMP(r *bitpackwire.Reader, v *genICMP) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunGenICMP)
+	if f != nil {
+		return f
+	}
+	_ = b[7]
+	v.Type = b[0]
+	v.Code = b[1]
+	v.Checksum = binary.BigEndian.Uint16(b[2:4])
+	v.ID = binary.BigEndian.Uint16(b[4:6])
+	v.Sequence = binary.BigEndian.Uint16(b[6:8])
+	if f := r.Bytes(&v.Payload, r.Rest()); f != nil {
+		return f.In("Payload")
+	}
+	r.Leave()
+	return nil
+}
+
+var bitsRunGenICMP = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
+	{Path: "Type", Bits: 8, Order: bitpackwire.MSB},
+	{Path: "Code", Bits: 8, Order: bitpackwire.MSB},
+	{Path: "Checksum", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "ID", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Sequence", Bits: 16, Order: bitpackwire.MSB},
+}}
+
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genVXLAN) AppendBits(dst []byte) ([]byte, error) {
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
+	if f := writeBitsGenVXLAN(&w, v); f != nil {
+		return dst, f.Public("genVXLAN")
+	}
+	return w.Finish(), nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genVXLAN) DecodeBits(src []byte) (n int, err error) {
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
+	if f := readBitsGenVXLAN(&r, v); f != nil {
+		return 0, f.Public("genVXLAN")
+	}
+	return r.Finish(), nil
+}
+
+func writeBitsGenVXLAN(w *bitpackwire.Writer, v *genVXLAN) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	if v.ID > 16777215 {
+		return bitpackwire.Overflow(v.ID, 0, 16777215).In("ID")
+	}
+	w.Put(bitpackwire.Bit(v.HasPolicy)<<63|
+		bitpackwire.Bit(v.HasID)<<59|
+		bitpackwire.Bit(v.DontLearn)<<54|
+		bitpackwire.Bit(v.Applied)<<51|
+		uint64(v.Policy)<<32|
+		uint64(v.ID)<<8, 64)
+	w.Bytes(v.Payload)
+	w.Leave()
+	return nil
+}
+
+func readBitsGenVXLAN(r *bitpackwire.Reader, v *genVXLAN) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunGenVXLAN)
+	if f != nil {
+		return f
+	}
+	_ = b[7]
+	x := uint64(binary.BigEndian.Uint16(b[0:2]))
+	v.HasPolicy = x&0x8000 != 0
+	v.HasID = x&0x800 != 0
+	v.DontLearn = x&0x40 != 0
+	v.Applied = x&0x8 != 0
+	v.Policy = binary.BigEndian.Uint16(b[2:4])
+	x = uint64(binary.BigEndian.Uint32(b[4:8]))
+	v.ID = uint32(x >> 8)
+	if f := r.Bytes(&v.Payload, r.Rest()); f != nil {
+		return f.In("Payload")
+	}
+	r.Leave()
+	return nil
+}
+
+var bitsRunGenVXLAN = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
+	{Path: "HasPolicy", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "_", Bits: 3, Order: bitpackwire.MSB, Reserved: true},
+	{Path: "HasID", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "_", Bits: 4, Order: bitpackwire.MSB, Reserved: true},
+	{Path: "DontLearn", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "_", Bits: 2, Order: bitpackwire.MSB, Reserved: true},
+	{Path: "Applied", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "_", Bits: 3, Order: bitpackwire.MSB, Reserved: true},
+	{Path: "Policy", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "ID", Bits: 24, Order: bitpackwire.MSB},
+	{Path: "_", Bits: 8, Order: bitpackwire.MSB, Reserved: true},
+}}
+
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genGRE) AppendBits(dst []byte) ([]byte, error) {
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
+	if f := writeBitsGenGRE(&w, v); f != nil {
+		return dst, f.Public("genGRE")
+	}
+	return w.Finish(), nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genGRE) DecodeBits(src []byte) (n int, err error) {
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
+	if f := readBitsGenGRE(&r, v); f != nil {
+		return 0, f.Public("genGRE")
+	}
+	return r.Finish(), nil
+}
+
+func writeBitsGenGRE(w *bitpackwire.Writer, v *genGRE) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	if v.Version > 7 {
+		return bitpackwire.Overflow(v.Version, 0, 7).In("Version")
+	}
+	w.Put(bitpackwire.Bit(v.HasChecksum)<<31|
+		bitpackwire.Bit(v.HasKey)<<29|
+		bitpackwire.Bit(v.HasSequence)<<28|
+		uint64(v.Version)<<16|
+		uint64(v.Protocol), 32)
+	if v.HasChecksum {
+		w.Put(uint64(v.Checksum), 16)
+	} else if v.Checksum != 0 {
+		return bitpackwire.SetButAbsent("if=HasChecksum").In("Checksum")
+	}
+	if v.HasChecksum {
+		w.Put(uint64(v.Offset), 16)
+	} else if v.Offset != 0 {
+		return bitpackwire.SetButAbsent("if=HasChecksum").In("Offset")
+	}
+	if v.HasKey {
+		w.Put(uint64(v.Key), 32)
+	} else if v.Key != 0 {
+		return bitpackwire.SetButAbsent("if=HasKey").In("Key")
+	}
+	if v.HasSequence {
+		w.Put(uint64(v.Sequence), 32)
+	} else if v.Sequence != 0 {
+		return bitpackwire.SetButAbsent("if=HasSequence").In("Sequence")
+	}
+	w.Bytes(v.Payload)
+	w.Leave()
+	return nil
+}
+
+func readBitsGenGRE(r *bitpackwire.Reader, v *genGRE) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunGenGRE)
+	if f != nil {
+		return f
+	}
+	_ = b[3]
+	x := uint64(binary.BigEndian.Uint16(b[0:2]))
+	v.HasChecksum = x&0x8000 != 0
+	v.HasKey = x&0x2000 != 0
+	v.HasSequence = x&0x1000 != 0
+	v.Version = uint8(x & 0x7)
+	v.Protocol = binary.BigEndian.Uint16(b[2:4])
+	if v.HasChecksum {
+		x2, f := r.Integer(&bitpackwire.Field{Bits: 16})
+		if f != nil {
+			return f.In("Checksum")
+		}
+		v.Checksum = uint16(x2)
+	} else {
+		v.Checksum = 0
+	}
+	if v.HasChecksum {
+		x2, f := r.Integer(&bitpackwire.Field{Bits: 16})
+		if f != nil {
+			return f.In("Offset")
+		}
+		v.Offset = uint16(x2)
+	} else {
+		v.Offset = 0
+	}
+	if v.HasKey {
+		x2, f := r.Integer(&bitpackwire.Field{Bits: 32})
+		if f != nil {
+			return f.In("Key")
+		}
+		v.Key = uint32(x2)
+	} else {
+		v.Key = 0
+	}
+	if v.HasSequence {
+		x2, f := r.Integer(&bitpackwire.Field{Bits: 32})
+		if f != nil {
+			return f.In("Sequence")
+		}
+		v.Sequence = uint32(x2)
+	} else {
+		v.Sequence = 0
+	}
+	if f := r.Bytes(&v.Payload, r.Rest()); f != nil {
+		return f.In("Payload")
+	}
+	r.Leave()
+	return nil
+}
+
+var bitsRunGenGRE = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
+	{Path: "HasChecksum", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "_", Bits: 1, Order: bitpackwire.MSB, Reserved: true},
+	{Path: "HasKey", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "HasSequence", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "_", Bits: 9, Order: bitpackwire.MSB, Reserved: true},
+	{Path: "Version", Bits: 3, Order: bitpackwire.MSB},
+	{Path: "Protocol", Bits: 16, Order: bitpackwire.MSB},
+}}
+
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genDHCP) AppendBits(dst []byte) ([]byte, error) {
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
+	if f := writeBitsGenDHCP(&w, v); f != nil {
+		return dst, f.Public("genDHCP")
+	}
+	return w.Finish(), nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genDHCP) DecodeBits(src []byte) (n int, err error) {
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
+	if f := readBitsGenDHCP(&r, v); f != nil {
+		return 0, f.Public("genDHCP")
+	}
+	return r.Finish(), nil
+}
+
+func writeBitsGenDHCP(w *bitpackwire.Writer, v *genDHCP) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	b := w.Spare(44)
+	b = binary.BigEndian.AppendUint64(b, uint64(v.Operation)<<56|
+		uint64(v.Hardware)<<48|
+		uint64(v.AddressLen)<<40|
+		uint64(v.Hops)<<32|
+		uint64(v.Transaction))
+	b = binary.BigEndian.AppendUint32(b, uint32(uint64(v.Seconds)<<16|uint64(v.Flags)))
+	b = append(b, v.Client[:]...)
+	b = append(b, v.Yours[:]...)
+	b = append(b, v.Server[:]...)
+	b = append(b, v.Relay[:]...)
+	w.Commit(append(b, v.Address[:]...))
+	w.Bytes(v.ServerName)
+	if f := bitpackwire.Sum("size=64", 64).Check(int64(len(v.ServerName))); f != nil {
+		return f.In("ServerName")
+	}
+	w.Bytes(v.File)
+	if f := bitpackwire.Sum("size=128", 128).Check(int64(len(v.File))); f != nil {
+		return f.In("File")
+	}
+	w.Put(0x63825363, 32)
+	if _, f := w.Region(bitpackwire.Region{Order: bitpackwire.MSB, Rest: true, Exact: true}, nil, func() *bitpackwire.Fault {
+		for i := range v.Options {
+			if f := writeBitsDHCPOption(w, &v.Options[i]); f != nil {
+				return f.At(i)
+			}
+		}
+		return nil
+	}); f != nil {
+		return f.In("Options")
+	}
+	w.Leave()
+	return nil
+}
+
+func readBitsGenDHCP(r *bitpackwire.Reader, v *genDHCP) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunGenDHCP)
+	if f != nil {
+		return f
+	}
+	_ = b[43]
+	v.Operation = b[0]
+	v.Hardware = b[1]
+	v.AddressLen = b[2]
+	v.Hops = b[3]
+	v.Transaction = binary.BigEndian.Uint32(b[4:8])
+	v.Seconds = binary.BigEndian.Uint16(b[8:10])
+	v.Flags = binary.BigEndian.Uint16(b[10:12])
+	v.Client = [4]byte(b[12:16])
+	v.Yours = [4]byte(b[16:20])
+	v.Server = [4]byte(b[20:24])
+	v.Relay = [4]byte(b[24:28])
+	v.Address = [16]byte(b[28:44])
+	if f := r.Bytes(&v.ServerName, r.Length(bitpackwire.Sum("size=64", 64))); f != nil {
+		return f.In("ServerName")
+	}
+	if f := r.Bytes(&v.File, r.Length(bitpackwire.Sum("size=128", 128))); f != nil {
+		return f.In("File")
+	}
+	if _, f := r.Integer(&bitpackwire.Field{Bits: 32, Constant: true, Min: 1669485411}); f != nil {
+		return f.In("_")
+	}
+	if f := r.Region(bitpackwire.Region{Order: bitpackwire.MSB, Rest: true, Exact: true}, r.Rest(), func() *bitpackwire.Fault {
+		v.Options = v.Options[:0]
+		for i := 0; r.Left() > 0; i++ {
+			v.Options = bitpackwire.Extend(v.Options, 1)
+			if f := readBitsDHCPOption(r, &v.Options[i]); f != nil {
+				return f.At(i)
+			}
+		}
+		return nil
+	}); f != nil {
+		return f.In("Options")
+	}
+	r.Leave()
+	return nil
+}
+
+func writeBitsDHCPOption(w *bitpackwire.Writer, v *protocols.DHCPOption) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	w.Put(uint64(v.Code), 8)
+	if v.Code != 255 {
+		if f := w.Prefix(len(v.Value), 8, bitpackwire.MSB); f != nil {
+			return f.In("Value")
+		}
+		w.Bytes(v.Value)
+	} else if len(v.Value) > 0 {
+		return bitpackwire.SetButAbsent("if=Code!=255").In("Value")
+	}
+	w.Leave()
+	return nil
+}
+
+func readBitsDHCPOption(r *bitpackwire.Reader, v *protocols.DHCPOption) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	x, f := r.Byte()
+	if f != nil {
+		return f.In("Code")
+	}
+	v.Code = uint8(x)
+	if v.Code != 255 {
+		if f := r.Bytes(&v.Value, r.Prefix(8, bitpackwire.MSB)); f != nil {
+			return f.In("Value")
+		}
+	} else {
+		v.Value = nil
+	}
+	r.Leave()
+	return nil
+}
+
+var bitsRunGenDHCP = bitpackwire.Run{Bits: 352, Fields: []bitpackwire.Field{
+	{Path: "Operation", Bits: 8, Order: bitpackwire.MSB},
+	{Path: "Hardware", Bits: 8, Order: bitpackwire.MSB},
+	{Path: "AddressLen", Bits: 8, Order: bitpackwire.MSB},
+	{Path: "Hops", Bits: 8, Order: bitpackwire.MSB},
+	{Path: "Transaction", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "Seconds", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Flags", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Client", Bits: 32, Order: bitpackwire.MSB, Bytes: true},
+	{Path: "Yours", Bits: 32, Order: bitpackwire.MSB, Bytes: true},
+	{Path: "Server", Bits: 32, Order: bitpackwire.MSB, Bytes: true},
+	{Path: "Relay", Bits: 32, Order: bitpackwire.MSB, Bytes: true},
+	{Path: "Address", Bits: 128, Order: bitpackwire.MSB, Bytes: true},
+}}
+
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genNTP) AppendBits(dst []byte) ([]byte, error) {
+	if v.Leap > 3 {
+		return dst, bitpackwire.Overflow(v.Leap, 0, 3).In("Leap").Public("genNTP")
+	}
+	if v.Version > 7 {
+		return dst, bitpackwire.Overflow(v.Version, 0, 7).In("Version").Public("genNTP")
+	}
+	if v.Mode > 7 {
+		return dst, bitpackwire.Overflow(v.Mode, 0, 7).In("Mode").Public("genNTP")
+	}
+	dst = binary.BigEndian.AppendUint64(dst, uint64(v.Leap)<<62|
+		uint64(v.Version)<<59|
+		uint64(v.Mode)<<56|
+		uint64(v.Stratum)<<48|
+		uint64(uint8(v.Poll)&0xff)<<40|
+		uint64(uint8(v.Precision)&0xff)<<32|
+		uint64(v.RootDelay))
+	dst = binary.BigEndian.AppendUint64(dst, uint64(v.RootDispersion)<<32|uint64(v.Clock))
+	dst = binary.BigEndian.AppendUint64(dst, v.Reference)
+	dst = binary.BigEndian.AppendUint64(dst, v.Origin)
+	dst = binary.BigEndian.AppendUint64(dst, v.Receive)
+	return binary.BigEndian.AppendUint64(dst, v.Transmit), nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genNTP) DecodeBits(src []byte) (n int, err error) {
+	if len(src) < 48 {
+		return 0, bitsRunGenNTP.Refuse(src).Public("genNTP")
+	}
+	x := uint64(src[0])
+	v.Leap = uint8(x >> 6)
+	v.Version = uint8(x >> 3 & 0x7)
+	v.Mode = uint8(x & 0x7)
+	v.Stratum = src[1]
+	v.Poll = int8(src[2])
+	v.Precision = int8(src[3])
+	v.RootDelay = binary.BigEndian.Uint32(src[4:8])
+	v.RootDispersion = binary.BigEndian.Uint32(src[8:12])
+	v.Clock = binary.BigEndian.Uint32(src[12:16])
+	v.Reference = binary.BigEndian.Uint64(src[16:24])
+	v.Origin = binary.BigEndian.Uint64(src[24:32])
+	v.Receive = binary.BigEndian.Uint64(src[32:40])
+	v.Transmit = binary.BigEndian.Uint64(src[40:48])
+	return 48, nil
+}
+
+var bitsRunGenNTP = bitpackwire.Run{Bits: 384, Fields: []bitpackwire.Field{
+	{Path: "Leap", Bits: 2, Order: bitpackwire.MSB},
+	{Path: "Version", Bits: 3, Order: bitpackwire.MSB},
+	{Path: "Mode", Bits: 3, Order: bitpackwire.MSB},
+	{Path: "Stratum", Bits: 8, Order: bitpackwire.MSB},
+	{Path: "Poll", Bits: 8, Signed: true, Order: bitpackwire.MSB},
+	{Path: "Precision", Bits: 8, Signed: true, Order: bitpackwire.MSB},
+	{Path: "RootDelay", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "RootDispersion", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "Clock", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "Reference", Bits: 64, Order: bitpackwire.MSB},
+	{Path: "Origin", Bits: 64, Order: bitpackwire.MSB},
+	{Path: "Receive", Bits: 64, Order: bitpackwire.MSB},
+	{Path: "Transmit", Bits: 64, Order: bitpackwire.MSB},
+}}
+
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genDNSQuery) AppendBits(dst []byte) ([]byte, error) {
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
+	if f := writeBitsGenDNSQuery(&w, v); f != nil {
+		return dst, f.Public("genDNSQuery")
+	}
+	return w.Finish(), nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genDNSQuery) DecodeBits(src []byte) (n int, err error) {
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
+	if f := readBitsGenDNSQuery(&r, v); f != nil {
+		return 0, f.Public("genDNSQuery")
+	}
+	return r.Finish(), nil
+}
+
+func writeBitsGenDNSQuery(w *bitpackwire.Writer, v *genDNSQuery) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	derivedCount := v.Count
+	if f := bitpackwire.Solve(&derivedCount, 1, bitpackwire.Sum("count=Count", 0), int64(len(v.Questions)), 0, 65535); f != nil {
+		return f.In("Questions")
+	}
+	b := w.Spare(12)
+	if v.Opcode > 15 {
+		return bitpackwire.Overflow(v.Opcode, 0, 15).In("Opcode")
+	}
+	if v.Code > 15 {
+		return bitpackwire.Overflow(v.Code, 0, 15).In("Code")
+	}
+	b = binary.BigEndian.AppendUint64(b, uint64(v.ID)<<48|
+		bitpackwire.Bit(v.Response)<<47|
+		uint64(v.Opcode)<<43|
+		bitpackwire.Bit(v.Authoritative)<<42|
+		bitpackwire.Bit(v.Truncated)<<41|
+		bitpackwire.Bit(v.Recurse)<<40|
+		bitpackwire.Bit(v.Recurses)<<39|
+		uint64(v.Code)<<32|
+		uint64(derivedCount)<<16|
+		uint64(v.Answers))
+	w.Commit(binary.BigEndian.AppendUint32(b, uint32(uint64(v.Authorities)<<16|uint64(v.Additionals))))
+	for i := range v.Questions {
+		if f := writeBitsDNSQuestion(w, &v.Questions[i]); f != nil {
+			return f.At(i).In("Questions")
+		}
+	}
+	w.Leave()
+	return nil
+}
+
+func readBitsGenDNSQuery(r *bitpackwire.Reader, v *genDNSQuery) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunGenDNSQuery)
+	if f != nil {
+		return f
+	}
+	_ = b[11]
+	v.ID = binary.BigEndian.Uint16(b[0:2])
+	x := uint64(b[2])
+	v.Response = x&0x80 != 0
+	v.Opcode = uint8(x >> 3 & 0xf)
+	v.Authoritative = x&0x4 != 0
+	v.Truncated = x&0x2 != 0
+	v.Recurse = x&0x1 != 0
+	x = uint64(b[3])
+	v.Recurses = x&0x80 != 0
+	v.Code = uint8(x & 0xf)
+	v.Count = binary.BigEndian.Uint16(b[4:6])
+	v.Answers = binary.BigEndian.Uint16(b[6:8])
+	v.Authorities = binary.BigEndian.Uint16(b[8:10])
+	v.Additionals = binary.BigEndian.Uint16(b[10:12])
+	n, f := r.Count(r.Length(bitpackwire.Sum("count=Count", 0).Add(uint64(v.Count), 1)), 40)
+	if f != nil {
+		return f.In("Questions")
+	}
+	v.Questions = v.Questions[:0]
+	for i := range n {
+		v.Questions = bitpackwire.Extend(v.Questions, n)
+		if f := readBitsDNSQuestion(r, &v.Questions[i]); f != nil {
+			return f.At(i).In("Questions")
+		}
+	}
+	r.Leave()
+	return nil
+}
+
+func writeBitsDNSQuestion(w *bitpackwire.Writer, v *protocols.DNSQuestion) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	if f := w.Terminated(v.Labels, 0); f != nil {
+		return f.In("Labels")
+	}
+	w.Put(uint64(v.Type)<<16|uint64(v.Class), 32)
+	w.Leave()
+	return nil
+}
+
+func readBitsDNSQuestion(r *bitpackwire.Reader, v *protocols.DNSQuestion) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	if f := r.Terminated(&v.Labels, 0); f != nil {
+		return f.In("Labels")
+	}
+	b, f := r.Run(&bitsRunDNSQuestion)
+	if f != nil {
+		return f
+	}
+	_ = b[3]
+	v.Type = binary.BigEndian.Uint16(b[0:2])
+	v.Class = binary.BigEndian.Uint16(b[2:4])
+	r.Leave()
+	return nil
+}
+
+var bitsRunGenDNSQuery = bitpackwire.Run{Bits: 96, Fields: []bitpackwire.Field{
+	{Path: "ID", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Response", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "Opcode", Bits: 4, Order: bitpackwire.MSB},
+	{Path: "Authoritative", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "Truncated", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "Recurse", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "Recurses", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "_", Bits: 3, Order: bitpackwire.MSB, Reserved: true},
+	{Path: "Code", Bits: 4, Order: bitpackwire.MSB},
+	{Path: "Count", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Answers", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Authorities", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Additionals", Bits: 16, Order: bitpackwire.MSB},
+}}
+
+var bitsRunDNSQuestion = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
+	{Path: "Type", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Class", Bits: 16, Order: bitpackwire.MSB},
+}}
+
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genRTP) AppendBits(dst []byte) ([]byte, error) {
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
+	if f := writeBitsGenRTP(&w, v); f != nil {
+		return dst, f.Public("genRTP")
+	}
+	return w.Finish(), nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genRTP) DecodeBits(src []byte) (n int, err error) {
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
+	if f := readBitsGenRTP(&r, v); f != nil {
+		return 0, f.Public("genRTP")
+	}
+	return r.Finish(), nil
+}
+
+func writeBitsGenRTP(w *bitpackwire.Writer, v *genRTP) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	derivedCount := v.Count
+	if f := bitpackwire.Solve(&derivedCount, 1, bitpackwire.Sum("count=Count", 0), int64(len(v.Contributors)), 0, 15); f != nil {
+		return f.In("Contributors")
+	}
+	b := w.Spare(12)
+	if v.Version > 3 {
+		return bitpackwire.Overflow(v.Version, 0, 3).In("Version")
+	}
+	if v.Type > 127 {
+		return bitpackwire.Overflow(v.Type, 0, 127).In("Type")
+	}
+	b = binary.BigEndian.AppendUint64(b, uint64(v.Version)<<62|
+		bitpackwire.Bit(v.Padded)<<61|
+		bitpackwire.Bit(v.Extended)<<60|
+		uint64(derivedCount)<<56|
+		bitpackwire.Bit(v.Marker)<<55|
+		uint64(v.Type)<<48|
+		uint64(v.Sequence)<<32|
+		uint64(v.Timestamp))
+	w.Commit(binary.BigEndian.AppendUint32(b, v.Source))
+	b2 := w.Spare(len(v.Contributors) * 4)
+	for i := range v.Contributors {
+		b2 = binary.BigEndian.AppendUint32(b2, v.Contributors[i])
+	}
+	w.Commit(b2)
+	if v.Extended {
+		if f := writeBitsRTPExtension(w, &v.Extension); f != nil {
+			return f.In("Extension")
+		}
+	} else if v.Extension.Profile != 0 || v.Extension.Words != 0 || len(v.Extension.Elements) > 0 {
+		return bitpackwire.SetButAbsent("if=Extended").In("Extension")
+	}
+	w.Bytes(v.Payload)
+	w.Leave()
+	return nil
+}
+
+func readBitsGenRTP(r *bitpackwire.Reader, v *genRTP) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunGenRTP)
+	if f != nil {
+		return f
+	}
+	_ = b[11]
+	x := uint64(b[0])
+	v.Version = uint8(x >> 6)
+	v.Padded = x&0x20 != 0
+	v.Extended = x&0x10 != 0
+	v.Count = uint8(x & 0xf)
+	x = uint64(b[1])
+	v.Marker = x&0x80 != 0
+	v.Type = uint8(x & 0x7f)
+	v.Sequence = binary.BigEndian.Uint16(b[2:4])
+	v.Timestamp = binary.BigEndian.Uint32(b[4:8])
+	v.Source = binary.BigEndian.Uint32(b[8:12])
+	n, f := r.Count(r.Length(bitpackwire.Sum("count=Count", 0).Add(uint64(v.Count), 1)), 32)
+	if f != nil {
+		return f.In("Contributors")
+	}
+	v.Contributors = bitpackwire.Resize(v.Contributors, n)
+	all, f := r.Repeat(&bitsRunGenRTPContributors, len(v.Contributors))
+	if f != nil {
+		return f.In("Contributors")
+	}
+	for i := range v.Contributors {
+		b2 := all[i*4:][:4]
+		v.Contributors[i] = binary.BigEndian.Uint32(b2[0:4])
+	}
+	if v.Extended {
+		if f := readBitsRTPExtension(r, &v.Extension); f != nil {
+			return f.In("Extension")
+		}
+	} else {
+		v.Extension = protocols.RTPExtension{}
+	}
+	if f := r.Bytes(&v.Payload, r.Rest()); f != nil {
+		return f.In("Payload")
+	}
+	r.Leave()
+	return nil
+}
+
+func writeBitsRTPExtension(w *bitpackwire.Writer, v *protocols.RTPExtension) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	derivedWords := v.Words
+	var draftElements bitpackwire.Draft
+	size, f := w.Draft(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, &draftElements, 32, func() *bitpackwire.Fault {
+		for i := range v.Elements {
+			if f := writeBitsRTPElement(w, &v.Elements[i]); f != nil {
+				return f.At(i)
+			}
+		}
+		return nil
+	})
+	if f != nil {
+		return f.In("Elements")
+	}
+	if f := bitpackwire.Solve(&derivedWords, 4, bitpackwire.Sum("size=Words*4", 0), size, 0, 65535); f != nil {
+		return f.In("Elements")
+	}
+	w.Put(uint64(v.Profile)<<16|uint64(derivedWords), 32)
+	size2, f := w.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, &draftElements, func() *bitpackwire.Fault {
+		for i := range v.Elements {
+			if f := writeBitsRTPElement(w, &v.Elements[i]); f != nil {
+				return f.At(i)
+			}
+		}
+		return nil
+	})
+	if f != nil {
+		return f.In("Elements")
+	}
+	if f := bitpackwire.Sum("size=Words*4", 0).Add(uint64(derivedWords), 4).Check(size2); f != nil {
+		return f.In("Elements")
+	}
+	w.Leave()
+	return nil
+}
+
+func readBitsRTPExtension(r *bitpackwire.Reader, v *protocols.RTPExtension) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunRTPExtension)
+	if f != nil {
+		return f
+	}
+	_ = b[3]
+	v.Profile = binary.BigEndian.Uint16(b[0:2])
+	v.Words = binary.BigEndian.Uint16(b[2:4])
+	if f := r.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, r.Length(bitpackwire.Sum("size=Words*4", 0).Add(uint64(v.Words), 4)), func() *bitpackwire.Fault {
+		v.Elements = v.Elements[:0]
+		for i := 0; r.Left() > 0; i++ {
+			v.Elements = bitpackwire.Extend(v.Elements, 1)
+			if f := readBitsRTPElement(r, &v.Elements[i]); f != nil {
+				return f.At(i)
+			}
+		}
+		return nil
+	}); f != nil {
+		return f.In("Elements")
+	}
+	r.Leave()
+	return nil
+}
+
+var bitsRunGenRTP = bitpackwire.Run{Bits: 96, Fields: []bitpackwire.Field{
+	{Path: "Version", Bits: 2, Order: bitpackwire.MSB},
+	{Path: "Padded", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "Extended", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "Count", Bits: 4, Order: bitpackwire.MSB},
+	{Path: "Marker", Bits: 1, Order: bitpackwire.MSB},
+	{Path: "Type", Bits: 7, Order: bitpackwire.MSB},
+	{Path: "Sequence", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Timestamp", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "Source", Bits: 32, Order: bitpackwire.MSB},
+}}
+
+var bitsRunGenRTPContributors = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
+	{Bits: 32, Order: bitpackwire.MSB},
+}}
+
+func writeBitsRTPElement(w *bitpackwire.Writer, v *protocols.RTPElement) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	derivedLast := v.Last
+	if v.ID != 0 {
+		if f := bitpackwire.Solve(&derivedLast, 1, bitpackwire.Sum("size=Last+1", 1), int64(len(v.Data)), 0, 15); f != nil {
+			return f.In("Data")
+		}
+	}
+	if v.ID > 15 {
+		return bitpackwire.Overflow(v.ID, 0, 15).In("ID")
+	}
+	if derivedLast > 15 {
+		return bitpackwire.Overflow(derivedLast, 0, 15).In("Last")
+	}
+	w.Put(uint64(v.ID)<<4|uint64(derivedLast), 8)
+	if v.ID != 0 {
+		w.Bytes(v.Data)
+		if f := bitpackwire.Sum("size=Last+1", 1).Add(uint64(derivedLast), 1).Check(int64(len(v.Data))); f != nil {
+			return f.In("Data")
+		}
+	} else if len(v.Data) > 0 {
+		return bitpackwire.SetButAbsent("if=ID!=0").In("Data")
+	}
+	w.Leave()
+	return nil
+}
+
+func readBitsRTPElement(r *bitpackwire.Reader, v *protocols.RTPElement) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunRTPElement)
+	if f != nil {
+		return f
+	}
+	x := uint64(b[0])
+	v.ID = uint8(x >> 4)
+	v.Last = uint8(x & 0xf)
+	if v.ID != 0 {
+		if f := r.Bytes(&v.Data, r.Length(bitpackwire.Sum("size=Last+1", 1).Add(uint64(v.Last), 1))); f != nil {
+			return f.In("Data")
+		}
+	} else {
+		v.Data = nil
+	}
+	r.Leave()
+	return nil
+}
+
+var bitsRunRTPExtension = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
+	{Path: "Profile", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Words", Bits: 16, Order: bitpackwire.MSB},
+}}
+
+var bitsRunRTPElement = bitpackwire.Run{Bits: 8, Fields: []bitpackwire.Field{
+	{Path: "ID", Bits: 4, Order: bitpackwire.MSB},
+	{Path: "Last", Bits: 4, Order: bitpackwire.MSB},
+}}
+
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genSenderReport) AppendBits(dst []byte) ([]byte, error) {
+	var w bitpackwire.Writer
+	w.Start(dst, bitpackwire.MSB)
+	if f := writeBitsGenSenderReport(&w, v); f != nil {
+		return dst, f.Public("genSenderReport")
+	}
+	return w.Finish(), nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genSenderReport) DecodeBits(src []byte) (n int, err error) {
+	var r bitpackwire.Reader
+	r.Start(src, bitpackwire.MSB)
+	if f := readBitsGenSenderReport(&r, v); f != nil {
+		return 0, f.Public("genSenderReport")
+	}
+	return r.Finish(), nil
+}
+
+func writeBitsGenSenderReport(w *bitpackwire.Writer, v *genSenderReport) *bitpackwire.Fault {
+	if f := w.Enter(); f != nil {
+		return f
+	}
+	derivedCount := v.Count
+	derivedWords := v.Words
+	if f := bitpackwire.Solve(&derivedCount, 1, bitpackwire.Sum("count=Count", 0), int64(len(v.Receptions)), 0, 31); f != nil {
+		return f.In("Receptions")
+	}
+	if f := bitpackwire.Solve(&derivedWords, 4, bitpackwire.Sum("size=Words*4-24", -24), int64(len(v.Receptions))*24, 0, 65535); f != nil {
+		return f.In("Receptions")
+	}
+	b := w.Spare(28)
+	b = binary.BigEndian.AppendUint64(b, 0x80c8000000000000|
+		uint64(derivedCount)<<56|
+		uint64(derivedWords)<<32|
+		uint64(v.Source))
+	b = binary.BigEndian.AppendUint64(b, v.Time)
+	b = binary.BigEndian.AppendUint64(b, uint64(v.Timestamp)<<32|uint64(v.Packets))
+	w.Commit(binary.BigEndian.AppendUint32(b, v.Sent))
+	b2 := w.Spare(len(v.Receptions) * 24)
+	for i := range v.Receptions {
+		if v.Receptions[i].Lost > 16777215 {
+			return bitpackwire.Overflow(v.Receptions[i].Lost, 0, 16777215).In("Lost").At(i).In("Receptions")
+		}
+		b2 = binary.BigEndian.AppendUint64(b2, uint64(v.Receptions[i].Source)<<32|
+			uint64(v.Receptions[i].Fraction)<<24|
+			uint64(v.Receptions[i].Lost))
+		b2 = binary.BigEndian.AppendUint64(b2, uint64(v.Receptions[i].Highest)<<32|uint64(v.Receptions[i].Jitter))
+		b2 = binary.BigEndian.AppendUint64(b2, uint64(v.Receptions[i].LastReport)<<32|uint64(v.Receptions[i].Delay))
+	}
+	w.Commit(b2)
+	w.Leave()
+	return nil
+}
+
+func readBitsGenSenderReport(r *bitpackwire.Reader, v *genSenderReport) *bitpackwire.Fault {
+	if f := r.Enter(); f != nil {
+		return f
+	}
+	b, f := r.Run(&bitsRunGenSenderReport)
+	if f != nil {
+		return f
+	}
+	_ = b[27]
+	x := uint64(b[0])
+	if x>>6 != 2 {
+		return r.Refuse(&bitsRunGenSenderReport, 1)
+	}
+	v.Count = uint8(x & 0x1f)
+	if b[1] != 0xc8 {
+		return r.Refuse(&bitsRunGenSenderReport, 1)
+	}
+	v.Words = binary.BigEndian.Uint16(b[2:4])
+	v.Source = binary.BigEndian.Uint32(b[4:8])
+	v.Time = binary.BigEndian.Uint64(b[8:16])
+	v.Timestamp = binary.BigEndian.Uint32(b[16:20])
+	v.Packets = binary.BigEndian.Uint32(b[20:24])
+	v.Sent = binary.BigEndian.Uint32(b[24:28])
+	count := r.Length(bitpackwire.Sum("count=Count", 0).Add(uint64(v.Count), 1))
+	if count.Fault != nil {
+		return count.Fault.In("Receptions")
+	}
+	if f := r.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, r.Length(bitpackwire.Sum("size=Words*4-24", -24).Add(uint64(v.Words), 4)), func() *bitpackwire.Fault {
+		n, f := r.Count(count, 192)
+		if f != nil {
+			return f
+		}
+		v.Receptions = bitpackwire.Resize(v.Receptions, n)
+		all, f := r.Repeat(&bitsRunGenSenderReport2, len(v.Receptions))
+		if f != nil {
+			return f
+		}
+		for i := range v.Receptions {
+			b2 := all[i*24:][:24]
+			v.Receptions[i].Source = binary.BigEndian.Uint32(b2[0:4])
+			v.Receptions[i].Fraction = b2[4]
+			x2 := uint64(binary.BigEndian.Uint32(b2[5:9]))
+			v.Receptions[i].Lost = uint32(x2 >> 8)
+			v.Receptions[i].Highest = binary.BigEndian.Uint32(b2[8:12])
+			v.Receptions[i].Jitter = binary.BigEndian.Uint32(b2[12:16])
+			v.Receptions[i].LastReport = binary.BigEndian.Uint32(b2[16:20])
+			v.Receptions[i].Delay = binary.BigEndian.Uint32(b2[20:24])
+		}
+		return nil
+	}); f != nil {
+		return f.In("Receptions")
+	}
+	r.Leave()
+	return nil
+}
+
+var bitsRunGenSenderReport = bitpackwire.Run{Bits: 224, Fields: []bitpackwire.Field{
+	{Path: "_", Bits: 2, Constant: true, Min: 2, Order: bitpackwire.MSB},
+	{Path: "_", Bits: 1, Order: bitpackwire.MSB, Reserved: true},
+	{Path: "Count", Bits: 5, Order: bitpackwire.MSB},
+	{Path: "_", Bits: 8, Constant: true, Min: 200, Order: bitpackwire.MSB},
+	{Path: "Words", Bits: 16, Order: bitpackwire.MSB},
+	{Path: "Source", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "Time", Bits: 64, Order: bitpackwire.MSB},
+	{Path: "Timestamp", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "Packets", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "Sent", Bits: 32, Order: bitpackwire.MSB},
+}}
+
+var bitsRunGenSenderReport2 = bitpackwire.Run{Bits: 192, Fields: []bitpackwire.Field{
+	{Path: "Source", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "Fraction", Bits: 8, Order: bitpackwire.MSB},
+	{Path: "Lost", Bits: 24, Order: bitpackwire.MSB},
+	{Path: "Highest", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "Jitter", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "LastReport", Bits: 32, Order: bitpackwire.MSB},
+	{Path: "Delay", Bits: 32, Order: bitpackwire.MSB},
+}}
+
 // A compile error below means that a type or taut's version has changed since
 // this file was generated. Run taut gen again.
 const _ = bitpackwire.Version1
@@ -1192,3 +2453,43 @@ var _ struct {
 	Len  uint8  `bits:"8,if=Kind>1"`
 	Data []byte `bits:"size=Len-2,if=Kind>1"`
 } = packets.TaggedOption{}
+
+var _ struct {
+	Priority     uint8  `bits:"3"`
+	DropEligible bool   `bits:"1"`
+	ID           uint16 `bits:"12"`
+	Type         uint16 `bits:"16"`
+} = protocols.VLAN{}
+
+var _ struct {
+	Code  uint8  `bits:"8"`
+	Value []byte `bits:"prefix=8,if=Code!=255"`
+} = protocols.DHCPOption{}
+
+var _ struct {
+	Labels string `bits:"term=0"`
+	Type   uint16 `bits:"16"`
+	Class  uint16 `bits:"16"`
+} = protocols.DNSQuestion{}
+
+var _ struct {
+	Profile  uint16                 `bits:"16"`
+	Words    uint16                 `bits:"16"`
+	Elements []protocols.RTPElement `bits:"size=Words*4"`
+} = protocols.RTPExtension{}
+
+var _ struct {
+	ID   uint8  `bits:"4"`
+	Last uint8  `bits:"4"`
+	Data []byte `bits:"size=Last+1,if=ID!=0"`
+} = protocols.RTPElement{}
+
+var _ struct {
+	Source     uint32 `bits:"32"`
+	Fraction   uint8  `bits:"8"`
+	Lost       uint32 `bits:"24"`
+	Highest    uint32 `bits:"32"`
+	Jitter     uint32 `bits:"32"`
+	LastReport uint32 `bits:"32"`
+	Delay      uint32 `bits:"32"`
+} = protocols.Reception{}

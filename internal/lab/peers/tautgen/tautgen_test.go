@@ -14,3 +14,5 @@ func TestGeneratedCodeIsCurrent(t *testing.T) { gentest.Current(t, "types.go") }
 func TestBitfields(t *testing.T) { harness.Verify(t, bitfields.Suite) }
 
 func TestPackets(t *testing.T) { harness.Verify(t, packets.Suite) }
+
+func TestProtocols(t *testing.T) { harness.Verify(t, "protocols") }

@@ -7,9 +7,10 @@ package tautgen
 import (
 	"github.com/taut/taut/internal/lab/suite/bitfields"
 	"github.com/taut/taut/internal/lab/suite/packets"
+	"github.com/taut/taut/internal/lab/suite/protocols"
 )
 
-//go:generate go run github.com/taut/taut/cmd/taut gen --type genPacket,genHeader,genReading,genByte,genShort,genWord,genLong,genText,genRow,genTable,genMove,genPlayer,genZone,genChunk,genIPv4 --format bitpack
+//go:generate go run github.com/taut/taut/cmd/taut gen --type genPacket,genHeader,genReading,genByte,genShort,genWord,genLong,genText,genRow,genTable,genMove,genPlayer,genZone,genChunk,genIPv4,genEthernet,genARP,genUDP,genICMP,genVXLAN,genGRE,genDHCP,genNTP,genDNSQuery,genRTP,genSenderReport --format bitpack
 
 // These have the fields and tags of the suites' types, and can be given methods.
 type (
@@ -29,4 +30,16 @@ type (
 	genZone   packets.Zone
 	genChunk  packets.Chunk
 	genIPv4   packets.IPv4
+
+	genEthernet     protocols.Ethernet
+	genARP          protocols.ARP
+	genUDP          protocols.UDP
+	genICMP         protocols.ICMP
+	genVXLAN        protocols.VXLAN
+	genGRE          protocols.GRE
+	genDHCP         protocols.DHCP
+	genNTP          protocols.NTP
+	genDNSQuery     protocols.DNSQuery
+	genRTP          protocols.RTP
+	genSenderReport protocols.SenderReport
 )

@@ -1,0 +1,9 @@
+package taut
+
+import (
+	"testing"
+
+	"github.com/taut/taut/internal/lab/harness"
+)
+
+func TestProtocols(t *testing.T) { harness.Verify(t, "protocols") }
