@@ -11,6 +11,9 @@ linters:
   exclusions:
     generated: disable # generated code is held to the same standard
     presets: [std-error-handling]
+    rules:
+      - path: internal/release/first/.*_gen\.go # as the first release wrote them, for good
+        text: QF1008
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -10,7 +10,7 @@ func TestResetForgetsThePacketAndKeepsItsBuffer(t *testing.T) {
 	for name, spoil := range map[string]func(*packet.Writer){
 		"a whole packet":     func(*packet.Writer) {},
 		"an error":           func(w *packet.Writer) { w.WritePaddedString("abc", 2) },
-		"an unfilled length": func(w *packet.Writer) { w.ReserveLength(packet.Framing) },
+		"an unfilled length": func(w *packet.Writer) { w.ReserveLength(packet.Framing{Prefix: 1}) },
 	} {
 		old := make([]byte, 1, 16)
 		w := packet.NewWriter(old)
