@@ -6,7 +6,11 @@
 // slice has capacity equal to length: appending to one harms no other.
 package block
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/taut/taut/internal/memory"
+)
 
 const (
 	// Size is the largest block. It leaves room for the header that the runtime
@@ -93,6 +97,9 @@ func (p *Pool) Aligned(n, rest int) unsafe.Pointer {
 	}
 	return at
 }
+
+// Words is Aligned for a caller that does not import unsafe.
+func (p *Pool) Words(n, rest int) memory.Pointer { return memory.Of((*struct{})(p.Aligned(n, rest))) }
 
 func (p *Pool) open(n, rest int) {
 	words := make([]uint64, (min(max(n, rest), Size)+7)/8)

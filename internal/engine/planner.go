@@ -182,7 +182,7 @@ func sized(form model.Form, t reflect.Type) model.Form {
 func hasPointers(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Array:
-		return hasPointers(t.Elem())
+		return t.Len() > 0 && hasPointers(t.Elem())
 	case reflect.Struct:
 		for i := range t.NumField() {
 			if hasPointers(t.Field(i).Type) {

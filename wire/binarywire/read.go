@@ -5,6 +5,7 @@ import (
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine/counted"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/token/head"
 )
 
@@ -56,7 +57,7 @@ func ReadAnyKey(d *Decoder, p any) Fault { return Fault{d.walker.DynamicKey(p)} 
 
 // Map enters a map, and makes *p ready for its entries or nil.
 func Map[M ~map[K]V, K comparable, V any](d *Decoder, p *M) (int, Fault) {
-	n, f := d.walker.Map(sizeOf[K]() + sizeOf[V]())
+	n, f := d.walker.Map(memory.SizeOf[K]() + memory.SizeOf[V]())
 	if n == head.IsNil {
 		*p = nil
 	} else if f == nil && *p == nil {
@@ -90,7 +91,7 @@ func Scalars[S ~[]E, E block.Scalar](d *Decoder, p *S) (int, Fault) {
 
 // reuse enters an array, and reports whether *p could do without new memory.
 func reuse[S ~[]E, E any](d *Decoder, p *S) (n int, isReady bool, f Fault) {
-	switch n, f = entered(d.walker.Array(sizeOf[E]())); {
+	switch n, f = entered(d.walker.Array(memory.SizeOf[E]())); {
 	case f.Failed():
 	case n == head.IsNil:
 		*p = nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine/delimited"
+	"github.com/taut/taut/internal/memory"
 )
 
 // A List is the place in an array. While More, read an element and call Next.
@@ -78,7 +79,7 @@ func Strings[S ~[]E, E ~string](d Decoder, v *S) List {
 func Extend[S ~[]E, E any](d Decoder, l *List, v *S) *E {
 	n := len(*v)
 	if n == cap(*v) {
-		*v = slices.Grow(*v, max(delimited.FirstCapacity(sizeOf[E]()), d.walker.Expected(n, l.start)))
+		*v = slices.Grow(*v, max(delimited.FirstCapacity(memory.SizeOf[E]()), d.walker.Expected(n, l.start)))
 	}
 	*v = (*v)[:n+1]
 	return &(*v)[n]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/taut/taut/internal/engine/delimited"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/token/jsontoken"
 )
 
@@ -107,14 +108,14 @@ func ReadBool[T ~bool](d Decoder, v *T) {
 
 // ReadInt reads into v.
 func ReadInt[T signed](d Decoder, v *T) {
-	if x, ok := d.walker.Int(8 * int(sizeOf[T]())); ok {
+	if x, ok := d.walker.Int(8 * int(memory.SizeOf[T]())); ok {
 		*v = T(x)
 	}
 }
 
 // ReadUint reads into v.
 func ReadUint[T unsigned](d Decoder, v *T) {
-	if x, ok := d.walker.Uint(8 * int(sizeOf[T]())); ok {
+	if x, ok := d.walker.Uint(8 * int(memory.SizeOf[T]())); ok {
 		*v = T(x)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/taut/taut/internal/engine/delimited"
+	"github.com/taut/taut/internal/memory"
 )
 
 // A Sorter lends Entries for maps whose values are of the type V. The zero
@@ -63,7 +64,7 @@ func (e *Entries[V]) Blame(f Fault, i int) Fault { e.keys.Blame(f.failure, i); r
 // Release ends the use of e.
 func (e *Entries[V]) Release() {
 	const keptBytes = 1 << 20
-	if e.keys.Reset() && uintptr(cap(e.values))*sizeOf[V]() <= keptBytes {
+	if e.keys.Reset() && uintptr(cap(e.values))*memory.SizeOf[V]() <= keptBytes {
 		clear(e.values)
 		e.values = e.values[:0]
 		e.owner.spare.Put(e)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/taut/taut/internal/engine/delimited"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/token/jsontoken"
 )
 
@@ -54,7 +55,7 @@ func UnquoteString[T ~string](q Quoted, v *T) {
 func UnquoteNumeral[T numeric](q Quoted, v *T) { storeNumeral(q.value.Numeral(), v) }
 
 func storeNumeral[T numeric](n jsontoken.Numeral, v *T) bool {
-	switch bits, one := 8*int(sizeOf[T]()), T(1); {
+	switch bits, one := 8*int(memory.SizeOf[T]()), T(1); {
 	case one/2 != 0: // a float
 		x, ok := n.Float(bits)
 		return store(v, T(x), ok)

@@ -5,9 +5,9 @@ import (
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/schema"
-	"github.com/taut/taut/internal/typecache"
 )
 
 // A Config is options, resolved for one Format. The zero Config holds the
@@ -84,7 +84,7 @@ func (f *Format) Decode(c *Config, src []byte, v any) error {
 	if fail == nil {
 		var d Decoder
 		d.Start(f, c, src)
-		if fail = d.root(p, typecache.PointerIn(v)); fail == nil {
+		if fail = d.outermost(p, memory.In(v)); fail == nil {
 			fail = d.End()
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/token/head"
 )
 
@@ -46,13 +47,13 @@ func (d *Decoder) heldPointer(held reflect.Value) *fault.Fault {
 		return at(d.Pos, p.Flaw.Clone())
 	}
 	if !p.EndsInInterface() {
-		return d.value(p.Elem, held.UnsafePointer())
+		return d.value(p.Elem, memory.OfValue(held))
 	}
 	if d.hops >= maxHops {
 		return fault.New(fault.ErrLimit, d.Pos, "the target's pointers form a cycle")
 	}
 	d.hops++
-	f := d.value(p.Elem, held.UnsafePointer())
+	f := d.value(p.Elem, memory.OfValue(held))
 	d.hops--
 	return f
 }

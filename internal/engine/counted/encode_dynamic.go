@@ -5,8 +5,8 @@ import (
 	"reflect"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/token/head"
-	"github.com/taut/taut/internal/typecache"
 )
 
 // dynamic appends the value in an interface.
@@ -54,12 +54,12 @@ func (e *encoder) reflected(b []byte, v any) (_ []byte, f *fault.Fault) {
 	case value.IsNil():
 		return append(b, e.syntax.Nil), nil
 	case !p.EndsInInterface():
-		return e.value(b, p.Elem, typecache.PointerIn(v))
+		return e.value(b, p.Elem, memory.In(v))
 	case e.hops >= maxHops:
 		return b, head.TooDeep(fault.NoOffset)
 	}
 	e.hops++
-	b, f = e.value(b, p.Elem, typecache.PointerIn(v))
+	b, f = e.value(b, p.Elem, memory.In(v))
 	e.hops--
 	return b, f
 }

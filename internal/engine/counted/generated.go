@@ -2,8 +2,8 @@ package counted
 
 import (
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
-	"github.com/taut/taut/internal/typecache"
 )
 
 // This file is where generated code enters the walker, in the middle of a
@@ -26,10 +26,10 @@ func (d *Decoder) Dynamic(v any) *fault.Fault {
 	if p, ok := v.(*any); ok {
 		return d.Any(p)
 	}
-	return d.value(d.planner.PlanFor(v).Elem, typecache.PointerIn(v))
+	return d.value(d.planner.PlanFor(v).Elem, memory.In(v))
 }
 
 // DynamicKey is Dynamic for a map's key.
 func (d *Decoder) DynamicKey(v any) *fault.Fault {
-	return d.mapKey(d.planner.PlanFor(v).Elem, typecache.PointerIn(v))
+	return d.mapKey(d.planner.PlanFor(v).Elem, memory.In(v))
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/head"
-	"github.com/taut/taut/internal/typecache"
 )
 
 // hook appends what the method of v that form names gives.
@@ -51,9 +51,9 @@ func (d *Decoder) Hook(form model.Form, v any) (isNil bool, f *fault.Fault) {
 		if form == model.TextHook && d.AtInteger() {
 			// So libraries that keep text hooks for JSON write an enumeration.
 			if enum := reflect.ValueOf(v).Elem(); enum.CanInt() {
-				return false, d.ReadInt(typecache.PointerIn(v), enum.Type().Size())
+				return false, d.ReadInt(memory.In(v), enum.Type().Size())
 			} else if enum.CanUint() {
-				return false, d.ReadUint(typecache.PointerIn(v), enum.Type().Size())
+				return false, d.ReadUint(memory.In(v), enum.Type().Size())
 			}
 		}
 		f = d.Text(&t)

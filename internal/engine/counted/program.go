@@ -143,7 +143,7 @@ func (a *assembler) addMember(m *engine.Member, base uintptr, outer []*engine.Me
 		st.form, st.pointee = model.Pointer, writtenLeaf(p.Elem)
 	case form == model.Unsupported:
 		st.offset = base // from which the member finds its own way
-	case form <= model.String:
+	case form.IsScalar():
 		st.form = form
 	}
 	a.add(st)
@@ -152,7 +152,7 @@ func (a *assembler) addMember(m *engine.Member, base uintptr, outer []*engine.Me
 // writtenLeaf returns the form of p if it is written as a plain boolean, number or
 // string, and else Unsupported.
 func writtenLeaf(p *engine.Plan) model.Form {
-	if p.Encode > model.String || p.Tagged {
+	if !p.Encode.IsScalar() || p.Tagged {
 		return model.Unsupported
 	}
 	return p.Encode

@@ -5,10 +5,10 @@ import (
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/jsontoken"
-	"github.com/taut/taut/internal/typecache"
 )
 
 // This file is where generated code enters the walker, in the middle of a
@@ -82,7 +82,7 @@ func (d *Decoder) End() (int, *fault.Fault) {
 }
 
 // Dynamic reads into what v points at.
-func (d *Decoder) Dynamic(v any) { d.value(d.planner.PlanFor(v).Elem, typecache.PointerIn(v)) }
+func (d *Decoder) Dynamic(v any) { d.value(d.planner.PlanFor(v).Elem, memory.In(v)) }
 
 // Blocks returns the allocators of this call.
 func (d *Decoder) Blocks() (*block.Pool, *block.Typed[string]) { return &d.pool, &d.slices.Strings }

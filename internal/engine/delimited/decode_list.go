@@ -2,9 +2,9 @@ package delimited
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 )
 
@@ -16,7 +16,7 @@ func (d *Decoder) next(elem *engine.Plan, i int) bool {
 	return d.Comma() || d.Element()
 }
 
-func (d *Decoder) array(p *engine.Plan, first unsafe.Pointer) {
+func (d *Decoder) array(p *engine.Plan, first memory.Pointer) {
 	more, ok := d.Array()
 	n := 0
 	for ; more; n++ {
@@ -32,7 +32,7 @@ func (d *Decoder) array(p *engine.Plan, first unsafe.Pointer) {
 	}
 }
 
-func (d *Decoder) slice(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) slice(p *engine.Plan, ptr memory.Pointer) {
 	if d.Peek() != '[' {
 		d.notArray(p, ptr)
 		return
@@ -40,16 +40,16 @@ func (d *Decoder) slice(p *engine.Plan, ptr unsafe.Pointer) {
 	switch more, ok := d.Array(); {
 	case !ok:
 	case !more:
-		*(*[]struct{})(ptr) = []struct{}{}
-	case engine.Capacity(ptr) > 0:
+		ptr.SetElements(memory.Of(new(struct{})), 0)
+	case ptr.Capacity() > 0:
 		d.inPlace(p, ptr)
 	case p.Elem.Decode == model.String:
 		d.freshStrings(p, ptr)
-	case model.Bool <= p.Elem.Decode && p.Elem.Decode <= model.Float64:
+	case p.Elem.Decode == model.Bool || p.Elem.Decode.IsNumeric():
 		d.freshScalars(p, ptr)
 	default:
 		d.slices.Resize(p, ptr, FirstCapacity(p.Elem.Size), &d.pool, d.Left())
-		engine.SetLen(ptr, 0)
+		ptr.SetLen(0)
 		d.inPlace(p, ptr)
 	}
 }
@@ -67,35 +67,35 @@ func (d *Decoder) Base64(v *[]byte) {
 	}
 }
 
-func (d *Decoder) notArray(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) notArray(p *engine.Plan, ptr memory.Pointer) {
 	switch {
 	case d.Null():
-		engine.SetNil(ptr)
+		ptr.SetElements(memory.Pointer{}, 0)
 	case d.Peek() == '"' && p.Elem.Type.Kind() == reflect.Uint8:
-		d.Base64((*[]byte)(ptr))
+		d.Base64(ptr.Bytes())
 	default:
 		d.Mismatch("an array")
 	}
 }
 
 // inPlace decodes over what the slice's capacity holds, as encoding/json does.
-func (d *Decoder) inPlace(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) inPlace(p *engine.Plan, ptr memory.Pointer) {
 	start, elem := d.Pos(), p.Elem
-	first, length := engine.Elements(ptr)
+	first, length := ptr.Elements()
 	n := 0
 	for more := true; more; n++ {
 		if n >= length {
-			if n == engine.Capacity(ptr) {
+			if n == ptr.Capacity() {
 				p.At(ptr).Grow(d.Expected(n, start))
-				first, _ = engine.Elements(ptr)
+				first, _ = ptr.Elements()
 			}
-			engine.SetLen(ptr, n+1)
+			ptr.SetLen(n + 1)
 		}
 		d.value(elem, elem.Index(first, n))
 		more = d.next(elem, n)
 	}
 	if n < length && !d.Stopped() {
-		engine.SetLen(ptr, n)
+		ptr.SetLen(n)
 	}
 }
 
@@ -112,25 +112,25 @@ func (d *Decoder) Expected(n, start int) int {
 }
 
 // freshScalars gathers numbers or booleans, and then allocates once.
-func (d *Decoder) freshScalars(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) freshScalars(p *engine.Plan, ptr memory.Pointer) {
 	start, elem, size := d.Pos(), p.Elem, 0
 	words := d.words
 	for n, more := 0, true; more; n++ {
 		if size == 8*len(words) {
 			words = append(words, 0)
 		}
-		d.value(elem, unsafe.Add(unsafe.Pointer(&words[0]), size))
+		d.value(elem, memory.Of(&words[0]).Add(size))
 		size += int(elem.Size)
 		if more = d.next(elem, n); !more {
 			first := d.slices.Resize(p, ptr, n+1, &d.pool, d.Left()+max(size, d.Pos()-start))
-			copy(unsafe.Slice((*byte)(first), size), unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), size))
+			copy(memory.Slice[byte](first, size), memory.Slice[byte](memory.First(words), size))
 		}
 	}
 	d.words = words[:0]
 }
 
 // freshStrings is freshScalars for strings.
-func (d *Decoder) freshStrings(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) freshStrings(p *engine.Plan, ptr memory.Pointer) {
 	list := d.strings
 	for more := true; more; more = d.next(p.Elem, len(list)-1) {
 		text, _ := d.Text()
@@ -138,7 +138,7 @@ func (d *Decoder) freshStrings(p *engine.Plan, ptr unsafe.Pointer) {
 	}
 	fresh := d.slices.Strings.Take(len(list), d.Left())
 	move(fresh, list)
-	*(*[]string)(ptr), d.strings = fresh, list[:0]
+	*memory.As[[]string](ptr), d.strings = fresh, list[:0]
 }
 
 // move copies and then zeroes from. Most runs are too short to repay two calls

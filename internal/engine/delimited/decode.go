@@ -5,28 +5,27 @@ import (
 	"encoding/json"
 	"reflect"
 	"time"
-	"unsafe"
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/jsontoken"
-	"github.com/taut/taut/internal/typecache"
 )
 
 // Unmarshal reads src, which must be one value, through a pointer that is not nil.
 func (s *Settings) Unmarshal(src []byte, pointer any) *Failure {
-	_, f := s.decode(src, true, s.planner().PlanFor(pointer), typecache.PointerIn(pointer))
+	_, f := s.decode(src, true, s.planner().PlanFor(pointer), memory.In(pointer))
 	return f
 }
 
 // DecodeTyped reads the first value of src through a pointer whose plan is
 // known, and returns where the value ends.
 func DecodeTyped[T any](s *Settings, src []byte, p *engine.Plan, v *T) (int, *Failure) {
-	return s.decode(src, false, p, unsafe.Pointer(v))
+	return s.decode(src, false, p, memory.Of(v))
 }
 
-func (s *Settings) decode(src []byte, whole bool, p *engine.Plan, target unsafe.Pointer) (n int, failure *Failure) {
+func (s *Settings) decode(src []byte, whole bool, p *engine.Plan, target memory.Pointer) (n int, failure *Failure) {
 	if p.Decode != model.Pointer {
 		return 0, newFailure(jsontoken.UnsupportedType, p.Type, p.Refusal.Clone())
 	}
@@ -45,17 +44,17 @@ type integer interface {
 }
 
 // store sets the T at ptr, if the read that gave v succeeded.
-func store[T integer, V int64 | uint64](ptr unsafe.Pointer, v V, ok bool) {
+func store[T integer, V int64 | uint64](ptr memory.Pointer, v V, ok bool) {
 	if ok {
-		*(*T)(ptr) = T(v)
+		*memory.As[T](ptr) = T(v)
 	}
 }
 
-func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) {
 	switch p.Decode {
 	case model.Bool:
 		if v, ok := d.Bool(); ok {
-			*(*bool)(ptr) = v
+			*ptr.Bool() = v
 		}
 	case model.Int8:
 		v, ok := d.Int(8)
@@ -83,19 +82,19 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) {
 		store[uint64](ptr, v, ok)
 	case model.Float32:
 		if v, ok := d.Float32(); ok {
-			*(*float32)(ptr) = v
+			*ptr.Float32() = v
 		}
 	case model.Float64:
 		if v, ok := d.Float64(); ok {
-			*(*float64)(ptr) = v
+			*ptr.Float64() = v
 		}
 	case model.String:
 		if text, ok := d.Text(); ok {
-			*(*string)(ptr) = d.Keep(text)
+			*ptr.Text() = d.Keep(text)
 		}
 	case model.Number:
 		if text, ok := d.Number(); ok {
-			*(*string)(ptr) = d.Keep(text)
+			*ptr.Text() = d.Keep(text)
 		}
 	case model.Array:
 		d.array(p, ptr)
@@ -107,7 +106,7 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) {
 		d.members(p, ptr)
 	case model.Pointer:
 		if d.Null() {
-			*(*unsafe.Pointer)(ptr) = nil
+			ptr.SetNil()
 		} else {
 			d.value(p.Pointee(ptr))
 		}
@@ -119,10 +118,10 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) {
 }
 
 // hook decodes a type that does so itself, or cannot be decoded at all.
-func (d *Decoder) hook(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) hook(p *engine.Plan, ptr memory.Pointer) {
 	switch {
 	case p.Decode == model.Time:
-		d.OwnHook((*time.Time)(ptr))
+		d.OwnHook(memory.As[time.Time](ptr))
 	case p.Decode == model.OwnHook:
 		d.OwnHook(p.Receiver(ptr).(json.Unmarshaler))
 	case d.Null():
@@ -170,7 +169,7 @@ func (d *Decoder) unsupported(why string) {
 	}
 }
 
-func (d *Decoder) members(p *engine.Plan, base unsafe.Pointer) {
+func (d *Decoder) members(p *engine.Plan, base memory.Pointer) {
 	if !d.Object() {
 		return
 	}
@@ -195,13 +194,13 @@ func (d *Decoder) members(p *engine.Plan, base unsafe.Pointer) {
 			d.unusual(m, base)
 		case model.Int64:
 			v, ok := d.Int(64)
-			store[int64](unsafe.Add(base, m.Offset), v, ok)
+			store[int64](base.Field(m.Offset), v, ok)
 		case model.String:
 			if text, ok := d.Text(); ok {
-				*(*string)(unsafe.Add(base, m.Offset)) = d.Keep(text)
+				*base.Field(m.Offset).Text() = d.Keep(text)
 			}
 		default:
-			d.value(m.Plan, unsafe.Add(base, m.Offset))
+			d.value(m.Plan, base.Field(m.Offset))
 		}
 		if d.Failed() {
 			d.blameMember(p, &p.Members[i])
@@ -229,7 +228,7 @@ func (s *memberSet) add(i int) (fresh bool) {
 }
 
 // unusual decodes a member that is quoted, or behind an embedded pointer.
-func (d *Decoder) unusual(m *engine.Member, base unsafe.Pointer) {
+func (d *Decoder) unusual(m *engine.Member, base memory.Pointer) {
 	ptr, f := m.Reach(base)
 	switch {
 	case f != nil:
@@ -242,7 +241,7 @@ func (d *Decoder) unusual(m *engine.Member, base unsafe.Pointer) {
 	}
 }
 
-func (d *Decoder) quoted(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) quoted(p *engine.Plan, ptr memory.Pointer) {
 	q, ok := d.Quoted()
 	if !ok {
 		return
@@ -250,7 +249,7 @@ func (d *Decoder) quoted(p *engine.Plan, ptr unsafe.Pointer) {
 	if p.Decode == model.Pointer {
 		if meant, null := q.Null(); meant {
 			if null {
-				*(*unsafe.Pointer)(ptr) = nil
+				ptr.SetNil()
 			}
 			return
 		}
@@ -263,11 +262,11 @@ func (d *Decoder) quoted(p *engine.Plan, ptr unsafe.Pointer) {
 		q.TextHook(p.Receiver(ptr).(encoding.TextUnmarshaler))
 	case model.Bool:
 		if v, ok := q.Bool(); ok {
-			*(*bool)(ptr) = v
+			*ptr.Bool() = v
 		}
 	case model.String, model.Number:
 		if v, ok := q.Keep(p.Decode == model.Number); ok {
-			*(*string)(ptr) = v
+			*ptr.Text() = v
 		}
 	default:
 		n := q.Numeral()
@@ -275,18 +274,18 @@ func (d *Decoder) quoted(p *engine.Plan, ptr unsafe.Pointer) {
 	}
 }
 
-func storeNumeral(n *jsontoken.Numeral, form model.Form, size uintptr, ptr unsafe.Pointer) (ok bool) {
+func storeNumeral(n *jsontoken.Numeral, form model.Form, size uintptr, ptr memory.Pointer) (ok bool) {
 	var v uint64
 	switch bits := 8 * int(size); {
 	case form == model.Float32 || form == model.Float64:
 		f, ok := n.Float(bits)
 		if ok && form == model.Float32 {
-			*(*float32)(ptr) = float32(f)
+			*ptr.Float32() = float32(f)
 		} else if ok {
-			*(*float64)(ptr) = f
+			*ptr.Float64() = f
 		}
 		return ok
-	case form <= model.Int64:
+	case form.IsSigned():
 		var signed int64
 		signed, ok = n.Int(bits)
 		v = uint64(signed)
@@ -308,10 +307,10 @@ func storeNumeral(n *jsontoken.Numeral, form model.Form, size uintptr, ptr unsaf
 
 // interfaceAt decodes through a pointer that the interface holds, or else
 // replaces what it holds.
-func (d *Decoder) interfaceAt(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) interfaceAt(p *engine.Plan, ptr memory.Pointer) {
 	if held := reflect.ValueOf(p.Held(ptr)); held.Kind() == reflect.Pointer && !held.IsNil() {
 		elem := held.Type().Elem().Kind()
-		itself := elem == reflect.Interface && held.UnsafePointer() == ptr
+		itself := elem == reflect.Interface && memory.OfValue(held) == ptr
 		if !itself && (d.Peek() != 'n' || elem == reflect.Pointer) {
 			d.through(held)
 			return
@@ -322,7 +321,7 @@ func (d *Decoder) interfaceAt(p *engine.Plan, ptr unsafe.Pointer) {
 		p.Clear(ptr, 1)
 	case p.IsAny:
 		if v := d.dynamic(); v != nil {
-			*(*any)(ptr) = v
+			*ptr.Any() = v
 		}
 	default:
 		d.Mismatch("null, as the interface " + p.Type.String() + " holds no pointer")
@@ -336,7 +335,7 @@ func (d *Decoder) through(pointer reflect.Value) {
 		return
 	}
 	d.hops--
-	d.value(p.Elem, pointer.UnsafePointer())
+	d.value(p.Elem, memory.OfValue(pointer))
 	d.hops++
 	if d.Failure() != nil && pointee(p).Decode != model.TextHook {
 		d.note(p)

@@ -3,10 +3,10 @@ package counted
 import (
 	"time"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/head"
 )
@@ -24,7 +24,7 @@ type encoder struct {
 }
 
 // value appends the value at ptr.
-func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *fault.Fault) {
+func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *fault.Fault) {
 	s := e.syntax
 	if p.Tagged {
 		b = s.Tags.Append(b, e.format.TagNumber(p.Receiver(ptr)))
@@ -34,11 +34,11 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 		model.Float32, model.Float64:
 		return appendScalar(s, b, p.Encode, ptr), nil
 	case model.String:
-		return e.text(b, *(*string)(ptr))
+		return e.text(b, *ptr.Text())
 	case model.Bytes:
-		return e.bytes(b, *(*[]byte)(ptr)), nil
+		return e.bytes(b, *ptr.Bytes()), nil
 	case model.ByteArray:
-		return s.AppendBytes(b, unsafe.Slice((*byte)(ptr), p.Len)), nil
+		return s.AppendBytes(b, memory.Slice[byte](ptr, p.Len)), nil
 	case model.Array:
 		return e.elements(b, p.Elem, ptr, p.Len)
 	case model.Slice:
@@ -48,24 +48,24 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 	case model.Struct:
 		return e.structOf(b, p, ptr)
 	case model.Pointer:
-		if p, ptr = p.Innermost(*(*unsafe.Pointer)(ptr)); ptr == nil {
+		if p, ptr = p.Innermost(ptr.Load()); ptr.IsNil() {
 			return append(b, s.Nil), nil
 		}
 		return e.value(b, p.Elem, ptr)
 	case model.Interface:
 		return e.dynamic(b, p.Held(ptr))
 	case model.Time:
-		return s.AppendTime(b, *(*time.Time)(ptr))
+		return s.AppendTime(b, *memory.As[time.Time](ptr))
 	case model.BigInt:
 		return e.format.AppendBigInt(b, p.Receiver(ptr)), nil
 	case model.Raw:
-		return s.AppendRaw(b, *(*[]byte)(ptr), e.depth, e.strict)
+		return s.AppendRaw(b, *ptr.Bytes(), e.depth, e.strict)
 	case model.Ext:
-		return s.AppendExt(b, (*Ext)(ptr).Type, (*Ext)(ptr).Data), nil
+		return s.AppendExt(b, memory.As[Ext](ptr).Type, memory.As[Ext](ptr).Data), nil
 	case model.Tag:
-		return e.tag(b, (*Tag)(ptr))
+		return e.tag(b, memory.As[Tag](ptr))
 	case model.Simple:
-		return s.AppendSimple(b, *(*uint8)(ptr))
+		return s.AppendSimple(b, *ptr.Uint8())
 	case model.Unsupported:
 		return b, p.Refusal.Clone()
 	}
@@ -74,30 +74,30 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 
 // appendScalar is value for a boolean or a number. Unlike value, it lets ptr point
 // into the stack.
-func appendScalar(s *head.Syntax, b []byte, form model.Form, ptr unsafe.Pointer) []byte {
+func appendScalar(s *head.Syntax, b []byte, form model.Form, ptr memory.Pointer) []byte {
 	switch form {
 	case model.Bool:
-		return s.AppendBool(b, *(*bool)(ptr))
+		return s.AppendBool(b, *ptr.Bool())
 	case model.Int8:
-		return s.AppendInt(b, int64(*(*int8)(ptr)))
+		return s.AppendInt(b, int64(*ptr.Int8()))
 	case model.Int16:
-		return s.AppendInt(b, int64(*(*int16)(ptr)))
+		return s.AppendInt(b, int64(*ptr.Int16()))
 	case model.Int32:
-		return s.AppendInt(b, int64(*(*int32)(ptr)))
+		return s.AppendInt(b, int64(*ptr.Int32()))
 	case model.Int64:
-		return s.AppendInt(b, *(*int64)(ptr))
+		return s.AppendInt(b, *ptr.Int64())
 	case model.Uint8:
-		return s.AppendUint(b, uint64(*(*uint8)(ptr)))
+		return s.AppendUint(b, uint64(*ptr.Uint8()))
 	case model.Uint16:
-		return s.AppendUint(b, uint64(*(*uint16)(ptr)))
+		return s.AppendUint(b, uint64(*ptr.Uint16()))
 	case model.Uint32:
-		return s.AppendUint(b, uint64(*(*uint32)(ptr)))
+		return s.AppendUint(b, uint64(*ptr.Uint32()))
 	case model.Uint64:
-		return s.AppendUint(b, *(*uint64)(ptr))
+		return s.AppendUint(b, *ptr.Uint64())
 	case model.Float32:
-		return s.AppendFloat32(b, *(*float32)(ptr))
+		return s.AppendFloat32(b, *ptr.Float32())
 	}
-	return s.AppendFloat64(b, *(*float64)(ptr))
+	return s.AppendFloat64(b, *ptr.Float64())
 }
 
 func (e *encoder) text(b []byte, text string) ([]byte, *fault.Fault) {
@@ -114,16 +114,16 @@ func (e *encoder) bytes(b, data []byte) []byte {
 	return e.syntax.AppendBytes(b, data)
 }
 
-func (e *encoder) slice(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *fault.Fault) {
-	first, n := engine.Elements(ptr)
-	if first == nil && !e.nilAsEmpty {
+func (e *encoder) slice(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *fault.Fault) {
+	first, n := ptr.Elements()
+	if first.IsNil() && !e.nilAsEmpty {
 		return append(b, e.syntax.Nil), nil
 	}
 	return e.elements(b, p.Elem, first, n)
 }
 
 // elements appends an array of the n values that start at first.
-func (e *encoder) elements(b []byte, elem *engine.Plan, first unsafe.Pointer, n int) ([]byte, *fault.Fault) {
+func (e *encoder) elements(b []byte, elem *engine.Plan, first memory.Pointer, n int) ([]byte, *fault.Fault) {
 	if e.depth <= 0 {
 		return b, head.TooDeep(fault.NoOffset)
 	}

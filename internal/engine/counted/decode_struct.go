@@ -1,17 +1,16 @@
 package counted
 
 import (
-	"unsafe"
-
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/head"
 )
 
 const unknown = -1
 
-func (d *Decoder) structOf(p *engine.Plan, base unsafe.Pointer) *fault.Fault {
+func (d *Decoder) structOf(p *engine.Plan, base memory.Pointer) *fault.Fault {
 	r, start := &d.Reader, d.Pos
 	n, isArray, f := r.Struct(p.Positional)
 	switch {
@@ -23,14 +22,14 @@ func (d *Decoder) structOf(p *engine.Plan, base unsafe.Pointer) *fault.Fault {
 		return d.checkedPairs(p, base, n, start)
 	}
 
-	for m := unsafe.SliceData(p.Members); n > 0; n-- {
+	for m := p.FirstMember(); n > 0; n-- {
 		// Keys nearly always come in the order in which they were declared.
 		hasKey := false
-		if m.Decode <= model.String {
+		if m.Decode.IsScalar() {
 			if m, n, hasKey = d.quickMembers(m, n, base); n == 0 {
 				break
 			}
-		} else if r.Rest() >= m.Key.Needs && m.Key.IsAt(unsafe.Pointer(&r.Src[r.Pos])) {
+		} else if r.Rest() >= m.Key.Needs && m.Key.IsAt(memory.Of(&r.Src[r.Pos])) {
 			r.Pos, hasKey = r.Pos+m.Key.Len, true
 		}
 		if !hasKey {
@@ -51,13 +50,13 @@ func (d *Decoder) structOf(p *engine.Plan, base unsafe.Pointer) *fault.Fault {
 		case model.Unsupported:
 			f = d.member(m, base)
 		case model.Map:
-			f = d.mapOf(m.Plan, unsafe.Add(base, m.Offset))
+			f = d.mapOf(m.Plan, base.Field(m.Offset))
 		case model.Struct:
-			f = d.structOf(m.Plan, unsafe.Add(base, m.Offset))
+			f = d.structOf(m.Plan, base.Field(m.Offset))
 		case model.Slice:
-			f = d.slice(m.Plan, unsafe.Add(base, m.Offset))
+			f = d.slice(m.Plan, base.Field(m.Offset))
 		default:
-			f = d.value(m.Plan, unsafe.Add(base, m.Offset))
+			f = d.value(m.Plan, base.Field(m.Offset))
 		}
 		if f != nil {
 			return f.Field(m.Field.Name)
@@ -69,7 +68,7 @@ func (d *Decoder) structOf(p *engine.Plan, base unsafe.Pointer) *fault.Fault {
 }
 
 // member reads the value of m by the general path.
-func (d *Decoder) member(m *engine.Member, base unsafe.Pointer) *fault.Fault {
+func (d *Decoder) member(m *engine.Member, base memory.Pointer) *fault.Fault {
 	ptr, f := m.Reach(base)
 	if f != nil {
 		return at(d.Pos, f)
@@ -110,7 +109,7 @@ func (d *Decoder) key(p *engine.Plan, next int) (int, *fault.Fault) {
 }
 
 // checkedPairs is the loop of structOf for when it matters which keys came.
-func (d *Decoder) checkedPairs(p *engine.Plan, base unsafe.Pointer, n, start int) *fault.Fault {
+func (d *Decoder) checkedPairs(p *engine.Plan, base memory.Pointer, n, start int) *fault.Fault {
 	seen := append(make([]bool, 0, 64), make([]bool, len(p.Members))...)
 	for next := 0; n > 0; n-- {
 		keyStart := d.Pos
@@ -145,9 +144,9 @@ func repeatedKey(offset int) *fault.Fault {
 }
 
 // positional reads a struct from an array, which may be shorter or longer.
-func (d *Decoder) positional(p *engine.Plan, base unsafe.Pointer, n, start int) *fault.Fault {
+func (d *Decoder) positional(p *engine.Plan, base memory.Pointer, n, start int) *fault.Fault {
 	for i := 0; i < len(p.Members); i++ {
-		if m := &p.Members[i]; i < n && m.Decode <= model.String && !d.Strict {
+		if m := &p.Members[i]; i < n && m.Decode.IsScalar() && !d.Strict {
 			m, _, _ = d.quickMembers(m, n-i, base)
 			if i = m.Ordinal; i == len(p.Members) {
 				break
@@ -157,7 +156,7 @@ func (d *Decoder) positional(p *engine.Plan, base unsafe.Pointer, n, start int) 
 		case i >= n && m.Required:
 			return head.Missing(start, m.Member.Key).Field(m.Field.Name)
 		case i >= n:
-		case m.Optional && m.Find(base) == nil && d.Nil():
+		case m.Optional && m.Find(base).IsNil() && d.Nil():
 			// It stands for a nil embedded pointer, which stays so.
 		default:
 			if f := d.member(m, base); f != nil {

@@ -1,10 +1,9 @@
 package counted
 
 import (
-	"unsafe"
-
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/head"
 )
@@ -13,10 +12,10 @@ import (
 // come in order, from m onward and with n pairs to go. It seldom calls, so its
 // state stays in registers. It stops at the first member that is anything else, and
 // reports whether it read that one's key.
-func (d *Decoder) quickMembers(m *engine.Member, n int, base unsafe.Pointer) (_ *engine.Member, left int, hasKey bool) {
-	src, leads := unsafe.Pointer(unsafe.SliceData(d.Src)), &d.Syntax.Leads
+func (d *Decoder) quickMembers(m *engine.Member, n int, base memory.Pointer) (_ *engine.Member, left int, hasKey bool) {
+	src, leads := memory.First(d.Src), &d.Syntax.Leads
 	for ; n > 0 && d.Rest() >= m.Key.Needs; m = m.Next() {
-		if !m.Key.IsAt(unsafe.Add(src, d.Pos)) {
+		if !m.Key.IsAt(src.Add(d.Pos)) {
 			if m.Optional {
 				continue
 			}
@@ -24,25 +23,25 @@ func (d *Decoder) quickMembers(m *engine.Member, n int, base unsafe.Pointer) (_ 
 		}
 		d.Pos += m.Key.Len
 
-		l := &leads[*(*byte)(unsafe.Add(src, d.Pos))]
+		l := &leads[*memory.As[byte](src.Add(d.Pos))]
 		end := d.Pos + int(l.Size)
 		var word uint64
 		switch {
 		case end > len(d.Src):
 			return m, n, true
 		case end >= 8:
-			word = head.WordBefore(src, end)
+			word = head.WordBefore(src.Unsafe(), end)
 		default:
-			word = head.WordBefore(src, 8) >> (8 * (8 - end) & 63) // Needs has seen to 8 bytes
+			word = head.WordBefore(src.Unsafe(), 8) >> (8 * (8 - end) & 63) // Needs has seen to 8 bytes
 		}
 
-		arg, ptr := l.Arg(word), unsafe.Add(base, m.Offset)
+		arg, ptr := l.Arg(word), base.Field(m.Offset)
 		switch m.Decode {
 		case model.Bool:
 			if l.Kind != head.Bool {
 				return m, n, true
 			}
-			*(*bool)(ptr) = arg != 0
+			*ptr.Bool() = arg != 0
 		case model.Int8:
 			if !l.IsInt64(word) || !store[int8](ptr, arg) {
 				return m, n, true
@@ -88,14 +87,14 @@ func (d *Decoder) quickMembers(m *engine.Member, n int, base unsafe.Pointer) (_ 
 			case l.Short != head.String:
 				return m, n, true
 			case rest >= block.Short && d.Blocks.TakesShort(int(arg)) && !d.Borrow:
-				*(*string)(ptr) = d.Blocks.ShortString((*[block.Short]byte)(unsafe.Add(src, end)), int(arg))
+				*ptr.Text() = d.Blocks.ShortString(memory.As[[block.Short]byte](src.Add(end)), int(arg))
 			case int(arg) > rest:
 				return m, n, true
 			case d.Borrow:
-				*(*string)(ptr) = block.Borrow(d.Src[end:][:arg])
+				*ptr.Text() = block.Borrow(d.Src[end:][:arg])
 			default:
 				d.Pos = end + int(arg)
-				*(*string)(ptr), n = d.CopyString(d.Src[end:d.Pos]), n-1
+				*ptr.Text(), n = d.CopyString(d.Src[end:d.Pos]), n-1
 				continue
 			}
 			end += int(arg)
@@ -108,10 +107,10 @@ func (d *Decoder) quickMembers(m *engine.Member, n int, base unsafe.Pointer) (_ 
 }
 
 // store stores v, an integer in two's complement, if T holds it.
-func store[T head.Signed | head.Unsigned](ptr unsafe.Pointer, v uint64) bool {
+func store[T head.Signed | head.Unsigned](ptr memory.Pointer, v uint64) bool {
 	if uint64(T(v)) != v {
 		return false
 	}
-	*(*T)(ptr) = T(v)
+	*memory.As[T](ptr) = T(v)
 	return true
 }

@@ -4,17 +4,17 @@ import (
 	"encoding"
 	"encoding/json"
 	"reflect"
-	"unsafe"
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 )
 
-func (d *Decoder) mapAt(p *engine.Plan, ptr unsafe.Pointer) {
+func (d *Decoder) mapAt(p *engine.Plan, ptr memory.Pointer) {
 	switch {
 	case d.Null():
-		*(*unsafe.Pointer)(ptr) = nil
+		ptr.SetNil()
 		return
 	case p.KeyDecode == model.Unsupported:
 		d.unsupported("the key type " + p.Key.Type.String() + " has no UnmarshalText")
@@ -22,14 +22,14 @@ func (d *Decoder) mapAt(p *engine.Plan, ptr unsafe.Pointer) {
 	case !d.Object():
 		return
 	case isObject(p, p.KeyDecode):
-		m := (*map[string]any)(ptr)
+		m := memory.As[map[string]any](ptr)
 		*m = d.object(*m)
 		return
-	case engine.IsNilMap(ptr):
+	case ptr.Load().IsNil():
 		p.MakeMap(ptr, 0)
 	}
 	if !d.strict && p.Type == reflect.TypeFor[map[string]string]() {
-		d.labels(p, *(*map[string]string)(ptr))
+		d.labels(p, *memory.As[map[string]string](ptr))
 		return
 	}
 
@@ -74,10 +74,10 @@ func (d *Decoder) labels(p *engine.Plan, m map[string]string) {
 }
 
 // key stores text at ptr as a key of the map type p, and reports success.
-func (d *Decoder) key(p *engine.Plan, ptr unsafe.Pointer, text []byte, start int) bool {
+func (d *Decoder) key(p *engine.Plan, ptr memory.Pointer, text []byte, start int) bool {
 	switch p.KeyDecode {
 	case model.String:
-		*(*string)(ptr) = d.Keep(text)
+		*ptr.Text() = d.Keep(text)
 	case model.OwnHook:
 		d.Called(start, p.Key.Receiver(ptr).(json.Unmarshaler).UnmarshalJSON(d.RawKey(start)))
 	case model.TextHook:

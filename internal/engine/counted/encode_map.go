@@ -4,16 +4,16 @@ import (
 	"bytes"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/head"
 )
 
-func (e *encoder) mapOf(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *fault.Fault) {
-	if engine.IsNilMap(ptr) && !e.nilAsEmpty {
+func (e *encoder) mapOf(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *fault.Fault) {
+	if ptr.Load().IsNil() && !e.nilAsEmpty {
 		return append(b, e.syntax.Nil), nil
 	}
 	if e.depth <= 0 {
@@ -24,19 +24,19 @@ func (e *encoder) mapOf(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 		return b, nil
 	}
 
-	if s := e.syntax; !e.strict && !e.deterministic && writtenLeaf(p.Key) == model.String {
+	if s := e.syntax; !e.strict && !e.deterministic && writtenLeaf(p.Key) == model.String && p.HasStandIn() {
 		switch form := writtenLeaf(p.Elem); {
 		case form == model.Unsupported:
 		case form == model.String:
-			return appendTexts(s, b, *(*map[string]string)(ptr)), nil
+			return appendTexts(s, b, engine.StringMap[string](ptr)), nil
 		case p.Elem.Size == 1:
-			return appendScalars(s, b, form, *(*map[string]uint8)(ptr)), nil
+			return appendScalars(s, b, form, engine.StringMap[uint8](ptr)), nil
 		case p.Elem.Size == 2:
-			return appendScalars(s, b, form, *(*map[string]uint16)(ptr)), nil
+			return appendScalars(s, b, form, engine.StringMap[uint16](ptr)), nil
 		case p.Elem.Size == 4:
-			return appendScalars(s, b, form, *(*map[string]uint32)(ptr)), nil
+			return appendScalars(s, b, form, engine.StringMap[uint32](ptr)), nil
 		default:
-			return appendScalars(s, b, form, *(*map[string]uint64)(ptr)), nil
+			return appendScalars(s, b, form, engine.StringMap[uint64](ptr)), nil
 		}
 	}
 
@@ -69,7 +69,7 @@ func appendTexts(s *head.Syntax, b []byte, m map[string]string) []byte {
 func appendScalars[V head.Unsigned](s *head.Syntax, b []byte, form model.Form, m map[string]V) []byte {
 	left := len(m)
 	for key, value := range m {
-		b = appendScalar(s, s.AppendString(b, key), form, unsafe.Pointer(&value))
+		b = appendScalar(s, s.AppendString(b, key), form, memory.Of(&value))
 		if left--; left == 0 {
 			break
 		}
@@ -81,7 +81,7 @@ func (e *encoder) entries(b []byte, p *engine.Plan, entries *engine.Entries) (_ 
 	plainKeys := writtenLeaf(p.Key) == model.String && !e.strict
 	for i := range entries.Len {
 		if plainKeys {
-			b = e.syntax.AppendString(b, *(*string)(entries.Key(i)))
+			b = e.syntax.AppendString(b, *entries.Key(i).Text())
 		} else {
 			b, f = e.value(b, p.Key, entries.Key(i))
 		}

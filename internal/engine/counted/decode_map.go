@@ -2,46 +2,46 @@ package counted
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/head"
 )
 
-func (d *Decoder) mapOf(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+func (d *Decoder) mapOf(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 	n, f := d.Map(p.Key.Size + p.Elem.Size)
 	switch {
 	case f != nil:
 		return f
 	case n == head.IsNil:
-		*(*unsafe.Pointer)(ptr) = nil
+		ptr.SetNil()
 		return nil
-	case engine.IsNilMap(ptr):
+	case ptr.Load().IsNil():
 		p.MakeMap(ptr, n)
 	case d.Strict && p.MapLen(ptr) > 0:
 		return d.mergeMap(p, ptr, n)
 	}
-	if !d.Strict && isReadAsLeaf(p.Key) && p.Key.Decode == model.String && isReadAsLeaf(p.Elem) {
+	if !d.Strict && isReadAsLeaf(p.Key) && p.Key.Decode == model.String && isReadAsLeaf(p.Elem) && p.HasStandIn() {
 		switch {
 		case p.Elem.Decode == model.String:
-			return readLeaves(d, p.Elem, *(*map[string]string)(ptr), n)
+			return readLeaves(d, p.Elem, engine.StringMap[string](ptr), n)
 		case p.Elem.Size == 1:
-			return readLeaves(d, p.Elem, *(*map[string]uint8)(ptr), n)
+			return readLeaves(d, p.Elem, engine.StringMap[uint8](ptr), n)
 		case p.Elem.Size == 2:
-			return readLeaves(d, p.Elem, *(*map[string]uint16)(ptr), n)
+			return readLeaves(d, p.Elem, engine.StringMap[uint16](ptr), n)
 		case p.Elem.Size == 4:
-			return readLeaves(d, p.Elem, *(*map[string]uint32)(ptr), n)
+			return readLeaves(d, p.Elem, engine.StringMap[uint32](ptr), n)
 		}
-		return readLeaves(d, p.Elem, *(*map[string]uint64)(ptr), n)
+		return readLeaves(d, p.Elem, engine.StringMap[uint64](ptr), n)
 	}
 	return d.entries(p, ptr, n)
 }
 
 // isReadAsLeaf reports whether p is read as a plain boolean, number or string.
 func isReadAsLeaf(p *engine.Plan) bool {
-	return model.Bool <= p.Decode && p.Decode <= model.String && !p.Tagged
+	return p.Decode.IsScalar() && !p.Tagged
 }
 
 // readLeaves is entries for the common maps, with each entry on the stack.
@@ -52,7 +52,7 @@ func readLeaves[V any](d *Decoder, elem *engine.Plan, m map[string]V, n int) *fa
 		if f := d.ReadString(&key); f != nil {
 			return f
 		}
-		if f := d.scalar(elem, unsafe.Pointer(&value)); f != nil {
+		if f := d.scalar(elem, memory.Of(&value)); f != nil {
 			return f.Key(key)
 		}
 		m[key] = value
@@ -62,7 +62,7 @@ func readLeaves[V any](d *Decoder, elem *engine.Plan, m map[string]V, n int) *fa
 }
 
 // mergeMap reads into a new map first, whose length shows a repeated key.
-func (d *Decoder) mergeMap(p *engine.Plan, ptr unsafe.Pointer, n int) *fault.Fault {
+func (d *Decoder) mergeMap(p *engine.Plan, ptr memory.Pointer, n int) *fault.Fault {
 	fresh := p.New()
 	p.MakeMap(fresh, n)
 	f := d.entries(p, fresh, n)
@@ -73,7 +73,7 @@ func (d *Decoder) mergeMap(p *engine.Plan, ptr unsafe.Pointer, n int) *fault.Fau
 }
 
 // entries reads the n pairs of a map that has been entered, and leaves it.
-func (d *Decoder) entries(p *engine.Plan, ptr unsafe.Pointer, n int) *fault.Fault {
+func (d *Decoder) entries(p *engine.Plan, ptr memory.Pointer, n int) *fault.Fault {
 	if n > 0 {
 		entry := p.Entry()
 		for i := range n {
@@ -100,15 +100,15 @@ func (d *Decoder) entries(p *engine.Plan, ptr unsafe.Pointer, n int) *fault.Faul
 	return nil
 }
 
-func (d *Decoder) mapKey(key *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+func (d *Decoder) mapKey(key *engine.Plan, ptr memory.Pointer) *fault.Fault {
 	if key.Decode == model.String && !key.Tagged {
-		return d.ReadString((*string)(ptr))
+		return d.ReadString(ptr.Text())
 	}
 	if key.IsAny {
-		return d.anyKey((*any)(ptr))
+		return d.anyKey(ptr.Any())
 	}
 	start := d.Pos
-	if f := d.value(key, ptr); f != nil || key.Decode <= model.String {
+	if f := d.value(key, ptr); f != nil || key.Decode.IsScalar() {
 		return f
 	}
 	return checkKey(key.At(ptr), start)

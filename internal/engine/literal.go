@@ -3,7 +3,8 @@ package engine
 import (
 	"encoding/binary"
 	"math"
-	"unsafe"
+
+	"github.com/taut/taut/internal/memory"
 )
 
 // ShortLiteral is the most bytes that a Literal can match or copy at once.
@@ -34,9 +35,9 @@ func NewLiteral(text []byte) Literal {
 }
 
 // IsAt reports whether l is at src, where there must be l.Needs bytes.
-func (l *Literal) IsAt(src unsafe.Pointer) bool {
-	return binary.LittleEndian.Uint64((*[8]byte)(src)[:])&l.mask == binary.LittleEndian.Uint64(l.Padded[:]) &&
-		(l.Len <= 8 || *(*[8]byte)(unsafe.Add(src, l.Len-8)) == l.last && *(*[8]byte)(unsafe.Add(src, l.Len>>1-4)) == l.middle)
+func (l *Literal) IsAt(src memory.Pointer) bool {
+	return binary.LittleEndian.Uint64(memory.As[[8]byte](src)[:])&l.mask == binary.LittleEndian.Uint64(l.Padded[:]) &&
+		(l.Len <= 8 || *memory.As[[8]byte](src.Add(l.Len - 8)) == l.last && *memory.As[[8]byte](src.Add(l.Len>>1 - 4)) == l.middle)
 }
 
 // Prefixes reports whether src starts with l, whatever their lengths.

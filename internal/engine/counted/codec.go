@@ -2,10 +2,10 @@ package counted
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 )
 
@@ -32,13 +32,13 @@ func For[T any](f *Format, c Config) (Codec[T], error) {
 }
 
 // Append appends the encoding of *v to dst.
-func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) { return c.append(dst, unsafe.Pointer(v)) }
+func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) { return c.append(dst, memory.Of(v)) }
 
 // Decode reads the value that starts src into *v, and returns its size.
-func (c *Codec[T]) Decode(src []byte, v *T) (int, error) { return c.decode(src, unsafe.Pointer(v)) }
+func (c *Codec[T]) Decode(src []byte, v *T) (int, error) { return c.decode(src, memory.Of(v)) }
 
-func (c *codec) append(dst []byte, ptr unsafe.Pointer) ([]byte, error) {
-	if ptr == nil {
+func (c *codec) append(dst []byte, ptr memory.Pointer) ([]byte, error) {
+	if ptr.IsNil() {
 		return append(dst, c.format.Syntax.Nil), nil
 	}
 	var (
@@ -60,20 +60,20 @@ func (c *codec) append(dst []byte, ptr unsafe.Pointer) ([]byte, error) {
 	return out, nil
 }
 
-func (c *codec) decode(src []byte, ptr unsafe.Pointer) (int, error) {
-	if ptr == nil {
+func (c *codec) decode(src []byte, ptr memory.Pointer) (int, error) {
+	if ptr.IsNil() {
 		return 0, c.format.public(fault.New(fault.ErrUnsupportedType, 0, "the target is a nil pointer"), c.plan.Type)
 	}
 	var d Decoder
 	d.Start(c.format, &c.config, src)
-	if f := d.root(c.plan, ptr); f != nil {
+	if f := d.outermost(c.plan, ptr); f != nil {
 		return 0, c.format.public(f, c.plan.Type)
 	}
 	return d.Pos, nil
 }
 
-// root reads the outermost value.
-func (d *Decoder) root(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+// outermost reads the outermost value.
+func (d *Decoder) outermost(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 	if d.format.NewTag != nil && p.Decode != model.Raw {
 		d.SkipSelfDescribed()
 	}

@@ -1,9 +1,9 @@
 package head
 
-import "unsafe"
+import "github.com/taut/taut/internal/memory"
 
 // AppendScalars appends an array of the n elements from first onward.
-func (s *Syntax) AppendScalars(b []byte, scalar Scalar, first unsafe.Pointer, n int) []byte {
+func (s *Syntax) AppendScalars(b []byte, scalar Scalar, first memory.Pointer, n int) []byte {
 	if cap(b)-len(b) >= MaxSize {
 		b = b[:len(b)+s.Arrays.Put(spare(b), uint64(n))]
 	} else {
@@ -11,33 +11,33 @@ func (s *Syntax) AppendScalars(b []byte, scalar Scalar, first unsafe.Pointer, n 
 	}
 	switch scalar {
 	case Bools:
-		for _, v := range unsafe.Slice((*bool)(first), n) {
+		for _, v := range memory.Slice[bool](first, n) {
 			b = s.AppendBool(b, v)
 		}
 	case Strings:
 		var others []string
-		b, others = s.putStrings(b, unsafe.Slice((*string)(first), n))
+		b, others = s.putStrings(b, memory.Slice[string](first, n))
 		for _, text := range others {
 			b = s.AppendString(b, text)
 		}
 	case Signeds + 1:
-		return appendIntegers(s, b, unsafe.Slice((*int8)(first), n))
+		return appendIntegers(s, b, memory.Slice[int8](first, n))
 	case Signeds + 2:
-		return appendIntegers(s, b, unsafe.Slice((*int16)(first), n))
+		return appendIntegers(s, b, memory.Slice[int16](first, n))
 	case Signeds + 4:
-		return appendIntegers(s, b, unsafe.Slice((*int32)(first), n))
+		return appendIntegers(s, b, memory.Slice[int32](first, n))
 	case Signeds + 8:
-		return appendIntegers(s, b, unsafe.Slice((*int64)(first), n))
+		return appendIntegers(s, b, memory.Slice[int64](first, n))
 	case Unsigneds + 1:
-		return appendIntegers(s, b, unsafe.Slice((*uint8)(first), n))
+		return appendIntegers(s, b, memory.Slice[uint8](first, n))
 	case Unsigneds + 2:
-		return appendIntegers(s, b, unsafe.Slice((*uint16)(first), n))
+		return appendIntegers(s, b, memory.Slice[uint16](first, n))
 	case Unsigneds + 4:
-		return appendIntegers(s, b, unsafe.Slice((*uint32)(first), n))
+		return appendIntegers(s, b, memory.Slice[uint32](first, n))
 	case Unsigneds + 8:
-		return appendIntegers(s, b, unsafe.Slice((*uint64)(first), n))
+		return appendIntegers(s, b, memory.Slice[uint64](first, n))
 	case Floats + 4:
-		for _, v := range unsafe.Slice((*float32)(first), n) {
+		for _, v := range memory.Slice[float32](first, n) {
 			if cap(b)-len(b) >= MaxSize && s.PutFloat32(spare(b), v) != 0 {
 				b = b[:len(b)+5]
 			} else {
@@ -45,7 +45,7 @@ func (s *Syntax) AppendScalars(b []byte, scalar Scalar, first unsafe.Pointer, n 
 			}
 		}
 	default:
-		for _, v := range unsafe.Slice((*float64)(first), n) {
+		for _, v := range memory.Slice[float64](first, n) {
 			if cap(b)-len(b) >= MaxSize && s.PutFloat64(spare(b), v) != 0 {
 				b = b[:len(b)+9]
 			} else {
@@ -76,12 +76,12 @@ func appendIntegers[T Signed | Unsigned](s *Syntax, b []byte, vs []T) []byte {
 // putStrings appends texts for as long as they are short and have room, and returns
 // the others. It calls nothing, so its state stays in registers.
 func (s *Syntax) putStrings(b []byte, texts []string) ([]byte, []string) {
-	out, size := unsafe.Pointer(unsafe.SliceData(b)), len(b)
+	out, size := memory.First(b), len(b)
 	for i, text := range texts {
 		if len(text) > ShortText || size+len(text)+MaxSize >= cap(b) {
 			return b[:size], texts[i:]
 		}
-		size += s.PutString(unsafe.Add(out, size), text)
+		size += s.PutString(out.Add(size).Unsafe(), text)
 	}
 	return b[:size], nil
 }

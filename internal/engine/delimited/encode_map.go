@@ -4,10 +4,10 @@ import (
 	"encoding"
 	"reflect"
 	"strconv"
-	"unsafe"
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/jsontoken"
 )
@@ -57,13 +57,13 @@ func (e *encoder) object(b []byte, m map[string]any) ([]byte, *Failure) {
 	return jsontoken.CloseObject(b, start), nil
 }
 
-func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *Failure) {
+func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *Failure) {
 	switch {
 	case p.KeyEncode == model.Unsupported:
 		return b, newFailure(jsontoken.UnsupportedType, p.Type, fault.Unsupported("the key type %s has no MarshalText", p.Key.Type))
 	case isObject(p, p.KeyEncode):
-		return e.object(b, *(*map[string]any)(ptr))
-	case engine.IsNilMap(ptr) && !e.NilAsEmpty:
+		return e.object(b, *memory.As[map[string]any](ptr))
+	case ptr.Load().IsNil() && !e.NilAsEmpty:
 		return jsontoken.AppendNull(b), nil
 	case e.room <= 0:
 		return b, e.tooDeep(p.Type)
@@ -74,7 +74,7 @@ func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 	}
 
 	if p.Type == reflect.TypeFor[map[string]string]() && !e.Strict {
-		return e.labels(b, *(*map[string]string)(ptr)), nil
+		return e.labels(b, *memory.As[map[string]string](ptr)), nil
 	}
 
 	entries, s := p.Gather(ptr, n), e.sorter()
@@ -146,9 +146,9 @@ func BlameKey(f *fault.Fault, text string, integer bool) {
 }
 
 // keyText returns the key at ptr, of the map type p, as JSON names it.
-func (s *sorting) keyText(p *engine.Plan, ptr unsafe.Pointer) (string, *Failure) {
+func (s *sorting) keyText(p *engine.Plan, ptr memory.Pointer) (string, *Failure) {
 	if p.KeyEncode == model.String {
-		return *(*string)(ptr), nil
+		return *ptr.Text(), nil
 	}
 	switch key := p.Key.At(ptr); {
 	case p.KeyEncode != model.TextHook && key.CanInt():

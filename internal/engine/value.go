@@ -2,73 +2,77 @@ package engine
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/inline"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 )
 
 // At returns the value at ptr, which is settable.
-func (p *Plan) At(ptr unsafe.Pointer) reflect.Value { return reflect.NewAt(p.Type, ptr).Elem() }
+func (p *Plan) At(ptr memory.Pointer) reflect.Value {
+	return reflect.NewAt(p.Type, ptr.Unsafe()).Elem()
+}
 
 // Receiver returns ptr as a typed pointer, on which to call a hook.
-func (p *Plan) Receiver(ptr unsafe.Pointer) any { return reflect.NewAt(p.Type, ptr).Interface() }
+func (p *Plan) Receiver(ptr memory.Pointer) any {
+	return reflect.NewAt(p.Type, ptr.Unsafe()).Interface()
+}
 
 // Index returns the address of the element i, in a run of p's type from first.
-func (p *Plan) Index(first unsafe.Pointer, i int) unsafe.Pointer {
-	return unsafe.Add(first, uintptr(i)*p.Size)
+func (p *Plan) Index(first memory.Pointer, i int) memory.Pointer {
+	return first.Field(uintptr(i) * p.Size)
 }
 
 // New allocates a zero value.
-func (p *Plan) New() unsafe.Pointer {
+func (p *Plan) New() memory.Pointer {
 	switch {
 	case !p.HasPointers && p.Size <= 8:
-		return unsafe.Pointer(new(uint64))
+		return memory.Of(new(uint64))
 	case p.kind == reflect.String:
-		return unsafe.Pointer(new(string))
+		return memory.Of(new(string))
 	}
-	return reflect.New(p.Type).UnsafePointer()
+	return memory.OfValue(reflect.New(p.Type))
 }
 
 // Innermost follows target, a pointer of p's type, for as long as it points at
 // another, and returns the last. Recursion would take stack that MaxDepth does not count.
-func (p *Plan) Innermost(target unsafe.Pointer) (*Plan, unsafe.Pointer) {
-	for target != nil && p.Elem.Encode == model.Pointer {
-		p, target = p.Elem, *(*unsafe.Pointer)(target)
+func (p *Plan) Innermost(target memory.Pointer) (*Plan, memory.Pointer) {
+	for !target.IsNil() && p.Elem.Encode == model.Pointer {
+		p, target = p.Elem, target.Load()
 	}
 	return p, target
 }
 
 // Pointee returns what the pointer at ptr leads to in the end, and allocates
 // wherever it finds nil.
-func (p *Plan) Pointee(ptr unsafe.Pointer) (*Plan, unsafe.Pointer) {
+func (p *Plan) Pointee(ptr memory.Pointer) (*Plan, memory.Pointer) {
 	for ; p.Decode == model.Pointer; p = p.Elem {
-		slot := (*unsafe.Pointer)(ptr)
-		if *slot == nil {
-			*slot = p.Elem.New()
+		if ptr.Load().IsNil() {
+			ptr.Store(p.Elem.New())
 		}
-		ptr = *slot
+		ptr = ptr.Load()
 	}
 	return p, ptr
 }
 
 // Clear zeroes n values from ptr onward.
-func (p *Plan) Clear(ptr unsafe.Pointer, n int) {
+func (p *Plan) Clear(ptr memory.Pointer, n int) {
 	switch {
 	case n == 0:
 	case !p.HasPointers:
-		clear(unsafe.Slice((*byte)(ptr), uintptr(n)*p.Size))
+		clear(memory.Slice[byte](ptr, n*int(p.Size)))
 	default:
 		// The collector's write barrier goes by what the memory really holds,
 		// not by the type through which it is cleared.
-		clear(unsafe.Slice((*unsafe.Pointer)(ptr), uintptr(n)*p.Size/unsafe.Sizeof(ptr)))
+		clear(memory.Slice[memory.Pointer](ptr, n*int(p.Size/memory.WordSize)))
 	}
 }
 
 // Held returns what the interface at ptr holds.
-func (p *Plan) Held(ptr unsafe.Pointer) any {
+func (p *Plan) Held(ptr memory.Pointer) any {
 	if p.IsAny {
-		return *(*any)(ptr)
+		return *ptr.Any()
 	}
 	return p.At(ptr).Interface()
 }
@@ -76,7 +80,7 @@ func (p *Plan) Held(ptr unsafe.Pointer) any {
 // A Box is a reusable copy of a value that has no address, such as one in an
 // interface. Hooks with pointer receivers get the copy, never the original.
 type Box struct {
-	Ptr   unsafe.Pointer
+	Ptr   memory.Pointer
 	value reflect.Value
 }
 
@@ -85,7 +89,7 @@ func (p *Plan) Box(v reflect.Value) *Box {
 	b, _ := p.boxes.Get().(*Box)
 	if b == nil {
 		ptr := reflect.New(p.Type)
-		b = &Box{Ptr: ptr.UnsafePointer(), value: ptr.Elem()}
+		b = &Box{Ptr: memory.OfValue(ptr), value: ptr.Elem()}
 	}
 	b.value.Set(v)
 	return b
@@ -99,41 +103,43 @@ func (p *Plan) Unbox(b *Box) {
 
 // Next returns the member that follows m in Plan.Members. After the last comes one
 // whose key is never in the input, which spares a loop its index.
-func (m *Member) Next() *Member { return (*Member)(unsafe.Add(unsafe.Pointer(m), unsafe.Sizeof(*m))) }
+func (m *Member) Next() *Member { return memory.After(m) }
 
 // Find returns the address of m in the struct at base, or nil if an embedded
 // pointer on the way is nil.
-func (m *Member) Find(base unsafe.Pointer) unsafe.Pointer {
+func (m *Member) Find(base memory.Pointer) memory.Pointer {
 	for i := range m.via {
-		if base = *(*unsafe.Pointer)(unsafe.Add(base, m.via[i].offset)); base == nil {
-			return nil
+		if base = base.Field(m.via[i].offset).Load(); base.IsNil() {
+			return base
 		}
 	}
-	return unsafe.Add(base, m.last)
+	return base.Field(m.last)
 }
 
 // Reach is Find for decoding: it allocates the embedded structs on the way. The
 // Fault has no offset yet.
-func (m *Member) Reach(base unsafe.Pointer) (unsafe.Pointer, *fault.Fault) {
+func (m *Member) Reach(base memory.Pointer) (memory.Pointer, *fault.Fault) {
 	for _, step := range m.via {
-		slot := (*unsafe.Pointer)(unsafe.Add(base, step.offset))
-		if *slot == nil {
+		slot := base.Field(step.offset)
+		if slot.Load().IsNil() {
 			if !step.exported {
-				return nil, fault.Unsupported("cannot set the nil embedded pointer to the unexported struct %s", step.elem)
+				return memory.Pointer{}, fault.Unsupported("cannot set the nil embedded pointer to the unexported struct %s", step.elem)
 			}
-			*slot = reflect.New(step.elem).UnsafePointer()
+			slot.Store(memory.OfValue(reflect.New(step.elem)))
 		}
-		base = *slot
+		base = slot.Load()
 	}
-	return unsafe.Add(base, m.last), nil
+	return base.Field(m.last), nil
 }
 
 // Omitted reports whether an Optional member of the struct at base is left out.
-func (m *Member) Omitted(base unsafe.Pointer) bool {
-	if m.telltale >= 0 {
-		return *(*uint)(unsafe.Add(base, m.telltale)) == 0
-	}
-	return m.omitted(base)
+func (m *Member) Omitted(base memory.Pointer) bool {
+	return inline.One(func() bool {
+		if m.telltale >= 0 {
+			return *base.Add(m.telltale).Uint() == 0
+		}
+		return m.omitted(base)
+	})
 }
 
 // findTelltale returns the offset of the one word that is zero just when m is
@@ -142,30 +148,30 @@ func (m *Member) findTelltale() int {
 	switch {
 	case len(m.via) > 0 || m.ZeroHook:
 	case m.kind == reflect.String, m.kind == reflect.Slice && m.OmitEmpty:
-		return int(m.Offset + wordSize)
-	case m.kind == reflect.Pointer, reflect.Int <= m.kind && m.kind <= reflect.Uintptr && m.Plan.Size == wordSize:
+		return int(m.Offset + memory.WordSize)
+	case m.kind == reflect.Pointer, reflect.Int <= m.kind && m.kind <= reflect.Uintptr && m.Plan.Size == memory.WordSize:
 		return int(m.Offset)
 	}
 	return -1
 }
 
-func (m *Member) omitted(base unsafe.Pointer) bool {
+func (m *Member) omitted(base memory.Pointer) bool {
 	ptr := m.Find(base)
-	return ptr == nil || m.OmitEmpty && m.isEmpty(ptr) || m.OmitZero && m.isZero(ptr)
+	return ptr.IsNil() || m.OmitEmpty && m.isEmpty(ptr) || m.OmitZero && m.isZero(ptr)
 }
 
-func (m *Member) isEmpty(ptr unsafe.Pointer) bool {
+func (m *Member) isEmpty(ptr memory.Pointer) bool {
 	switch m.kind {
 	case reflect.String:
-		return len(*(*string)(ptr)) == 0
+		return len(*ptr.Text()) == 0
 	case reflect.Slice:
-		return len(*(*[]byte)(ptr)) == 0
+		return len(*ptr.Bytes()) == 0
 	case reflect.Pointer:
-		return *(*unsafe.Pointer)(ptr) == nil
+		return ptr.Load().IsNil()
 	case reflect.Float32:
-		return *(*float32)(ptr) == 0
+		return *ptr.Float32() == 0
 	case reflect.Float64:
-		return *(*float64)(ptr) == 0
+		return *ptr.Float64() == 0
 	case reflect.Map:
 		if m.Plan.mapAccess != nil {
 			return m.Plan.MapLen(ptr) == 0
@@ -180,16 +186,16 @@ func (m *Member) isEmpty(ptr unsafe.Pointer) bool {
 	}
 	switch m.Plan.Size { // a bool or an integer
 	case 1:
-		return *(*uint8)(ptr) == 0
+		return *ptr.Uint8() == 0
 	case 2:
-		return *(*uint16)(ptr) == 0
+		return *ptr.Uint16() == 0
 	case 4:
-		return *(*uint32)(ptr) == 0
+		return *ptr.Uint32() == 0
 	}
-	return *(*uint64)(ptr) == 0
+	return *ptr.Uint64() == 0
 }
 
-func (m *Member) isZero(ptr unsafe.Pointer) bool {
+func (m *Member) isZero(ptr memory.Pointer) bool {
 	v := m.Plan.At(ptr)
 	if !m.ZeroHook {
 		return v.IsZero()
@@ -203,3 +209,6 @@ func (m *Member) isZero(ptr unsafe.Pointer) bool {
 	}
 	return v.Kind() == reflect.Pointer && v.IsNil() || v.Interface().(interface{ IsZero() bool }).IsZero()
 }
+
+// FirstMember returns where Next starts, even if p has no members.
+func (p *Plan) FirstMember() *Member { return &p.Members[:1][0] }

@@ -3,12 +3,12 @@ package delimited
 import (
 	"reflect"
 	"time"
-	"unsafe"
 
 	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/inline"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/jsontoken"
-	"github.com/taut/taut/internal/typecache"
 )
 
 // An encoder is the state of one call. It stays on the stack.
@@ -30,7 +30,7 @@ func (s *Settings) Append(dst []byte, v any) ([]byte, *Failure) {
 // AppendTyped is Append for a pointer whose plan is known.
 func AppendTyped[T any](s *Settings, dst []byte, p *engine.Plan, v *T) ([]byte, *Failure) {
 	e := encoder{Settings: s, room: s.MaxDepth(), hops: s.MaxDepth(), html: !s.keepHTML}
-	out, f := e.pointer(dst, p, unsafe.Pointer(v))
+	out, f := e.pointer(dst, p, memory.Of(v))
 	return e.finish(dst, out, f)
 }
 
@@ -46,49 +46,49 @@ func (e *encoder) finish(dst, out []byte, f *Failure) ([]byte, *Failure) {
 
 // value appends the value at ptr. Like its siblings, it returns bytes of no
 // meaning beside a Failure.
-func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *Failure) {
+func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *Failure) {
 	switch p.Encode {
 	case model.Bool:
-		return jsontoken.AppendBool(b, *(*bool)(ptr)), nil
+		return jsontoken.AppendBool(b, *ptr.Bool()), nil
 	case model.Int8:
-		return jsontoken.AppendInt(b, int64(*(*int8)(ptr))), nil
+		return jsontoken.AppendInt(b, int64(*ptr.Int8())), nil
 	case model.Int16:
-		return jsontoken.AppendInt(b, int64(*(*int16)(ptr))), nil
+		return jsontoken.AppendInt(b, int64(*ptr.Int16())), nil
 	case model.Int32:
-		return jsontoken.AppendInt(b, int64(*(*int32)(ptr))), nil
+		return jsontoken.AppendInt(b, int64(*ptr.Int32())), nil
 	case model.Int64:
-		return jsontoken.AppendInt(b, *(*int64)(ptr)), nil
+		return jsontoken.AppendInt(b, *ptr.Int64()), nil
 	case model.Uint8:
-		return jsontoken.AppendUint(b, uint64(*(*uint8)(ptr))), nil
+		return jsontoken.AppendUint(b, uint64(*ptr.Uint8())), nil
 	case model.Uint16:
-		return jsontoken.AppendUint(b, uint64(*(*uint16)(ptr))), nil
+		return jsontoken.AppendUint(b, uint64(*ptr.Uint16())), nil
 	case model.Uint32:
-		return jsontoken.AppendUint(b, uint64(*(*uint32)(ptr))), nil
+		return jsontoken.AppendUint(b, uint64(*ptr.Uint32())), nil
 	case model.Uint64:
-		return jsontoken.AppendUint(b, *(*uint64)(ptr)), nil
+		return jsontoken.AppendUint(b, *ptr.Uint64()), nil
 	case model.Float32:
-		if v := *(*float32)(ptr); jsontoken.Finite(float64(v)) {
+		if v := *ptr.Float32(); jsontoken.Finite(float64(v)) {
 			return jsontoken.AppendFloat32(b, v), nil
 		}
 		return b, notFinite(p.At(ptr).Interface())
 	case model.Float64:
-		if v := *(*float64)(ptr); jsontoken.Finite(v) {
+		if v := *ptr.Float64(); jsontoken.Finite(v) {
 			return jsontoken.AppendFloat64(b, v), nil
 		}
 		return b, notFinite(p.At(ptr).Interface())
 	case model.String:
-		return e.string(b, *(*string)(ptr))
+		return e.string(b, *ptr.Text())
 	case model.Number:
-		return AppendNumber(b, *(*string)(ptr))
+		return AppendNumber(b, *ptr.Text())
 	case model.Bytes:
-		if v := *(*[]byte)(ptr); v != nil || e.NilAsEmpty {
+		if v := *ptr.Bytes(); v != nil || e.NilAsEmpty {
 			return jsontoken.AppendBytes(b, v), nil
 		}
 		return jsontoken.AppendNull(b), nil
 	case model.Array:
 		return e.elements(b, p, ptr, p.Len)
 	case model.Slice:
-		if first, n := engine.Elements(ptr); first != nil || e.NilAsEmpty {
+		if first, n := ptr.Elements(); !first.IsNil() || e.NilAsEmpty {
 			return e.elements(b, p, first, n)
 		}
 		return jsontoken.AppendNull(b), nil
@@ -97,21 +97,21 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr unsafe.Pointer) ([]byte, *
 	case model.Struct:
 		return e.members(b, p, ptr)
 	case model.Pointer:
-		return e.pointer(b, p, *(*unsafe.Pointer)(ptr))
+		return e.pointer(b, p, ptr.Load())
 	case model.Interface:
 		if p.IsAny {
-			return e.dynamic(b, *(*any)(ptr))
+			return e.dynamic(b, *ptr.Any())
 		}
 		return e.withMethods(b, p.Type, p.Held(ptr))
 	case model.Time:
-		return e.time(b, (*time.Time)(ptr))
+		return e.time(b, memory.As[time.Time](ptr))
 	case model.OwnHook, model.TextHook:
 		return e.hook(b, p.Encode, p.Type, p.Receiver(ptr))
 	}
 	return b, newFailure(jsontoken.UnsupportedType, p.Type, p.Refusal.Clone())
 }
 
-func (e *encoder) members(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byte, *Failure) {
+func (e *encoder) members(b []byte, p *engine.Plan, base memory.Pointer) ([]byte, *Failure) {
 	if e.room--; e.room < 0 {
 		return b, e.tooDeep(p.Type)
 	}
@@ -121,22 +121,22 @@ func (e *encoder) members(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byte
 		return jsontoken.CloseObject(b, start), nil
 	}
 	// Every variable of the loop is reloaded after every call, so it has few.
-	for m, last := &p.Members[0], &p.Members[len(p.Members)-1]; ; m = (*engine.Member)(unsafe.Add(unsafe.Pointer(m), unsafe.Sizeof(*m))) {
+	for m, last := &p.Members[0], &p.Members[len(p.Members)-1]; ; m = m.Next() {
 		if !m.Optional || !m.Omitted(base) {
 			b = appendLiteral(b, &m.Key)
 			switch form := m.Encode; {
 			case form == model.String && !e.Strict:
-				b = jsontoken.AppendString(b, *(*string)(unsafe.Add(base, m.Offset)), e.html)
+				b = jsontoken.AppendString(b, *base.Field(m.Offset).Text(), e.html)
 			case form == model.Int64:
-				b = jsontoken.AppendInt(b, *(*int64)(unsafe.Add(base, m.Offset)))
-			case form == model.Float64 && jsontoken.Finite(*(*float64)(unsafe.Add(base, m.Offset))):
-				b = jsontoken.AppendFloat64(b, *(*float64)(unsafe.Add(base, m.Offset)))
+				b = jsontoken.AppendInt(b, *base.Field(m.Offset).Int64())
+			case form == model.Float64 && jsontoken.Finite(*base.Field(m.Offset).Float64()):
+				b = jsontoken.AppendFloat64(b, *base.Field(m.Offset).Float64())
 			default:
 				var f *Failure
 				if form == model.Unsupported {
 					b, f = e.unusual(b, m, m.Find(base))
 				} else {
-					b, f = e.value(b, m.Plan, unsafe.Add(base, m.Offset))
+					b, f = e.value(b, m.Plan, base.Field(m.Offset))
 				}
 				if f != nil {
 					f.Field(m.Field.Name)
@@ -152,25 +152,27 @@ func (e *encoder) members(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byte
 }
 
 func appendLiteral(b []byte, l *engine.Literal) []byte {
-	n := len(b)
-	if l.Len > engine.ShortLiteral || cap(b)-n < engine.ShortLiteral {
-		return append(b, l.Text...)
-	}
-	// In two parts, as the compiler calls memmove for more than 16 bytes.
-	to := unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), n)
-	*(*[16]byte)(to) = [16]byte(l.Padded[:16])
-	*(*[8]byte)(unsafe.Add(to, 16)) = [8]byte(l.Padded[16:])
-	return b[:n+l.Len]
+	return inline.One(func() []byte {
+		n := len(b)
+		if l.Len > engine.ShortLiteral || cap(b)-n < engine.ShortLiteral {
+			return append(b, l.Text...)
+		}
+		// In two parts, as the compiler calls memmove for more than 16 bytes.
+		to := memory.First(b).Add(n)
+		*memory.As[[16]byte](to) = [16]byte(l.Padded[:16])
+		*memory.As[[8]byte](to.Add(16)) = [8]byte(l.Padded[16:])
+		return b[:n+l.Len]
+	})
 }
 
 // unusual appends a member that is quoted, or behind an embedded pointer.
-func (e *encoder) unusual(b []byte, m *engine.Member, ptr unsafe.Pointer) ([]byte, *Failure) {
+func (e *encoder) unusual(b []byte, m *engine.Member, ptr memory.Pointer) ([]byte, *Failure) {
 	p := m.Plan
 	if !m.Quoted {
 		return e.value(b, p, ptr)
 	}
 	if p.Encode == model.Pointer {
-		if p, ptr = p.Elem, *(*unsafe.Pointer)(ptr); ptr == nil {
+		if p, ptr = p.Elem, ptr.Load(); ptr.IsNil() {
 			return jsontoken.AppendNull(b), nil
 		}
 	}
@@ -178,24 +180,24 @@ func (e *encoder) unusual(b []byte, m *engine.Member, ptr unsafe.Pointer) ([]byt
 	case p.Encode.IsHook():
 		return e.value(b, p, ptr)
 	case p.Encode == model.String:
-		return jsontoken.AppendQuotedString(b, *(*string)(ptr), e.html), e.checkText(*(*string)(ptr))
+		return jsontoken.AppendQuotedString(b, *ptr.Text(), e.html), e.checkText(*ptr.Text())
 	}
 	b, f := e.value(append(b, '"'), p, ptr)
 	return append(b, '"'), f
 }
 
-func (e *encoder) elements(b []byte, p *engine.Plan, first unsafe.Pointer, n int) ([]byte, *Failure) {
+func (e *encoder) elements(b []byte, p *engine.Plan, first memory.Pointer, n int) ([]byte, *Failure) {
 	if e.room <= 0 {
 		return b, e.tooDeep(p.Type)
 	}
 	start, elem := len(b), p.Elem
 	switch {
 	case elem.Encode == model.Int32:
-		b = appendInts(b, unsafe.Slice((*int32)(first), n))
+		b = appendInts(b, memory.Slice[int32](first, n))
 	case elem.Encode == model.Int64:
-		b = appendInts(b, unsafe.Slice((*int64)(first), n))
+		b = appendInts(b, memory.Slice[int64](first, n))
 	case elem.Encode == model.String && !e.Strict:
-		for _, s := range unsafe.Slice((*string)(first), n) {
+		for _, s := range memory.Slice[string](first, n) {
 			b = jsontoken.AppendString(append(b, ','), s, e.html)
 		}
 	default:
@@ -220,9 +222,9 @@ func appendInts[T int32 | int64](b []byte, values []T) []byte {
 }
 
 // pointer appends what target, a pointer of p's type, points to.
-func (e *encoder) pointer(b []byte, p *engine.Plan, target unsafe.Pointer) ([]byte, *Failure) {
+func (e *encoder) pointer(b []byte, p *engine.Plan, target memory.Pointer) ([]byte, *Failure) {
 	switch p, target = p.Innermost(target); {
-	case target == nil:
+	case target.IsNil():
 		return jsontoken.AppendNull(b), nil
 	case p.Elem.Encode == model.Struct:
 		return e.members(b, p.Elem, target)
@@ -242,7 +244,7 @@ func (e *encoder) pointer(b []byte, p *engine.Plan, target unsafe.Pointer) ([]by
 func (e *encoder) reflected(b []byte, v any) ([]byte, *Failure) {
 	p := e.planner().PlanFor(v)
 	if p.Encode == model.Pointer {
-		return e.pointer(b, p, typecache.PointerIn(v))
+		return e.pointer(b, p, memory.In(v))
 	}
 	box := p.Box(reflect.ValueOf(v))
 	b, f := e.value(b, p, box.Ptr)

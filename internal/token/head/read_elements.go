@@ -3,39 +3,39 @@ package head
 import (
 	"encoding/binary"
 	"math"
-	"unsafe"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 )
 
 // ReadScalars reads n elements into the memory from first onward. A Fault has the
 // element's index in its path.
-func (r *Reader) ReadScalars(scalar Scalar, first unsafe.Pointer, n int) *fault.Fault {
+func (r *Reader) ReadScalars(scalar Scalar, first memory.Pointer, n int) *fault.Fault {
 	switch scalar {
 	case Bools:
-		return r.readBools(unsafe.Slice((*bool)(first), n))
+		return r.readBools(memory.Slice[bool](first, n))
 	case Strings:
-		return r.readStrings(unsafe.Slice((*string)(first), n))
+		return r.readStrings(memory.Slice[string](first, n))
 	case Signeds + 1:
-		return readIntegers(r, unsafe.Slice((*int8)(first), n))
+		return readIntegers(r, memory.Slice[int8](first, n))
 	case Signeds + 2:
-		return readIntegers(r, unsafe.Slice((*int16)(first), n))
+		return readIntegers(r, memory.Slice[int16](first, n))
 	case Signeds + 4:
-		return readIntegers(r, unsafe.Slice((*int32)(first), n))
+		return readIntegers(r, memory.Slice[int32](first, n))
 	case Signeds + 8:
-		return readIntegers(r, unsafe.Slice((*int64)(first), n))
+		return readIntegers(r, memory.Slice[int64](first, n))
 	case Unsigneds + 1:
-		return readIntegers(r, unsafe.Slice((*uint8)(first), n))
+		return readIntegers(r, memory.Slice[uint8](first, n))
 	case Unsigneds + 2:
-		return readIntegers(r, unsafe.Slice((*uint16)(first), n))
+		return readIntegers(r, memory.Slice[uint16](first, n))
 	case Unsigneds + 4:
-		return readIntegers(r, unsafe.Slice((*uint32)(first), n))
+		return readIntegers(r, memory.Slice[uint32](first, n))
 	case Unsigneds + 8:
-		return readIntegers(r, unsafe.Slice((*uint64)(first), n))
+		return readIntegers(r, memory.Slice[uint64](first, n))
 	case Floats + 4:
-		return r.readFloat32s(unsafe.Slice((*float32)(first), n))
+		return r.readFloat32s(memory.Slice[float32](first, n))
 	}
-	return r.readFloat64s(unsafe.Slice((*float64)(first), n))
+	return r.readFloat64s(memory.Slice[float64](first, n))
 }
 
 func readIntegers[T Signed | Unsigned](r *Reader, dst []T) (f *fault.Fault) {
@@ -45,7 +45,7 @@ func readIntegers[T Signed | Unsigned](r *Reader, dst []T) (f *fault.Fault) {
 		if uint(pos) < uint(len(src)) {
 			l := &leads[src[pos]]
 			if end := pos + int(l.Size); 8 <= end && end <= len(src) {
-				word := WordBefore(unsafe.Pointer(&src[0]), end)
+				word := WordBefore(memory.First(src).Unsafe(), end)
 				if v := l.Arg(word); uint64(T(v)) == v && (isSigned && l.IsInt64(word) || !isSigned && l.Kind == Uint) {
 					dst[i], pos = T(v), end
 					continue
@@ -53,9 +53,9 @@ func readIntegers[T Signed | Unsigned](r *Reader, dst []T) (f *fault.Fault) {
 			}
 		}
 		if r.Pos = pos; isSigned {
-			f = r.ReadInt(unsafe.Pointer(&dst[i]), unsafe.Sizeof(dst[i]))
+			f = r.ReadInt(memory.Of(&dst[i]), memory.SizeOf[T]())
 		} else {
-			f = r.ReadUint(unsafe.Pointer(&dst[i]), unsafe.Sizeof(dst[i]))
+			f = r.ReadUint(memory.Of(&dst[i]), memory.SizeOf[T]())
 		}
 		if f != nil {
 			return f.Index(i)

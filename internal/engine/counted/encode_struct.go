@@ -2,16 +2,16 @@ package counted
 
 import (
 	"math/bits"
-	"unsafe"
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/head"
 )
 
 // structOf runs the program of the struct p.
-func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byte, *fault.Fault) {
+func (e *encoder) structOf(b []byte, p *engine.Plan, base memory.Pointer) ([]byte, *fault.Fault) {
 	s, code := e.syntax, p.Prepared.(*program)
 	if e.deterministic {
 		code = code.sorted
@@ -29,13 +29,13 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 		b = s.Maps.Append(b, uint64(len(code.members)-bits.OnesCount64(omitted)))
 	}
 
-	for st := unsafe.SliceData(code.steps); ; st = st.next() {
+	for st := &code.steps[0]; ; st = st.next() {
 		stopped := false
 		if cap(b)-len(b) >= stepRoom {
-			first := unsafe.Pointer(unsafe.SliceData(b))
-			var out unsafe.Pointer
-			out, st, stopped = putSteps(s, st, base, omitted, unsafe.Add(first, len(b)), unsafe.Add(first, cap(b)-stepRoom))
-			b = b[:uintptr(out)-uintptr(first)]
+			first := memory.First(b)
+			var out memory.Pointer
+			out, st, stopped = putSteps(s, st, base, omitted, first.Add(len(b)), first.Add(cap(b)-stepRoom))
+			b = b[:out.Address()-first.Address()]
 		}
 		if !stopped {
 			b, st = appendSteps(s, st, base, omitted, b)
@@ -44,9 +44,9 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 			return b, nil
 		}
 
-		ptr := unsafe.Add(base, st.offset)
+		ptr := base.Field(st.offset)
 		if st.element != model.Unsupported {
-			if first, n := engine.Elements(ptr); first != nil {
+			if first, n := ptr.Elements(); !first.IsNil() {
 				b = s.AppendScalars(b, scalars[st.element], first, n)
 				continue
 			}
@@ -72,7 +72,7 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base unsafe.Pointer) ([]byt
 
 // members is structOf without a program: under Strict, close to MaxDepth, or if it has
 // no steps.
-func (e *encoder) members(b []byte, p *engine.Plan, members []engine.Member, base unsafe.Pointer) (_ []byte, f *fault.Fault) {
+func (e *encoder) members(b []byte, p *engine.Plan, members []engine.Member, base memory.Pointer) (_ []byte, f *fault.Fault) {
 	if e.depth <= 0 {
 		return b, head.TooDeep(fault.NoOffset)
 	}
@@ -100,9 +100,9 @@ func (e *encoder) members(b []byte, p *engine.Plan, members []engine.Member, bas
 }
 
 // member appends the value of m in the struct at base.
-func (e *encoder) member(b []byte, m *engine.Member, base unsafe.Pointer) ([]byte, *fault.Fault) {
+func (e *encoder) member(b []byte, m *engine.Member, base memory.Pointer) ([]byte, *fault.Fault) {
 	ptr := m.Find(base)
-	if ptr == nil {
+	if ptr.IsNil() {
 		return append(b, e.syntax.Nil), nil // an array has no way to leave a member out
 	}
 	return e.value(b, m.Plan, ptr)

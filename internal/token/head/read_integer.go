@@ -2,14 +2,14 @@ package head
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 )
 
 // ReadInt reads, into the signed integer of this size at ptr, any number that it
 // holds exactly.
-func (r *Reader) ReadInt(ptr unsafe.Pointer, size uintptr) *fault.Fault {
+func (r *Reader) ReadInt(ptr memory.Pointer, size uintptr) *fault.Fault {
 	most := uint64(math.MaxInt64) >> ((64 - 8*size) & 63)
 	l, word := r.Peek()
 	if v := l.Arg(word); l.IsInt64(word) && v+most+1 <= 2*most+1 {
@@ -21,7 +21,7 @@ func (r *Reader) ReadInt(ptr unsafe.Pointer, size uintptr) *fault.Fault {
 }
 
 // ReadUint is ReadInt for an unsigned integer.
-func (r *Reader) ReadUint(ptr unsafe.Pointer, size uintptr) *fault.Fault {
+func (r *Reader) ReadUint(ptr memory.Pointer, size uintptr) *fault.Fault {
 	most := uint64(math.MaxUint64) >> ((64 - 8*size) & 63)
 	l, word := r.Peek()
 	if v := l.Arg(word); l.Kind == Uint && v <= most {
@@ -32,7 +32,7 @@ func (r *Reader) ReadUint(ptr unsafe.Pointer, size uintptr) *fault.Fault {
 	return r.integer(ptr, size, 0, most)
 }
 
-func (r *Reader) integer(ptr unsafe.Pointer, size uintptr, least int64, most uint64) *fault.Fault {
+func (r *Reader) integer(ptr memory.Pointer, size uintptr, least int64, most uint64) *fault.Fault {
 	var t Token
 	if f := r.Number(&t); f != nil || t.IsNil() {
 		return f
@@ -44,15 +44,15 @@ func (r *Reader) integer(ptr unsafe.Pointer, size uintptr, least int64, most uin
 	return f
 }
 
-func store(ptr unsafe.Pointer, size uintptr, v uint64) {
+func store(ptr memory.Pointer, size uintptr, v uint64) {
 	switch size {
 	case 8:
-		*(*uint64)(ptr) = v
+		*ptr.Uint64() = v
 	case 4:
-		*(*uint32)(ptr) = uint32(v)
+		*ptr.Uint32() = uint32(v)
 	case 2:
-		*(*uint16)(ptr) = uint16(v)
+		*ptr.Uint16() = uint16(v)
 	default:
-		*(*uint8)(ptr) = uint8(v)
+		*ptr.Uint8() = uint8(v)
 	}
 }

@@ -3,10 +3,10 @@ package counted
 import (
 	"reflect"
 	"time"
-	"unsafe"
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/head"
 )
@@ -23,7 +23,7 @@ type Decoder struct {
 }
 
 // value reads one value into the memory at ptr.
-func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 	r := &d.Reader
 	if p.Tagged {
 		if f := r.ExpectTag(d.format.TagNumber(p.Receiver(ptr))); f != nil {
@@ -35,9 +35,9 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 		model.Float32, model.Float64, model.String:
 		return d.scalar(p, ptr)
 	case model.Bytes:
-		return r.ReadBytes((*[]byte)(ptr))
+		return r.ReadBytes(ptr.Bytes())
 	case model.ByteArray:
-		return r.ReadByteArray(unsafe.Slice((*byte)(ptr), p.Len))
+		return r.ReadByteArray(memory.Slice[byte](ptr, p.Len))
 	case model.Array:
 		return d.array(p, ptr)
 	case model.Slice:
@@ -48,27 +48,27 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 		return d.structOf(p, ptr)
 	case model.Pointer:
 		if r.Nil() {
-			*(*unsafe.Pointer)(ptr) = nil
+			ptr.SetNil()
 			return nil
 		}
 		return d.value(p.Pointee(ptr))
 	case model.Interface:
 		if p.IsAny {
-			return d.Any((*any)(ptr))
+			return d.Any(ptr.Any())
 		}
 		return d.iface(p.At(ptr))
 	case model.Time:
-		return r.ReadTime((*time.Time)(ptr))
+		return r.ReadTime(memory.As[time.Time](ptr))
 	case model.BigInt:
 		return d.BigInt(p.Receiver(ptr))
 	case model.Raw:
-		return r.ReadRaw((*[]byte)(ptr))
+		return r.ReadRaw(ptr.Bytes())
 	case model.Ext:
-		return d.Ext((*Ext)(ptr))
+		return d.Ext(memory.As[Ext](ptr))
 	case model.Tag:
-		return d.tag((*Tag)(ptr))
+		return d.tag(memory.As[Tag](ptr))
 	case model.Simple:
-		return r.ReadSimple((*uint8)(ptr))
+		return r.ReadSimple(ptr.Uint8())
 	case model.Unsupported:
 		return at(r.Pos, p.Refusal.Clone())
 	}
@@ -81,20 +81,20 @@ func (d *Decoder) value(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 
 // scalar is value for a bool, number or string. Unlike value, it lets ptr point
 // into the stack.
-func (d *Decoder) scalar(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+func (d *Decoder) scalar(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 	switch p.Decode {
 	case model.Bool:
-		return d.ReadBool((*bool)(ptr))
+		return d.ReadBool(ptr.Bool())
 	case model.Int8, model.Int16, model.Int32, model.Int64:
 		return d.ReadInt(ptr, p.Size)
 	case model.Uint8, model.Uint16, model.Uint32, model.Uint64:
 		return d.ReadUint(ptr, p.Size)
 	case model.Float32:
-		return d.ReadFloat32((*float32)(ptr))
+		return d.ReadFloat32(ptr.Float32())
 	case model.Float64:
-		return d.ReadFloat64((*float64)(ptr))
+		return d.ReadFloat64(ptr.Float64())
 	}
-	return d.ReadString((*string)(ptr))
+	return d.ReadString(ptr.Text())
 }
 
 func at(offset int, f *fault.Fault) *fault.Fault {
@@ -102,19 +102,19 @@ func at(offset int, f *fault.Fault) *fault.Fault {
 	return f
 }
 
-func (d *Decoder) slice(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+func (d *Decoder) slice(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 	n, f := d.Array(p.Elem.Size)
 	if f != nil {
 		return f
 	}
 	if n == head.IsNil {
-		engine.SetNil(ptr)
+		ptr.SetElements(memory.Pointer{}, 0)
 		return nil
 	}
 	return d.elements(p.Elem, d.Slices.Resize(p, ptr, n, &d.Blocks, d.Rest()), n)
 }
 
-func (d *Decoder) array(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
+func (d *Decoder) array(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 	start := d.Pos
 	n, f := d.Array(0)
 	if f != nil || n == head.IsNil {
@@ -130,7 +130,7 @@ func (d *Decoder) array(p *engine.Plan, ptr unsafe.Pointer) *fault.Fault {
 }
 
 // elements reads the n values of an array that has been entered, and leaves it.
-func (d *Decoder) elements(elem *engine.Plan, first unsafe.Pointer, n int) (f *fault.Fault) {
+func (d *Decoder) elements(elem *engine.Plan, first memory.Pointer, n int) (f *fault.Fault) {
 	r := &d.Reader
 	if isReadAsLeaf(elem) {
 		f = r.ReadScalars(scalars[elem.Decode], first, n)
