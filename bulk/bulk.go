@@ -7,6 +7,7 @@ import (
 
 	"github.com/taut/taut"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/kernel"
 )
 
 // Number is the sized integers and floats, and the types defined on them.
@@ -19,13 +20,25 @@ type Number interface {
 // Append appends the bytes of src to dst in the given order.
 func Append[T Number](dst []byte, src []T, order binary.ByteOrder) []byte {
 	memory, l := bytesOf(src), layoutOf(order, sizeOf[T]())
-	if l.native() {
+	// Only append can allocate without clearing the memory first.
+	if l.native() && (len(memory) <= kernel.PieceSize || len(memory) > cap(dst)-len(dst)) {
 		return append(dst, memory...)
 	}
 	start := len(dst)
-	dst = slices.Grow(dst, len(memory))[:start+len(memory)]
+	dst = grow(dst, len(memory))[:start+len(memory)]
 	l.encode(dst[start:], memory)
 	return dst
+}
+
+// grow is [slices.Grow], but leaves much memory to make, which can be preempted
+// while it clears.
+func grow(b []byte, n int) []byte {
+	if n <= max(kernel.PieceSize, cap(b)-len(b)) {
+		return slices.Grow(b, n)
+	}
+	grown := make([]byte, len(b), len(b)+max(n, len(b)/4))
+	move(grown, b)
+	return grown
 }
 
 // Decode fills dst from the start of src, and returns the number of bytes used.

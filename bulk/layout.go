@@ -49,11 +49,12 @@ func (l layout) encode(wire, memory []byte) {
 // decode converts whole numbers between two slices, which may overlap.
 func (l layout) decode(memory, wire []byte) {
 	if l.native() {
-		copy(memory, wire)
+		move(memory, wire)
 		return
 	}
 	if overlapsShifted(memory, wire) {
-		wire = memory[:copy(memory, wire)]
+		move(memory, wire)
+		wire = memory
 	}
 	if l.reversed() {
 		kernel.Swap(memory, wire, l.size)
@@ -66,4 +67,13 @@ func (l layout) decode(memory, wire []byte) {
 			memory[i+int(byte(l.memory>>shift))] = number[byte(l.wire>>shift)]
 		}
 	}
+}
+
+// move copies between slices of one length, which may overlap.
+func move(dst, src []byte) {
+	if len(src) <= kernel.PieceSize {
+		copy(dst, src)
+		return
+	}
+	kernel.Copy(dst, src, overlapsShifted(dst, src) && addressOf(dst) > addressOf(src))
 }

@@ -87,10 +87,16 @@ func (p *Program) unpackBlocks(vs unsafe.Pointer, src []byte, n int) int {
 	}
 	n = max(n-np.unpackSpare, 0) &^ 1
 	for i := 0; i < n; i += np.blockLength {
-		unpackBlock(p, unsafe.Add(vs, i*p.stride), &src[i*p.size], min(np.blockLength, n-i))
+		unpackPiece(p, unsafe.Add(vs, i*p.stride), &src[i*p.size], min(np.blockLength, n-i))
 	}
 	return n
 }
+
+// unpackPiece gives the scheduler a place to stop the goroutine, as pieces.go
+// explains. packBlock checks its stack itself, and so needs no such function.
+//
+//go:noinline
+func unpackPiece(p *Program, vs unsafe.Pointer, wire *byte, n int) { unpackBlock(p, vs, wire, n) }
 
 func (p *Program) packBlocks(dst []byte, vs unsafe.Pointer, n int) (done int, fits bool) {
 	np := &p.native

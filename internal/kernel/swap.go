@@ -8,7 +8,13 @@ import (
 // Swap copies src to dst, reversing the bytes of each number. The size of a
 // number is 2, 4 or 8 bytes, and divides len(src). dst may be src itself, but
 // must not overlap it otherwise.
+//
+//go:noinline
 func Swap(dst, src []byte, size int) {
+	for len(src) > PieceSize {
+		Swap(dst, src[:PieceSize], size)
+		dst, src = dst[PieceSize:], src[PieceSize:]
+	}
 	dst = dst[:len(src):len(dst)]
 	done := swapVectors(dst, src, size)
 	swapWords(dst[done:], src[done:], size)

@@ -12,11 +12,14 @@ func Plain(b []byte, c Class) int {
 		return plainWords(b, c)
 	}
 	class := &vectorClasses[c&3]
-	i := textAVX2(&b[0], len(b), class)
+	i := textAVX2(&b[0], min(len(b), pieceSize), class)
+	if i == pieceSize {
+		return i + Plain(b[i:], c)
+	}
 	if i == len(b) || b[i] < utf8.RuneSelf {
 		return i
 	}
-	i += unicodeAVX2(&b[i], len(b)-i, class, &rules)
+	i += unicodeAVX2(&b[i], min(len(b)-i, pieceSize), class, &rules)
 
 	// A sequence is judged at its later bytes, so the last one is still in doubt.
 	for back := 1; back < utf8.UTFMax && back <= i && b[i-back] >= utf8.RuneSelf; back++ {
@@ -24,6 +27,9 @@ func Plain(b []byte, c Class) int {
 			i -= back
 			break
 		}
+	}
+	if i > pieceSize-utf8.UTFMax {
+		return i + Plain(b[i:], c)
 	}
 	return i + plainWords(b[i:], c)
 }

@@ -14,6 +14,11 @@ var shortest = func() uint {
 	return ^uint(0)
 }()
 
+// pieceSize is the most that one call of the assembly scans, since it cannot be
+// preempted. A longer run goes on by recursion, as the scheduler can stop a
+// goroutine where a function checks its stack.
+const pieceSize = 1 << 20
+
 // A vectorClass holds a byte x if x is a backslash, if x is byLowNibble[x&15],
 // or if x^bias is less than limit, both taken as signed.
 type vectorClass struct {
@@ -32,7 +37,11 @@ func Text(b []byte, c Class) int {
 	if uint(len(b)) < shortest {
 		return textWords(b, c)
 	}
-	return textAVX2(&b[0], len(b), &vectorClasses[c&3])
+	n := textAVX2(&b[0], min(len(b), pieceSize), &vectorClasses[c&3])
+	if n == pieceSize {
+		n += Text(b[n:], c)
+	}
+	return n
 }
 
 // Space returns how many bytes of white space begin b.
@@ -40,7 +49,11 @@ func Space(b []byte) int {
 	if uint(len(b))/2 < shortest {
 		return spaceWords(b)
 	}
-	return spaceAVX2(&b[0], len(b))
+	n := spaceAVX2(&b[0], min(len(b), pieceSize))
+	if n == pieceSize {
+		n += Space(b[n:])
+	}
+	return n
 }
 
 // Copy copies s to the len(s) bytes at to, and reports whether it holds nothing

@@ -1,0 +1,28 @@
+package kernel
+
+// Assembly cannot be preempted, nor can the runtime's copy, and a garbage
+// collection waits for both. So long slices are done in pieces, each through a
+// Go function that is not inlined: the scheduler can stop a goroutine where such
+// a function checks its stack.
+
+// PieceSize is a millisecond's work or less, and still enough for a copy to write
+// past the cache.
+const PieceSize = 4 << 20
+
+// Copy is the built-in copy in pieces, for slices of one length. They may overlap
+// if dst starts first, or else if backward is set.
+func Copy(dst, src []byte, backward bool) {
+	for len(src) > PieceSize {
+		if rest := len(src) - PieceSize; backward {
+			copyPiece(dst[rest:], src[rest:])
+			src = src[:rest]
+		} else {
+			copyPiece(dst, src[:PieceSize])
+			dst, src = dst[PieceSize:], src[PieceSize:]
+		}
+	}
+	copy(dst, src)
+}
+
+//go:noinline
+func copyPiece(dst, src []byte) { copy(dst, src) }
