@@ -26,6 +26,15 @@ func Unmarshal(src []byte, v any) error { return format.Decode(&defaults, src, v
 // Valid reports whether src is exactly one well-formed value.
 func Valid(src []byte) bool { return format.Valid(&defaults, src) }
 
+// Get returns the value at a path in src, and reads no further than it must. A
+// string is the key of a map, and an integer a key or an index. Keys match
+// exactly, and the first wins. If there is no such value, the error is
+// [taut.ErrNotFound].
+//
+// The result is part of src, with no spare capacity. If it uses symbols, it is a
+// copy in which they are spelled out.
+func Get(src []byte, path ...any) (RawMessage, error) { return format.Get(&defaults, src, path) }
+
 // NewEncoder returns an Encoder that writes to w.
 func NewEncoder(w io.Writer) *Encoder { return Config{}.NewEncoder(w) }
 
@@ -53,6 +62,11 @@ func (c Config) Unmarshal(src []byte, v any) error { return format.Decode(&c.con
 
 // Valid is [Valid] under the options of c.
 func (c Config) Valid(src []byte) bool { return format.Valid(&c.config, src) }
+
+// Get is [Get] under the options of c.
+func (c Config) Get(src []byte, path ...any) (RawMessage, error) {
+	return format.Get(&c.config, src, path)
+}
 
 // NewEncoder is [NewEncoder] under the options of c.
 func (c Config) NewEncoder(w io.Writer) *Encoder { return &Encoder{format.NewEncoder(c.config, w)} }
@@ -87,17 +101,50 @@ type Encoder struct{ stream counted.StreamEncoder }
 // encoded. Once the writer has failed, every call returns its error.
 func (e *Encoder) Encode(v any) error { return e.stream.Encode(v) }
 
+// BeginArray starts an array of n elements, which later calls write and
+// [Encoder.End] ends. The length must be known: -1 is [taut.ErrUnsupportedType].
+func (e *Encoder) BeginArray(n int) error { return e.stream.BeginArray(n) }
+
+// BeginMap is [Encoder.BeginArray] for a map of n pairs. Later calls write keys
+// and values in turn. Under [taut.Deterministic] the keys must come in the order
+// of their encodings.
+func (e *Encoder) BeginMap(n int) error { return e.stream.BeginMap(n) }
+
+// End ends the array or map that was begun last. One value too few is
+// [taut.ErrMismatch] here, and one too many where it is written. Like any call
+// that is refused, that writes nothing and leaves the container open.
+func (e *Encoder) End() error { return e.stream.End() }
+
 // A Decoder reads one value after another from a stream.
 type Decoder struct{ stream counted.StreamDecoder }
 
 // Decode reads the next value into what v points at, and returns as soon as
-// that value is complete. It returns [io.EOF] only between values.
+// that value is complete. It returns [io.EOF] only between outermost values, and
+// at the end of an array or map that was begun.
 //
 // An error of the reader comes back as it is, and a later call carries on where
 // this one stopped. A well-formed value that does not fit v is dropped. After a
 // malformed one, every call fails.
 func (d *Decoder) Decode(v any) error { return d.stream.Decode(v) }
 
+// BeginArray enters the array that comes next. Later calls read its elements,
+// until [Decoder.End]. The length n is the input's claim: allocate nothing by it.
+//
+// Any other value, nil too, is [taut.ErrMismatch] and stays unread.
+func (d *Decoder) BeginArray() (n int, err error) { return d.stream.BeginArray() }
+
+// BeginMap is [Decoder.BeginArray] for a map of n pairs. Later calls read keys
+// and values in turn.
+func (d *Decoder) BeginMap() (n int, err error) { return d.stream.BeginMap() }
+
+// Skip checks the form of the next value and passes over it. It buffers nothing,
+// so the value may be longer than [taut.MaxBytes]. It returns [io.EOF] where
+// Decode would.
+func (d *Decoder) Skip() error { return d.stream.Skip() }
+
+// End skips what is left of the array or map that was begun last, and leaves it.
+func (d *Decoder) End() error { return d.stream.End() }
+
 // Buffered returns the bytes that were read and not yet decoded. They are valid
-// until the next call of Decode.
+// until the next call on d.
 func (d *Decoder) Buffered() io.Reader { return d.stream.Buffered() }

@@ -2,9 +2,12 @@ package json
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"io"
 	"strings"
 
+	"github.com/taut/taut"
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/token/jsontoken"
@@ -17,9 +20,16 @@ type Decoder struct {
 	stream engine.Stream
 	at     jsontoken.Position // of the stream's unread bytes
 	err    error              // a syntax error, after which the stream is of no use
+	hidden error              // what made More report false, until the next call
 
-	place  place
-	places []place // to go back to, as each container that Token opened ends
+	place place
+	open  []container // outermost first
+
+	// What is known of the next value, so that a call which the reader
+	// interrupts does not start again.
+	scanner  jsontoken.Scanner
+	badText  *fault.Fault // what Skip will report under Strict
+	skipping bool         // its start has been dropped
 }
 
 // NewDecoder returns a Decoder that reads from r, though not yet.
@@ -45,8 +55,17 @@ func (d *Decoder) Buffered() io.Reader { return bytes.NewReader(d.stream.Buffere
 func (d *Decoder) InputOffset() int64 { return d.stream.Offset() }
 
 // Decode stores the next value in what v points to, as [Unmarshal] does. It
-// returns [io.EOF] only between outermost values.
+// returns [io.EOF] only between outermost values, and at the end of an array or
+// object that [Decoder.BeginArray] or [Decoder.BeginMap] entered.
 func (d *Decoder) Decode(v any) error {
+	if d.inBegun() {
+		if _, err := d.toPart(); err != nil {
+			return err
+		}
+		return d.value(v)
+	}
+
+	// Here, as in encoding/json, a key or a container's end is a syntax error.
 	c, err := d.peek()
 	if err == nil && (d.place == afterElement && c == ',' || d.place == afterKey && c == ':') {
 		d.passSeparator()
@@ -58,53 +77,78 @@ func (d *Decoder) Decode(v any) error {
 	if !d.place.takesValue() {
 		return d.unexpected()
 	}
-	return d.value(v, d.place.afterValue())
+	return d.value(v)
 }
 
-// value decodes the value on which the stream stands, and moves to next.
-func (d *Decoder) value(v any, next place) error {
+// value decodes the value or key on which the stream stands.
+func (d *Decoder) value(v any) error {
 	value, err := d.await()
 	if err != nil {
 		return err
 	}
-	origin := d.at
-	d.consume(len(value)) // first, in case a hook panics
-	d.place = next
-	return d.config.unmarshal(value, v, &origin)
+	origin, isKey := d.at, d.place.takesKey()
+	d.pass(len(value)) // first, in case a hook panics
+	if isKey && d.inBegun() {
+		err = d.key(value, v, origin)
+	} else {
+		err = d.config.unmarshal(value, v, &origin)
+	}
+	if err != nil && errors.Is(err, io.EOF) { // from a hook; a loop must not take it for the end
+		if e, ok := errors.AsType[*taut.Error](err); ok {
+			e.Err = fmt.Errorf("%w: %s", fault.ErrMismatch, e.Err.Error())
+		}
+	}
+	return err
 }
 
 // await reads until the stream holds a whole value, and returns its bytes.
 func (d *Decoder) await() ([]byte, error) {
-	scanner := jsontoken.Scanner{MaxDepth: d.config.settings.MaxDepth() - len(d.places)}
+	d.scanner.MaxDepth = d.config.settings.MaxDepth() - len(d.open)
 	var status jsontoken.Status
 	value, f := d.stream.Await(func(buffered []byte) int {
-		if status = scanner.Scan(buffered, false); status == jsontoken.Incomplete {
+		if status = d.scanner.Scan(buffered, false); status == jsontoken.Incomplete {
 			return 0
 		}
-		return max(scanner.Pos, 1)
+		return max(d.scanner.Pos, 1)
 	})
 	switch {
 	case f == nil:
 	case f.Err == io.EOF:
 		value = d.stream.Buffered()
-		status = scanner.Scan(value, true)
-	case f.Err == fault.ErrLimit:
-		return nil, public(f, nil)
+		status = d.scanner.Scan(value, true)
 	default:
-		return nil, f.Err
+		return nil, readError(f)
 	}
 	if status != jsontoken.Complete {
-		buffered := d.stream.Buffered()
-		d.err = syntaxError(scanner.Explain(buffered, status), nil, buffered, d.at)
-		return nil, d.err
+		return nil, d.malformed(status)
 	}
 	return value, nil
+}
+
+// readError returns the error for a value whose bytes stopped coming with f.
+func readError(f *fault.Fault) error {
+	if f.Err == fault.ErrLimit {
+		return public(f, nil)
+	}
+	return f.Err
+}
+
+// malformed ends the stream with the reason why the scanner gave this status.
+func (d *Decoder) malformed(status jsontoken.Status) error {
+	buffered := d.stream.Buffered()
+	d.err = syntaxError(d.scanner.Explain(buffered, status), nil, buffered, d.at)
+	return d.err
 }
 
 // peek moves to the next token and returns its first byte.
 func (d *Decoder) peek() (byte, error) {
 	const keptSpace = 4096 // the stream's last white space stays in Buffered, up to this
 
+	if d.hidden = nil; d.skipping {
+		if err := d.skipRest(); err != nil {
+			return 0, err
+		}
+	}
 	for seen := 0; d.err == nil; {
 		b := d.stream.Buffered()
 		atStart := d.at.Offset == 0 && len(b) > 0 && b[0] == jsontoken.ByteOrderMark[0]
@@ -112,8 +156,11 @@ func (d *Decoder) peek() (byte, error) {
 			d.consume(len(jsontoken.ByteOrderMark))
 			continue
 		}
-		if !atStart || !strings.HasPrefix(jsontoken.ByteOrderMark, string(b)) {
-			if seen = jsontoken.SkipSpace(b, seen); seen < len(b) {
+		if len(b) > 0 && (!atStart || !strings.HasPrefix(jsontoken.ByteOrderMark, string(b))) {
+			if b[0] <= ' ' {
+				seen = jsontoken.SkipSpace(b, seen)
+			}
+			if seen < len(b) {
 				d.consume(seen)
 				return b[seen], nil
 			}
@@ -125,7 +172,7 @@ func (d *Decoder) peek() (byte, error) {
 		switch err := d.stream.Fill(); {
 		case err == io.EOF && atStart:
 			return b[0], nil // half of a byte order mark
-		case err == io.EOF && len(d.places) > 0:
+		case err == io.EOF && len(d.open) > 0:
 			var scanner jsontoken.Scanner
 			rest := d.stream.Buffered()
 			return 0, syntaxError(scanner.Explain(rest, scanner.Scan(rest, true)), nil, rest, d.at)
@@ -134,6 +181,12 @@ func (d *Decoder) peek() (byte, error) {
 		}
 	}
 	return 0, d.err
+}
+
+// pass moves over the last n bytes of a value or key.
+func (d *Decoder) pass(n int) {
+	d.consume(n)
+	d.place, d.scanner = d.place.after(), jsontoken.Scanner{}
 }
 
 func (d *Decoder) consume(n int) {

@@ -2,6 +2,8 @@ package json
 
 import (
 	"io"
+	"reflect"
+	"strings"
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/token/jsontoken"
@@ -10,16 +12,18 @@ import (
 // An Encoder writes values to a stream, each with a newline after it.
 type Encoder struct {
 	config         Config
-	w              io.Writer
+	sink           engine.Sink
 	prefix, indent string
-	err            error // of the writer, after which the stream is of no use
+	marks          []byte // room for what begins or ends a container
 }
 
 // NewEncoder returns an Encoder that writes to w.
-func NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w} }
+func NewEncoder(w io.Writer) *Encoder { return defaults.NewEncoder(w) }
 
 // NewEncoder is [NewEncoder] under c's options.
-func (c Config) NewEncoder(w io.Writer) *Encoder { return &Encoder{config: c, w: w} }
+func (c Config) NewEncoder(w io.Writer) *Encoder {
+	return &Encoder{config: c, sink: engine.Sink{Writer: w}}
+}
 
 // SetIndent makes e lay out each value as [Indent] does. Two empty strings turn
 // that off.
@@ -30,20 +34,125 @@ func (e *Encoder) SetIndent(prefix, indent string) { e.prefix, e.indent = prefix
 func (e *Encoder) SetEscapeHTML(on bool) { e.config.settings.EscapeHTML(on) }
 
 // Encode writes v in one call to the writer, or nothing if v cannot be encoded.
+//
+// Where an object that [Encoder.BeginMap] began needs a key, v may be whatever
+// can be the key of a Go map that [Marshal] takes.
 func (e *Encoder) Encode(v any) error {
-	if e.err != nil {
-		return e.err
+	if e.sink.Broken != nil {
+		return e.sink.Broken
+	}
+	if f := e.sink.CheckValue(); f != nil {
+		return public(f, reflect.TypeOf(v))
+	}
+	encode := e.appendValue
+	if e.sink.Inner().AtKey() {
+		encode = e.appendKey
 	}
 	buf := engine.GetBuffer()
-	out, err := e.config.append(buf.Bytes, v)
+	out, err := encode(e.appendSeparator(buf.Bytes), v)
 	if err == nil {
-		start := 0
-		if out = append(out, '\n'); e.prefix != "" || e.indent != "" {
-			start, out = len(out), jsontoken.AppendIndented(out, out, e.prefix, e.indent)
-		}
-		e.err = engine.Write(e.w, out[start:])
-		err = e.err
+		out = e.appendLineEnd(out)
+		e.sink.Advance()
+		err = e.sink.Write(out)
 	}
 	buf.Release(out)
 	return err
+}
+
+// BeginArray starts an array of n elements, which later calls write and
+// [Encoder.End] ends. If the length is not known, n is -1.
+func (e *Encoder) BeginArray(n int) error { return e.begin('[', n) }
+
+// BeginMap is [Encoder.BeginArray] for an object of n members. Later calls write
+// keys and values in turn, in the order given. Under [taut.Deterministic] that
+// must be the order in which [Marshal] sorts them.
+func (e *Encoder) BeginMap(n int) error { return e.begin('{', n) }
+
+func (e *Encoder) begin(bracket byte, n int) error {
+	if e.sink.Broken != nil {
+		return e.sink.Broken
+	}
+	if e.sink.Inner().AtKey() {
+		return notAKey(bracket, nil)
+	}
+	if f := e.sink.CheckBegin(n, &e.config.settings.Set); f != nil {
+		return public(f, nil)
+	}
+	e.marks = append(e.appendSeparator(e.marks[:0]), bracket)
+	e.sink.Enter(bracket == '{', n, 1)
+	return e.sink.Write(e.marks)
+}
+
+// End ends the array or object that was begun last. One value too few is
+// [taut.ErrMismatch] here, and one too many where it is written. Like any call
+// that is refused, that writes nothing and leaves the container open.
+func (e *Encoder) End() error {
+	if e.sink.Broken != nil {
+		return e.sink.Broken
+	}
+	if f := e.sink.CheckEnd(); f != nil {
+		return public(f, nil)
+	}
+	ended, bracket := *e.sink.Inner(), byte(']')
+	if ended.IsMap {
+		bracket = '}'
+	}
+	e.sink.Leave()
+	if e.marks = e.marks[:0]; ended.Values > 0 {
+		e.marks = e.appendMargin(e.marks)
+	}
+	e.marks = e.appendLineEnd(append(e.marks, bracket))
+	return e.sink.Write(e.marks)
+}
+
+func (e *Encoder) indents() bool { return e.prefix != "" || e.indent != "" }
+
+// appendValue appends v, laid out for the depth at which it stands.
+func (e *Encoder) appendValue(b []byte, v any) ([]byte, error) {
+	start := len(b)
+	b, f := e.config.settings.AppendWithin(e.sink.Depth(), b, v)
+	if f != nil {
+		return b, encodeError(f, reflect.TypeOf(v))
+	}
+	if !e.indents() {
+		return b, nil
+	}
+	end := len(b)
+	b = jsontoken.AppendIndented(b, b[start:end], e.prefix+strings.Repeat(e.indent, e.sink.Depth()), e.indent)
+	return append(b[:start], b[end:]...), nil
+}
+
+// appendSeparator appends what stands before the next key or value.
+func (e *Encoder) appendSeparator(b []byte) []byte {
+	switch in := e.sink.Inner(); {
+	case in == nil:
+		return b
+	case in.IsMap && !in.AtKey():
+		if b = append(b, ':'); e.indents() {
+			b = append(b, ' ')
+		}
+		return b
+	case in.Values > 0:
+		b = append(b, ',')
+	}
+	return e.appendMargin(b)
+}
+
+// appendMargin starts a new line at the current depth, if e indents.
+func (e *Encoder) appendMargin(b []byte) []byte {
+	if e.indents() {
+		b = append(append(b, '\n'), e.prefix...)
+		for range e.sink.Depth() {
+			b = append(b, e.indent...)
+		}
+	}
+	return b
+}
+
+// appendLineEnd appends the newline that follows an outermost value.
+func (e *Encoder) appendLineEnd(b []byte) []byte {
+	if e.sink.Depth() == 0 {
+		return append(b, '\n')
+	}
+	return b
 }

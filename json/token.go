@@ -1,8 +1,11 @@
 package json
 
-import "github.com/taut/taut/internal/token/jsontoken"
+import (
+	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/token/jsontoken"
+)
 
-// A place is where in the grammar a Decoder stands, as [Decoder.Token] moves it.
+// A place is where in the grammar a Decoder stands.
 type place uint8
 
 const (
@@ -19,20 +22,58 @@ const (
 
 func (p place) takesValue() bool { return p <= beforeMemberValue }
 
-func (p place) afterValue() place {
+func (p place) takesKey() bool { return p == firstKey || p == beforeKey }
+
+// endsAt reports whether c, at p, ends an array or object.
+func (p place) endsAt(c byte) bool {
+	return c == ']' && (p == firstElement || p == afterElement) || c == '}' && (p == firstKey || p == afterMember)
+}
+
+// after returns the place that follows the value or key at p.
+func (p place) after() place {
 	switch p {
 	case outermost:
 		return outermost
+	case firstKey, beforeKey:
+		return afterKey
 	case beforeMemberValue:
 		return afterMember
 	}
 	return afterElement
 }
 
+// A container is an array or object that a Decoder has entered and not yet left.
+type container struct {
+	after place         // the place that follows it
+	begun bool          // by BeginArray or BeginMap, and not by Token
+	keys  engine.KeySet // those decoded, under Strict
+}
+
+func (d *Decoder) inBegun() bool { return len(d.open) > 0 && d.open[len(d.open)-1].begun }
+
+// enter moves over the bracket that starts a container.
+func (d *Decoder) enter(bracket byte, begun bool) {
+	d.pass(1)
+	d.place, d.open = firstElement, append(d.open, container{after: d.place, begun: begun})
+	if bracket == '{' {
+		d.place = firstKey
+	}
+}
+
+// leave moves over the bracket that ends a container.
+func (d *Decoder) leave() {
+	d.consume(1)
+	last := len(d.open) - 1
+	d.place, d.open[last] = d.open[last].after, container{}
+	d.open = d.open[:last]
+}
+
 // More reports whether the current array or object, or the stream, has another
-// element.
+// element. It reports false if the reader fails. [Decoder.End] then returns that
+// error, and skips nothing.
 func (d *Decoder) More() bool {
 	c, err := d.peek()
+	d.hidden = err
 	return err == nil && c != ']' && c != '}'
 }
 
@@ -40,40 +81,40 @@ func (d *Decoder) More() bool {
 // it can stand there. Calls to [Decoder.Decode] may come in between. At the end
 // of the stream it returns [io.EOF], unless an array or object is still open.
 func (d *Decoder) Token() (Token, error) {
+	c, err := d.toToken()
+	switch {
+	case err != nil:
+		return nil, err
+	case c == ']' || c == '}':
+		d.leave()
+		return Delim(c), nil
+	case (c == '[' || c == '{') && len(d.open) < d.config.settings.MaxDepth():
+		d.enter(c, false)
+		return Delim(c), nil
+	}
+	var scalar any
+	if err := d.value(&scalar); err != nil {
+		return nil, err
+	}
+	return scalar, nil
+}
+
+// toToken moves past a comma or colon to the next key, value or end of a
+// container. It returns its first byte, having checked that it can stand there.
+func (d *Decoder) toToken() (byte, error) {
 	c, err := d.peek()
 	if err == nil && (c == ',' && (d.place == afterElement || d.place == afterMember) || c == ':' && d.place == afterKey) {
 		d.passSeparator()
 		c, err = d.peek()
 	}
-	if err != nil {
-		return nil, err
-	}
-
-	next := d.place.afterValue()
 	switch {
-	case c == ']' && (d.place == firstElement || d.place == afterElement),
-		c == '}' && (d.place == firstKey || d.place == afterMember):
-		last := len(d.places) - 1
-		d.place, d.places = d.places[last], d.places[:last]
-		d.consume(1)
-		return Delim(c), nil
-	case c == '"' && (d.place == firstKey || d.place == beforeKey):
-		next = afterKey
+	case err != nil:
+		return 0, err
+	case d.place.endsAt(c), d.place.takesKey() && c == '"':
 	case !d.place.takesValue() || c == ']' || c == '}' || c == ',' || c == ':':
-		return nil, d.unexpected()
-	case (c == '[' || c == '{') && len(d.places) < d.config.settings.MaxDepth():
-		d.place, d.places = firstElement, append(d.places, next)
-		if c == '{' {
-			d.place = firstKey
-		}
-		d.consume(1)
-		return Delim(c), nil
+		return 0, d.unexpected()
 	}
-	var scalar any
-	if err := d.value(&scalar, next); err != nil {
-		return nil, err
-	}
-	return scalar, nil
+	return c, nil
 }
 
 func (d *Decoder) passSeparator() {

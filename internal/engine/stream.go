@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	smallestRead  = 512
-	firstBuffer   = 4096
+	smallestRead  = 512      // and the first buffer, which is all that a small message costs
+	busyBuffer    = 32 << 10 // reading ahead earns up to this much; only a value earns more
 	maxEmptyReads = 100
 )
 
@@ -51,8 +51,7 @@ func (s *Stream) Await(end func(buffered []byte) int) ([]byte, *fault.Fault) {
 		buffered := s.Buffered()
 		n := end(buffered)
 		if n > s.MaxBytes || n == 0 && len(buffered) > s.MaxBytes {
-			f := fault.New(fault.ErrLimit, 0, "the value is longer than MaxBytes (%d)", s.MaxBytes)
-			return nil, s.Locate(f)
+			return nil, s.tooLong()
 		}
 		if n > 0 {
 			return buffered[:n:n], nil
@@ -92,12 +91,31 @@ func (s *Stream) Fill() error {
 }
 
 func (s *Stream) makeRoom() {
-	rest := s.Buffered()
+	rest, size := s.Buffered(), cap(s.buf)
 	switch {
-	case len(rest) > 0 && cap(s.buf)-len(s.buf) >= smallestRead:
+	case len(rest) > 0 && size-len(s.buf) >= smallestRead:
 		return
-	case cap(s.buf) < firstBuffer || len(rest) > cap(s.buf)/2:
-		s.buf = make([]byte, 0, max(firstBuffer, 2*len(rest)))
+	case len(s.buf) == size && size < busyBuffer:
+		s.buf = make([]byte, 0, max(smallestRead, 4*size))
+	case len(rest) > size/2:
+		s.buf = make([]byte, 0, 2*size)
 	}
 	s.buf, s.start = append(s.buf[:0], rest...), 0
+}
+
+// FillToSkip is Fill for a caller who drops bytes as they come. Only a token
+// that has to be seen whole, such as a symbol's definition, can reach MaxBytes.
+// The Fault is as Await's.
+func (s *Stream) FillToSkip() *fault.Fault {
+	if len(s.Buffered()) > max(s.MaxBytes, smallestRead) {
+		return s.tooLong()
+	}
+	if err := s.Fill(); err != nil {
+		return s.Locate(fault.Wrap(err, 0))
+	}
+	return nil
+}
+
+func (s *Stream) tooLong() *fault.Fault {
+	return s.Locate(fault.New(fault.ErrLimit, 0, "the value is longer than MaxBytes (%d)", s.MaxBytes))
 }

@@ -3,7 +3,6 @@ package counted
 import (
 	"encoding"
 	"reflect"
-	"slices"
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
@@ -63,7 +62,7 @@ func (d *Decoder) Hook(form model.Form, v any) (isNil bool, f *fault.Fault) {
 	}
 
 	// A copy for each hook would cost depth times size in a recursive type.
-	data := slices.Clip(t.Data)
+	data := t.Lend()
 	var err error
 	switch form {
 	case model.OwnHook:

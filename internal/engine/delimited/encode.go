@@ -21,8 +21,11 @@ type encoder struct {
 }
 
 // Append appends v. After a Failure, dst has its old length.
-func (s *Settings) Append(dst []byte, v any) ([]byte, *Failure) {
-	e := encoder{Settings: s, room: s.MaxDepth(), hops: s.MaxDepth(), html: !s.keepHTML}
+func (s *Settings) Append(dst []byte, v any) ([]byte, *Failure) { return s.AppendWithin(0, dst, v) }
+
+// AppendWithin is Append for a value that stands in this many containers.
+func (s *Settings) AppendWithin(depth int, dst []byte, v any) ([]byte, *Failure) {
+	e := encoder{Settings: s, room: s.MaxDepth() - depth, hops: s.MaxDepth(), html: !s.keepHTML}
 	out, f := e.dynamic(dst, v)
 	return e.finish(dst, out, f)
 }

@@ -67,7 +67,7 @@ func (r *Reader) joinChunks(t *Token) *fault.Fault {
 			return r.short(t.Start)
 		}
 		if l.Kind != t.Kind || l.open {
-			return fault.New(fault.ErrSyntax, r.Pos, "each chunk must be %s of definite length", t.Kind.String())
+			return badChunk(r.Pos, t.Kind)
 		}
 		var chunk Token
 		if f := r.Next(&chunk); f != nil {

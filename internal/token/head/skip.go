@@ -2,12 +2,11 @@ package head
 
 import (
 	"github.com/taut/taut/internal/fault"
-	"github.com/taut/taut/internal/options"
 )
 
 // Skip passes over one value, and checks that it is well-formed.
 func (r *Reader) Skip() *fault.Fault {
-	if l, _ := r.Peek(); Uint <= l.Kind && l.Kind <= Float32 {
+	if l, _ := r.Peek(); l.Kind.isWhole() {
 		r.Pos += int(l.Size)
 		return nil
 	}
@@ -21,9 +20,18 @@ func (r *Reader) Skip() *fault.Fault {
 	return r.skipRest(&t)
 }
 
+// isWhole reports whether a head of this kind is a whole value.
+func (k Kind) isWhole() bool { return Uint <= k && k <= Float32 }
+
+// tagIsLevel reports whether a tag counts towards MaxDepth. Those of times and
+// bignums are part of one scalar, and the self-described tag says nothing.
+func tagIsLevel(number uint64) bool {
+	return number > TagNegativeBignum && number != TagSelfDescribed
+}
+
 // skipRest passes over what follows the token t in its value.
 func (r *Reader) skipRest(t *Token) *fault.Fault {
-	for t.Kind == Tag {
+	for t.Kind == Tag && !tagIsLevel(t.Arg) {
 		if f := r.Next(t); f != nil {
 			return f
 		}
@@ -31,10 +39,12 @@ func (r *Reader) skipRest(t *Token) *fault.Fault {
 	switch {
 	case t.Kind == Break:
 		return t.strayBreak()
-	case t.Kind != Array && t.Kind != Map:
+	case t.Kind != Array && t.Kind != Map && t.Kind != Tag:
 		return nil
 	case r.Depth <= 0:
 		return TooDeep(t.Start)
+	case t.Kind == Tag:
+		t.Arg = 1 // its content
 	}
 
 	r.Depth--
@@ -96,77 +106,4 @@ func (r *Reader) Raw() ([]byte, *fault.Fault) {
 		return nil, f
 	}
 	return r.Src[start:r.Pos:r.Pos], nil
-}
-
-// A Finder finds where a value ends while its bytes are still arriving. It
-// looks at each head once, so its time is linear however they arrive.
-type Finder struct {
-	Syntax   *Syntax
-	MaxDepth int
-
-	pos    int
-	wanted []uint64 // values that each enclosing container still lacks
-}
-
-const (
-	untilBreak = ^uint64(0)
-	manyValues = 1 << 62 // more than can ever arrive
-)
-
-// End returns the size of the value that starts src, or 0 if it is not all
-// there yet. If the value is malformed it returns enough of it to show that.
-// Once it has returned a size, it starts again.
-func (f *Finder) End(src []byte) int {
-	for {
-		l, word, _, size := f.Syntax.scan(src[f.pos:])
-		if size == 0 {
-			return 0
-		}
-		f.pos += size
-		if f.step(l, min(l.Arg(word), manyValues)) {
-			end := f.pos
-			f.Reset()
-			return end
-		}
-	}
-}
-
-// Reset forgets the value so far.
-func (f *Finder) Reset() {
-	f.pos, f.wanted = 0, f.wanted[:0]
-	if cap(f.wanted) > options.DefaultMaxDepth {
-		f.wanted = nil
-	}
-}
-
-// step takes one head into account and reports whether to stop after it.
-func (f *Finder) step(l *Lead, count uint64) bool {
-	depth := len(f.wanted)
-	switch {
-	case l.Kind == Invalid || depth > f.MaxDepth+1: // chunks of a string may add one
-		return true
-	case l.Kind == Tag:
-		return false
-	case l.open:
-		f.wanted = append(f.wanted, untilBreak)
-		return false
-	case (l.Kind == Array || l.Kind == Map) && count > 0:
-		if l.Kind == Map {
-			count *= 2
-		}
-		f.wanted = append(f.wanted, count)
-		return false
-	case l.Kind == Break:
-		if depth == 0 || f.wanted[depth-1] != untilBreak {
-			return true
-		}
-		depth--
-	}
-	for ; depth > 0 && f.wanted[depth-1] != untilBreak; depth-- {
-		if f.wanted[depth-1]--; f.wanted[depth-1] > 0 {
-			break
-		}
-	}
-	f.wanted = f.wanted[:depth]
-	return depth == 0
 }

@@ -2,44 +2,119 @@ package head
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 
 	"github.com/taut/taut/internal/fault"
 )
 
 // Symbols is Binc's table of strings, which a stream keeps between its values.
 type Symbols struct {
+	// MaxBytes bounds the table, and each value with its symbols spelled out.
+	// Zero is no bound.
+	MaxBytes int
+
 	text map[uint64][]byte // never changed, so decoded strings can share it
+	size int               // of the definitions that text holds
+
+	offset  int64  // of the current value in the stream
+	spelled uint64 // bytes that symbols have stood for, in the whole stream
+}
+
+// At returns s, for a value that starts at this offset of the stream.
+func (s *Symbols) At(offset int64) *Symbols {
+	s.offset = offset
+	return s
+}
+
+// Clone returns a table that can change while s does not.
+func (s *Symbols) Clone() *Symbols {
+	c := *s
+	c.text = maps.Clone(s.text)
+	return &c
 }
 
 // A symbol of two bytes can stand for any length of text, which every use as a
-// map key hashes again. These bound that work for one message.
+// map key hashes again. These bound that work for each value, and for a stream
+// as a whole, where many small values would each get the free text anew.
 const (
 	freeSymbolText    = 32 << 10
 	symbolTextPerByte = 128
 )
 
+// definitionHead is the least that a definition takes besides its text.
+const definitionHead = 3
+
+// symbol turns a Symbol or a Definition into the String that it stands for.
 func (r *Reader) symbol(t *Token) *fault.Fault {
 	if r.ignoreSymbols {
 		return nil
 	}
-	if r.Symbols == nil {
-		r.Symbols = new(Symbols)
+	text, f := r.lookUp(t)
+	if f == nil && t.Kind == Symbol {
+		f = r.countSpelled(len(text), t.Start)
 	}
-	if t.Kind == Definition {
-		if r.Symbols.text == nil {
-			r.Symbols.text = map[uint64][]byte{}
-		}
-		r.Symbols.text[t.Arg] = bytes.Clone(t.Data)
-	}
-	text, ok := r.Symbols.text[t.Arg]
-	if !ok {
-		return fault.New(fault.ErrSyntax, t.Start, "the symbol %d was never defined", t.Arg)
-	}
-	if r.symbolText += uint64(len(text)); r.symbolText > freeSymbolText+symbolTextPerByte*uint64(r.Pos) {
-		return fault.New(fault.ErrLimit, t.Start, "symbols make the message more than %d times as long", symbolTextPerByte)
+	if f != nil {
+		return f
 	}
 	t.Kind, t.Data, t.Owned = String, text, true
 	return r.checkText(t)
+}
+
+// lookUp returns the text of a Symbol, or records that of a Definition.
+func (r *Reader) lookUp(t *Token) ([]byte, *fault.Fault) {
+	if r.Symbols == nil {
+		r.Symbols = new(Symbols)
+	}
+	s := r.Symbols
+	text, known := s.text[t.Arg]
+	switch {
+	case t.Kind == Symbol && !known:
+		return nil, fault.New(fault.ErrSyntax, t.Start, "the symbol %d was never defined", t.Arg)
+	case t.Kind == Symbol:
+		return text, nil
+	}
+
+	growth := len(t.Data) - len(text)
+	if !known {
+		growth += definitionHead
+	}
+	if s.MaxBytes > 0 && growth > s.MaxBytes-s.size {
+		return nil, fault.New(fault.ErrLimit, t.Start, "the symbols defined so far are longer than MaxBytes (%d)", s.MaxBytes)
+	}
+	if s.text == nil {
+		s.text = map[uint64][]byte{}
+	}
+	text = bytes.Clone(t.Data)
+	s.text[t.Arg], s.size = text, s.size+growth
+	return text, nil
+}
+
+// countSpelled counts the n bytes for which the symbol at start stands.
+func (r *Reader) countSpelled(n, start int) *fault.Fault {
+	s := r.Symbols
+	inValue, inStream := r.symbolText+uint64(n), s.spelled+uint64(n)
+	allowed := freeSymbolText + symbolTextPerByte*uint64(r.Pos)
+	switch {
+	case inValue > allowed || inStream > allowed+symbolTextPerByte*uint64(s.offset):
+		return fault.New(fault.ErrLimit, start, "symbols make the input more than %d times as long", symbolTextPerByte)
+	case s.MaxBytes > 0 && uint64(len(r.Src))+inValue > uint64(s.MaxBytes):
+		return fault.New(fault.ErrLimit, start, "with its symbols spelled out, the value is longer than MaxBytes (%d)", s.MaxBytes)
+	}
+	r.symbolText, s.spelled = inValue, inStream
+	return nil
+}
+
+// HasSymbols reports whether a value may define something for later ones.
+func (s *Syntax) HasSymbols() bool { return s.hasSymbols }
+
+// Lend returns the Data of t for a hook, which may change it. A symbol's text is
+// copied, since strings that were decoded earlier share it.
+func (t *Token) Lend() []byte {
+	if t.Owned {
+		return bytes.Clone(t.Data)
+	}
+	return slices.Clip(t.Data)
 }
 
 // spellOut is Raw for a format with symbols.

@@ -2,6 +2,7 @@ package jsontoken
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	"github.com/taut/taut/internal/kernel/scan"
 )
@@ -81,6 +82,8 @@ func (s *Scanner) Scan(b []byte, final bool) Status {
 		i = start
 	case inLiteral:
 		i = start
+	case wantEnd:
+		return Complete
 	}
 
 value:
@@ -184,6 +187,24 @@ colon:
 		i++
 	}
 	goto value
+}
+
+// Forget returns how many bytes at the start of b an Incomplete scan is done
+// with. The caller must drop them from the b of later calls. They end where a
+// character does.
+func (s *Scanner) Forget(b []byte) int {
+	n := s.Pos
+	if s.want == inNumber || s.want == inLiteral {
+		n = s.start
+	}
+	// One character stays, since Explain looks back at it.
+	for last := max(n-utf8.UTFMax, 0); n > last; {
+		if n--; utf8.RuneStart(b[n]) {
+			break
+		}
+	}
+	s.Pos, s.start = s.Pos-n, s.start-n
+	return n
 }
 
 func (s *Scanner) pause(status Status, want expectation, pos, start int) Status {

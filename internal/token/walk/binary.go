@@ -7,11 +7,12 @@ import (
 )
 
 func (w *walker) nextBinary() error {
+	w.finder.Reset(options.DefaultMaxDepth)
 	cut := w.await(w.finder.End)
 	if len(w.src) == 0 {
 		return cut
 	}
-	w.binary = head.Reader{Symbols: &w.symbols}
+	w.binary = head.Reader{Symbols: w.symbols.At(w.stream.Offset())}
 	w.binary.Reset(w.token.Format.Syntax, w.src, options.DefaultMaxDepth)
 	var t head.Token
 	if err := w.outcome(w.binaryValue(&t, Place{}), cut); err != nil {

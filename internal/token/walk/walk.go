@@ -70,7 +70,8 @@ func Sequence(in io.Reader, format *Format, out *bufio.Writer, v Visitor) error 
 		in, next = textfile.NewReader(in), w.nextJSON
 	}
 	w.stream = engine.Stream{Reader: in, MaxBytes: options.DefaultMaxBytes}
-	w.finder = head.Finder{Syntax: format.Syntax, MaxDepth: options.DefaultMaxDepth}
+	w.finder = head.Finder{Syntax: format.Syntax}
+	w.symbols.MaxBytes = options.DefaultMaxBytes
 
 	for {
 		err := next()
