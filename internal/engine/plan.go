@@ -7,6 +7,8 @@ package engine
 
 import (
 	"reflect"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/taut/taut/internal/fault"
@@ -24,6 +26,9 @@ type Plan struct {
 	IsAny       bool // an interface with no methods
 	Optional    bool // some member may be left out
 	Required    bool // some member must be there
+	NilZeroes   bool // see model.Coding
+
+	FoldsCase, FirstKeyWins bool // see model.Fields
 
 	Size uintptr
 	Len  int   // of an array
@@ -40,6 +45,11 @@ type Plan struct {
 	// Refusal is the reason why a form is Unsupported, and Flaw the first
 	// Refusal that a root plan can reach. Clone either before adding to its path.
 	Refusal, Flaw *fault.Fault
+
+	// Coder is the walker's *Coder for a form that is Custom. Inner is the plan to
+	// which it may hand a value: see model.Coding.
+	Coder any
+	Inner *Plan
 
 	id        int
 	kind      reflect.Kind
@@ -80,6 +90,14 @@ type embeddedPointer struct {
 
 // Find returns the index of the member with this key, or -1.
 func (p *Plan) Find(key []byte) int { return p.byKey[string(key)] - 1 }
+
+// FindFolded returns the index of the first member whose key differs from this one
+// in letter case at most, or -1.
+func (p *Plan) FindFolded(key string) int {
+	return slices.IndexFunc(p.Members, func(m Member) bool {
+		return !m.IntKey && len(m.Member.Key) == len(key) && strings.EqualFold(m.Member.Key, key)
+	})
+}
 
 // FindInt is Find for a member tagged keyasint.
 func (p *Plan) FindInt(key int64) int { return p.byIntKey[key] - 1 }

@@ -20,6 +20,8 @@ type Planner struct {
 	EncodeKey func(*model.Member) []byte
 	Prepare   func(*Plan) any // gives the walker its own form of a struct, once every plan is whole
 
+	Override func(t schema.Type, addressable bool) (model.Coding, bool) // see model.Graph
+
 	roots typecache.Cache[Plan]
 
 	mu         sync.Mutex
@@ -43,9 +45,14 @@ func (pl *Planner) WithTags(tags options.TagList) *Planner {
 		if pl.variants == nil {
 			pl.variants = map[options.TagList]*Planner{}
 		}
-		pl.variants[tags] = &Planner{Dialect: &dialect, EncodeKey: pl.EncodeKey, Prepare: pl.Prepare}
+		pl.variants[tags] = pl.Derive(&dialect)
 	}
 	return pl.variants[tags]
+}
+
+// Derive returns a new planner for the same walker, with no plans yet.
+func (pl *Planner) Derive(d *model.Dialect) *Planner {
+	return &Planner{Dialect: d, EncodeKey: pl.EncodeKey, Prepare: pl.Prepare, Override: pl.Override}
 }
 
 // Plan returns the plan for a value of the type t that an interface holds. Such
@@ -60,7 +67,7 @@ func (pl *Planner) Plan(t reflect.Type) *Plan {
 		return p
 	}
 	if pl.plans == nil {
-		pl.graph.Dialect, pl.plans = pl.Dialect, map[*model.Node]*Plan{}
+		pl.graph, pl.plans = model.Graph{Dialect: pl.Dialect, Override: pl.Override}, map[*model.Node]*Plan{}
 	}
 	// A root is a plan apart from those that other types share, to hold its Flaw.
 	node := pl.graph.Node(schema.Of(t), false)
@@ -97,12 +104,13 @@ func (pl *Planner) compile(p *Plan, n *model.Node) {
 	t := schema.Reflect(n.Type)
 	p.Encode, p.Decode = sized(n.Encode, t), sized(n.Decode, t)
 	p.Tagged, p.Positional, p.Refusal = n.Tagged, n.Positional, n.Refusal
+	p.NilZeroes, p.FoldsCase, p.FirstKeyWins, p.Coder = n.NilZeroes, n.FoldsCase, n.FirstKeyWins, n.Coder
 	p.Type, p.Size, p.kind, p.HasPointers = t, t.Size(), t.Kind(), hasPointers(t)
 	p.IsAny = t.Kind() == reflect.Interface && reflect.TypeFor[any]().AssignableTo(t)
 	p.id = pl.compiled
 	pl.compiled++
 
-	p.Key, p.Elem = pl.inner(n.KeyNode), pl.inner(n.ElemNode)
+	p.Key, p.Elem, p.Inner = pl.inner(n.KeyNode), pl.inner(n.ElemNode), pl.inner(n.InnerNode)
 	switch {
 	case p.Key != nil:
 		p.KeyEncode, p.KeyDecode = sized(n.KeyEncode, t.Key()), sized(n.KeyDecode, t.Key())
@@ -130,7 +138,7 @@ func (pl *Planner) compileMembers(p *Plan, n *model.Node) {
 		m.Plan = pl.inner(n.MemberNodes[i])
 		m.kind = m.Plan.Type.Kind()
 		m.telltale = m.findTelltale()
-		m.Optional = m.OmitEmpty || m.OmitZero || len(m.via) > 0
+		m.Optional = m.OmitEmpty || m.OmitZero || m.Omit != nil || len(m.via) > 0 && !m.NilIfAbsent
 		if len(m.via) == 0 && !m.Plan.Tagged && !m.Quoted {
 			m.Encode, m.Decode = m.Plan.Encode, m.Plan.Decode
 		}

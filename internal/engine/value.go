@@ -146,7 +146,7 @@ func (m *Member) Omitted(base memory.Pointer) bool {
 // left out, or -1. The length of a string or slice follows its pointer.
 func (m *Member) findTelltale() int {
 	switch {
-	case len(m.via) > 0 || m.ZeroHook:
+	case len(m.via) > 0 || m.ZeroHook || m.Omit != nil:
 	case m.kind == reflect.String, m.kind == reflect.Slice && m.OmitEmpty:
 		return int(m.Offset + memory.WordSize)
 	case m.kind == reflect.Pointer, reflect.Int <= m.kind && m.kind <= reflect.Uintptr && m.Plan.Size == memory.WordSize:
@@ -157,6 +157,9 @@ func (m *Member) findTelltale() int {
 
 func (m *Member) omitted(base memory.Pointer) bool {
 	ptr := m.Find(base)
+	if m.Omit != nil && !ptr.IsNil() {
+		return m.Omit(m.Plan.At(ptr))
+	}
 	return ptr.IsNil() || m.OmitEmpty && m.isEmpty(ptr) || m.OmitZero && m.isZero(ptr)
 }
 

@@ -47,6 +47,14 @@ func SizeOf[T any]() uintptr { return unsafe.Sizeof(*new(T)) }
 // After returns the element that follows v in its array. There must be one.
 func After[T any](v *T) *T { return (*T)(unsafe.Add(unsafe.Pointer(v), unsafe.Sizeof(*v))) }
 
+// Lend returns v in a way that the compiler cannot follow, so that *v may stay on
+// the stack although a function value gets it. That function must not keep it, and
+// whatever *v points to must be on the heap already.
+func Lend[T any](v *T) *T {
+	address := uintptr(unsafe.Pointer(v))
+	return *(**T)(unsafe.Pointer(&address))
+}
+
 // IsNil reports whether p is nil.
 func (p Pointer) IsNil() bool { return p.p == nil }
 

@@ -28,6 +28,8 @@ const (
 	maxBytes
 	maxMemory
 	keepSums
+	like
+	likeGo126
 )
 
 // Option is the underlying type of taut.Option.
@@ -35,7 +37,18 @@ type Option = struct {
 	kind kind
 	n    int
 	text string
+	like *Like
 }
+
+// A Like is another library's way with one format.
+type Like struct {
+	Format     string // the public package
+	Planner    any    // an *engine.Planner
+	NilAsEmpty bool
+}
+
+// Option returns the option that selects l.
+func (l *Like) Option() Option { return Option{kind: like, like: l} }
 
 // The constructors of the root package, which documents them.
 
@@ -47,6 +60,7 @@ func MaxDepth(n int) Option  { return Option{kind: maxDepth, n: min(max(n, 0), d
 func MaxBytes(n int) Option  { return Option{kind: maxBytes, n: max(n, 0)} }
 func MaxMemory(n int) Option { return Option{kind: maxMemory, n: max(n, 0)} }
 func KeepSums() Option       { return Option{kind: keepSums} }
+func LikeGo126() Option      { return Option{kind: likeGo126} }
 
 func Tags(keys []string) Option {
 	list := strings.Join(keys, " ")
@@ -63,10 +77,12 @@ type Set struct {
 	Deterministic bool
 	NilAsEmpty    bool
 	KeepSums      bool
+	LikeGo126     bool
 	Tags          TagList
 	MaxMemory     int // bytes that one decode may allocate, or 0 for no limit
 
 	maxDepth, maxBytes int
+	likes              [2]*Like // the last for each format that has any: msgpack and cbor
 }
 
 // Resolve applies opts in order.
@@ -92,9 +108,28 @@ func Resolve[O ~Option](opts []O) Set {
 			s.MaxMemory = o.n
 		case keepSums:
 			s.KeepSums = true
+		case likeGo126:
+			s.LikeGo126 = true
+		case like:
+			s.likes[likeSlot(o.like.Format)] = o.like
 		}
 	}
 	return s
+}
+
+func likeSlot(format string) int {
+	if format == "cbor" {
+		return 1
+	}
+	return 0
+}
+
+// Like returns the library whose way the named format is to follow, or nil.
+func (s *Set) Like(format string) *Like {
+	if l := s.likes[likeSlot(format)]; l != nil && l.Format == format {
+		return l
+	}
+	return nil
 }
 
 // MaxDepth returns how many containers may enclose a value.

@@ -8,27 +8,36 @@ import (
 	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/schema"
+	"github.com/taut/taut/internal/schema/model"
 )
 
 // A Config is options, resolved for one Format. The zero Config holds the
 // defaults of any.
 type Config struct {
 	options.Set
-	tagged *engine.Planner // if Tags was given
+	planner *engine.Planner // if an option changes how types are planned
 }
 
 // Configure resolves set.
 func (f *Format) Configure(set options.Set) Config {
 	c := Config{Set: set}
+	if like := set.Like(f.Dialect.Name); like != nil {
+		c.planner, c.NilAsEmpty = like.Planner.(*engine.Planner), set.NilAsEmpty || like.NilAsEmpty
+	}
 	if set.Tags != "" {
-		c.tagged = f.planner.WithTags(set.Tags)
+		c.planner = f.plannerFor(&c).WithTags(set.Tags)
 	}
 	return c
 }
 
+// Like returns what an option needs to code f by the rules of another library.
+func (f *Format) Like(d *model.Dialect) *options.Like {
+	return &options.Like{Format: d.Name, Planner: f.planner.Derive(d)}
+}
+
 func (f *Format) plannerFor(c *Config) *engine.Planner {
-	if c.tagged != nil {
-		return c.tagged
+	if c.planner != nil {
+		return c.planner
 	}
 	return &f.planner
 }

@@ -12,6 +12,9 @@ import (
 type Fields struct {
 	Members    []Member // in declared order, with embedded structs flattened
 	Positional bool     // an array of values in place of a map
+
+	FoldsCase    bool // a key that matches no member exactly may differ in letter case
+	FirstKeyWins bool // and not the last, where a key is repeated
 }
 
 // A Member is a field that is on the wire.
@@ -30,8 +33,22 @@ type Member struct {
 	Required  bool
 	Quoted    bool // JSON's ",string", on a type that takes it
 
-	named  bool // by a tag, which wins a tie
+	// ExactCase is JSON's "case:strict".
+	ExactCase bool
+
+	// Omit, if set, decides in place of OmitEmpty and OmitZero.
+	Omit func(field reflect.Value) bool
+
+	// NilIfAbsent says that the member is written as nil where an embedded pointer
+	// on the way is nil, and that reading it always allocates that pointer.
+	NilIfAbsent bool
+
+	// Coder, if set, codes this member: see Coding. Its Inner is the field's type.
+	Coder any
+
+	Named  bool // by a tag, which wins a tie
 	ownTag bool // one of the format's own
+	embeds bool // JSON's ",embed"
 }
 
 // An embedding is a struct whose fields are promoted.
@@ -41,6 +58,14 @@ type embedding struct {
 	twice bool // reached by two routes at one depth, so its fields are ambiguous
 
 	behindPointer bool
+}
+
+// Fields returns the members of the struct t.
+func (d *Dialect) Fields(t schema.Type) (Fields, *fault.Fault) {
+	if d.FieldRules != nil {
+		return d.FieldRules(d, t)
+	}
+	return d.fields(t)
 }
 
 // fields walks t level by level, as Go resolves a selector.
@@ -59,7 +84,7 @@ func (d *Dialect) fields(t schema.Type) (Fields, *fault.Fault) {
 			}
 			visited[outer.typ] = true
 			for i, field := range outer.typ.Fields() {
-				inner := embeddedStruct(field)
+				inner := EmbeddedStruct(field)
 				tag := d.tagOf(field)
 				if !field.Exported && inner == nil || tag.skip {
 					continue
@@ -69,8 +94,11 @@ func (d *Dialect) fields(t schema.Type) (Fields, *fault.Fault) {
 					return Fields{}, f.Field(field.Name)
 				}
 				m.Index, m.BehindPointer = append(slices.Clone(outer.index), i), outer.behindPointer
+				if m.embeds && structBehind(field.Type) != nil {
+					inner = structBehind(field.Type)
+				}
 				switch {
-				case inner != nil && !m.named:
+				case inner != nil && !m.Named:
 					next = embed(next, embedding{typ: inner, index: m.Index, behindPointer: m.BehindPointer || inner != field.Type})
 				case outer.twice:
 					found = append(found, m, m)
@@ -82,23 +110,31 @@ func (d *Dialect) fields(t schema.Type) (Fields, *fault.Fault) {
 		level = next
 	}
 
-	if len(found) == 0 && !d.JSON && hidesAllData(visited) {
-		return Fields{}, fault.Unsupported("%s has no exported field, so its data would be lost; export one, or give it MarshalBinary and UnmarshalBinary", t)
+	if len(found) == 0 && !d.JSON {
+		if f := d.CheckHidden(t); f != nil {
+			return Fields{}, f
+		}
 	}
 	if f := repeatedKey(found); f != nil {
 		return Fields{}, f
 	}
-	members := dominant(found)
-	slices.SortFunc(members, func(a, b Member) int { return slices.Compare(a.Index, b.Index) })
-	return Fields{Members: members, Positional: whole.positional}, nil
+	return Fields{Members: Dominant(found), Positional: whole.positional}, nil
 }
 
-func embeddedStruct(field schema.Field) schema.Type {
-	t := field.Type
-	if t.Kind() == reflect.Pointer {
+// EmbeddedStruct returns the struct that field embeds, as it is or by a pointer,
+// or nil.
+func EmbeddedStruct(field schema.Field) schema.Type {
+	if !field.Embedded {
+		return nil
+	}
+	return structBehind(field.Type)
+}
+
+func structBehind(t schema.Type) schema.Type {
+	if t.Kind() == reflect.Pointer && t.Name() == "" {
 		t = t.Elem()
 	}
-	if !field.Embedded || t.Kind() != reflect.Struct {
+	if t.Kind() != reflect.Struct {
 		return nil
 	}
 	return t
@@ -114,22 +150,27 @@ func embed(level []embedding, inner embedding) []embedding {
 	return append(level, inner)
 }
 
-// hidesAllData reports whether a struct and those that it embeds have fields, but
-// none that is exported.
-func hidesAllData(structs map[schema.Type]bool) bool {
+// CheckHidden refuses a struct with no members if it and those that it embeds have
+// fields, but none that is exported.
+func (d *Dialect) CheckHidden(t schema.Type) *fault.Fault {
 	hidden := false
-	for t := range structs {
-		for _, field := range t.Fields() {
-			switch {
-			case structs[embeddedStruct(field)] || isMarker(field):
+	for i, structs := 0, []schema.Type{t}; i < len(structs); i++ {
+		for _, field := range structs[i].Fields() {
+			switch inner := EmbeddedStruct(field); {
+			case isMarker(field) || slices.Contains(structs, inner):
+			case inner != nil && !d.tagOf(field).skip:
+				structs = append(structs, inner)
 			case field.Exported:
-				return false
+				return nil
 			default:
 				hidden = true
 			}
 		}
 	}
-	return hidden
+	if !hidden {
+		return nil
+	}
+	return fault.Unsupported("%s has no exported field, so its data would be lost; export one, or give it MarshalBinary and UnmarshalBinary", t)
 }
 
 // repeatedKey refuses two fields of one struct that the format's own tag gives
@@ -146,9 +187,10 @@ func repeatedKey(found []Member) *fault.Fault {
 	return nil
 }
 
-// dominant keeps one member for each key: the shallowest, and among those the
-// one that a tag names. Where that leaves two, it keeps neither.
-func dominant(found []Member) []Member {
+// Dominant keeps one member for each key: the shallowest, and among those the
+// one that a tag names. Where that leaves two, it keeps neither. The result is
+// in declared order.
+func Dominant(found []Member) []Member {
 	type key struct {
 		text  string
 		isInt bool
@@ -157,7 +199,7 @@ func dominant(found []Member) []Member {
 	contests := map[key]contest{}
 	for i, m := range found {
 		rank := 2 * len(m.Index)
-		if m.named {
+		if m.Named {
 			rank--
 		}
 		k := key{m.Key, m.IntKey}
@@ -175,5 +217,6 @@ func dominant(found []Member) []Member {
 			members = append(members, found[c.winner])
 		}
 	}
+	slices.SortFunc(members, func(a, b Member) int { return slices.Compare(a.Index, b.Index) })
 	return members
 }

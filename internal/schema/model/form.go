@@ -39,6 +39,8 @@ const (
 	Simple
 	Number
 
+	Custom // by the Coder of its Coding
+
 	// Types that code themselves.
 	OwnHook // the format's own, such as MarshalCBOR
 	ExtHook // the binary pair, as an extension
@@ -73,3 +75,6 @@ func (f Form) IsHook() bool { return f >= OwnHook }
 // IsOpaque reports whether f codes a value as a whole, so that the walkers never
 // look at its fields or elements.
 func (f Form) IsOpaque() bool { return f >= Time }
+
+// hasParts reports whether a value coded as f holds values of other types.
+func (f Form) hasParts() bool { return f.IsBytes() || f.IsContainer() || f == Pointer }

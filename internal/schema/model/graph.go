@@ -10,7 +10,7 @@ import (
 )
 
 // A Node is a type with its coding, linked to the types that it holds. A type
-// that is refused, or opaque both ways, has no links.
+// that is refused, or coded as a whole both ways, holds none.
 type Node struct {
 	schema.Type
 	Coding
@@ -18,6 +18,7 @@ type Node struct {
 	KeyNode     *Node   // of a map
 	ElemNode    *Node   // of an array, map, pointer or slice
 	MemberNodes []*Node // one for each of Members
+	InnerNode   *Node   // for Inner or Via
 
 	// Deep says that a recursive type holds this one, so that a value of it can
 	// stand at any depth. Only MarkDeep sets it.
@@ -28,6 +29,9 @@ type Node struct {
 // the generator prints them as code. It is not safe for concurrent use.
 type Graph struct {
 	Dialect *Dialect
+
+	// Override, if set, is asked about each type before the Dialect.
+	Override func(t schema.Type, addressable bool) (Coding, bool)
 
 	nodes map[nodeKey]*Node
 }
@@ -47,31 +51,51 @@ func (g *Graph) Node(t schema.Type, addressable bool) *Node {
 	if g.nodes == nil {
 		g.nodes = map[nodeKey]*Node{}
 	}
-	n := &Node{Type: t, Coding: g.Dialect.Coding(t, addressable)}
-	g.nodes[key] = n // before its parts, which may lead back to it
-	if n.Refusal != nil || n.Encode.IsOpaque() && n.Decode.IsOpaque() {
-		return n
+	n, overridden := &Node{Type: t}, false
+	if g.Override != nil {
+		n.Coding, overridden = g.Override(t, addressable)
 	}
+	if !overridden {
+		n.Coding = g.Dialect.Coding(t, addressable)
+	}
+	g.nodes[key] = n // before its parts, which may lead back to it
+	g.link(n, addressable)
+	return n
+}
 
-	switch t.Kind() {
+func (g *Graph) link(n *Node, addressable bool) {
+	switch {
+	case n.Inner != nil:
+		n.InnerNode = &Node{Type: n.Type, Coding: *n.Inner}
+		g.link(n.InnerNode, addressable)
+	case n.Via != nil:
+		n.InnerNode = g.Node(n.Via, true)
+	}
+	if !n.Encode.hasParts() && !n.Decode.hasParts() {
+		return
+	}
+	switch n.Kind() {
 	case reflect.Array:
-		n.ElemNode = g.Node(t.Elem(), addressable)
+		n.ElemNode = g.Node(n.Elem(), addressable)
 	case reflect.Pointer, reflect.Slice:
-		n.ElemNode = g.Node(t.Elem(), true)
+		n.ElemNode = g.Node(n.Elem(), true)
 	case reflect.Map:
-		n.KeyNode, n.ElemNode = g.Node(t.Key(), false), g.Node(t.Elem(), false)
+		n.KeyNode, n.ElemNode = g.Node(n.Key(), false), g.Node(n.Elem(), false)
 	case reflect.Struct:
 		n.MemberNodes = make([]*Node, len(n.Members))
 		for i, m := range n.Members {
-			n.MemberNodes[i] = g.Node(m.Field.Type, addressable || m.BehindPointer)
+			member := g.Node(m.Field.Type, addressable || m.BehindPointer)
+			if m.Coder != nil {
+				member = &Node{Type: member.Type, Coding: Coding{Encode: Custom, Decode: Custom, Coder: m.Coder}, InnerNode: member}
+			}
+			n.MemberNodes[i] = member
 		}
 	}
-	return n
 }
 
 // parts returns the Nodes that n links to.
 func (n *Node) parts() []*Node {
-	parts := append([]*Node{n.KeyNode, n.ElemNode}, n.MemberNodes...)
+	parts := append([]*Node{n.KeyNode, n.ElemNode, n.InnerNode}, n.MemberNodes...)
 	return slices.DeleteFunc(parts, func(part *Node) bool { return part == nil })
 }
 
@@ -113,7 +137,7 @@ func MarkDeep(root *Node) {
 func (n *Node) FirstRefusal() *fault.Fault { return n.firstRefusal(map[*Node]bool{nil: true}) }
 
 func (n *Node) firstRefusal(seen map[*Node]bool) *fault.Fault {
-	if seen[n] || n.Encode.IsHook() || n.Decode.IsHook() {
+	if seen[n] || n.Encode.IsHook() || n.Decode.IsHook() || n.CodesItself {
 		return nil
 	}
 	if seen[n] = true; n.Refusal != nil {
@@ -124,5 +148,5 @@ func (n *Node) firstRefusal(seen map[*Node]bool) *fault.Fault {
 			return f.Field(n.Members[i].Field.Name)
 		}
 	}
-	return cmp.Or(n.KeyNode.firstRefusal(seen), n.ElemNode.firstRefusal(seen))
+	return cmp.Or(n.KeyNode.firstRefusal(seen), n.ElemNode.firstRefusal(seen), n.InnerNode.firstRefusal(seen))
 }

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"reflect"
+
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/schema"
 )
@@ -15,11 +17,48 @@ func (d *Dialect) keyForms(t schema.Type) (encode, decode Form, refusal *fault.F
 	if encode != String && writesText {
 		encode = TextHook
 	}
-	if has(t, textUnmarshaler, true) {
+	if Has(t, textUnmarshaler, true) {
 		decode = d.hook(t, d.Unmarshaler, nil, textUnmarshaler, true)
 	}
+	if d.JSONv2 {
+		return keyFormsV2(t, encode, decode)
+	}
 	if encode == Unsupported && decode == Unsupported {
-		refusal = fault.Unsupported("a map key of the type %s is not a string or an integer, and has no MarshalText", t)
+		refusal = unusableKey(t)
 	}
 	return encode, decode, refusal
+}
+
+// keyFormsV2 amends the forms that version 1 gives. Version 2 never calls
+// UnmarshalJSON for a key, and finds out from each key whether it makes a name.
+func keyFormsV2(t schema.Type, encode, decode Form) (_, _ Form, refusal *fault.Fault) {
+	if encode == Unsupported && decode == Unsupported && !makesNames(t) {
+		refusal = unusableKey(t)
+	}
+	if encode == Unsupported || encode != String && (t.Kind() == reflect.Interface || t.Receiver(textAppender) != schema.NoReceiver) {
+		encode = Interface
+	}
+	switch decode {
+	case OwnHook:
+		decode = TextHook
+	case Unsupported:
+		decode = Interface
+	}
+	return encode, decode, refusal
+}
+
+// makesNames reports whether version 2 takes some keys of the type t.
+func makesNames(t schema.Type) bool {
+	if pointsOnlyAtPointers(t) {
+		return false
+	}
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	form := formOfKind[t.Kind()]
+	return form.IsNumeric() || form == String || form == Interface || Has(t, textMarshaler, true) || Has(t, textUnmarshaler, true)
+}
+
+func unusableKey(t schema.Type) *fault.Fault {
+	return fault.Unsupported("a map key of the type %s is not a string or an integer, and has no MarshalText", t)
 }

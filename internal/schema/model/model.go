@@ -20,6 +20,17 @@ type Dialect struct {
 	// extra tag options, and pointer methods only on addressable values.
 	JSON bool
 
+	// JSONv2 adds what encoding/json changes when it stands on its version 2, as
+	// far as tags and map keys go.
+	JSONv2 bool
+
+	// Rules, if set, describes each type in place of Standard, which it may call.
+	// FieldRules likewise lists the members of each struct.
+	Rules      func(d *Dialect, t schema.Type, addressable bool) Coding
+	FieldRules func(d *Dialect, t schema.Type) (Fields, *fault.Fault)
+
+	SkipsBinaryHooks, SkipsTextHooks bool
+
 	Natives map[string]Form // by import path and name: "time.Time"
 
 	// Interfaces, each nil if the format has no such hook.
@@ -32,6 +43,7 @@ var (
 	binaryMarshaler   = reflect.TypeFor[encoding.BinaryMarshaler]()
 	binaryUnmarshaler = reflect.TypeFor[encoding.BinaryUnmarshaler]()
 	textMarshaler     = reflect.TypeFor[encoding.TextMarshaler]()
+	textAppender      = reflect.TypeFor[encoding.TextAppender]()
 	textUnmarshaler   = reflect.TypeFor[encoding.TextUnmarshaler]()
 )
 
@@ -44,26 +56,67 @@ type Coding struct {
 	Fields
 
 	// KeyEncode and KeyDecode say how a map's keys become JSON strings, and come
-	// back: String, an integer form, a hook, or Unsupported.
+	// back: String, an integer form, a hook, or Unsupported. Under JSONv2,
+	// Interface says that reflection must look at each key.
 	KeyEncode, KeyDecode Form
 
-	// Refusal is the reason why a form is Unsupported.
+	// NilZeroes says that nil sets the value to zero, where it would leave it alone.
+	NilZeroes bool
+
+	// Coder is the *Coder of the format's walker, if either form is Custom. It may
+	// hand the value on to the Inner coding, or a value of the type Via to that
+	// type's own. At most one of the two is set.
+	Coder any
+	Inner *Coding
+	Via   schema.Type
+
+	// CodesItself says that Coder calls a hook, so that a refusal within the type
+	// may never be met.
+	CodesItself bool
+
+	// Refusal is the reason why a form is Unsupported. JSON has one too for a map
+	// that can be coded only while it is empty.
 	Refusal *fault.Fault
+}
+
+// Wrap returns c with coder in charge of the directions given, and c as its Inner.
+func (c Coding) Wrap(coder any, encodes, decodes bool) Coding {
+	outer := c
+	outer.Coder, outer.Inner, outer.Via, outer.Tagged = coder, &c, nil, false
+	if encodes && decodes {
+		outer.Fields, outer.Refusal = Fields{}, nil
+	}
+	// A direction that c's own Coder or tag serves cannot be lifted out of c.
+	if encodes || c.Encode == Custom || c.Tagged {
+		outer.Encode = Custom
+	}
+	if decodes || c.Decode == Custom || c.Tagged {
+		outer.Decode = Custom
+	}
+	return outer
 }
 
 // Coding describes t, but not the types that it holds. In JSON a value that is
 // not addressable, such as a map's, is written without its pointer methods.
 func (d *Dialect) Coding(t schema.Type, addressable bool) Coding {
+	if d.Rules != nil {
+		return d.Rules(d, t, addressable)
+	}
+	return d.Standard(t, addressable)
+}
+
+// Standard is Coding apart from d's Rules.
+func (d *Dialect) Standard(t schema.Type, addressable bool) Coding {
 	if form, ok := d.Natives[t.PkgPath()+"."+t.Name()]; ok {
 		return Coding{Encode: form, Decode: form}
 	}
 	c := Coding{
 		Encode: d.hook(t, d.Marshaler, binaryMarshaler, textMarshaler, addressable || !d.JSON),
 		Decode: d.hook(t, d.Unmarshaler, binaryUnmarshaler, textUnmarshaler, true),
-		Tagged: has(t, d.TagNumber, true),
+		Tagged: Has(t, d.TagNumber, true),
 	}
-	if has(t, d.ExtNumber, true) && c.Encode != OwnHook && c.Decode != OwnHook {
-		if c.Encode != BinaryHook || c.Decode != BinaryHook {
+	if Has(t, d.ExtNumber, true) && c.Encode != OwnHook && c.Decode != OwnHook {
+		if !Has(t, binaryMarshaler, true) || !Has(t, binaryUnmarshaler, true) {
 			return Coding{Refusal: fault.Unsupported("the extension type %s needs both MarshalBinary and UnmarshalBinary", t)}
 		}
 		c.Encode, c.Decode = ExtHook, ExtHook
@@ -75,7 +128,7 @@ func (d *Dialect) Coding(t schema.Type, addressable bool) Coding {
 	plain := d.plain(t)
 	switch plain {
 	case Struct:
-		c.Fields, c.Refusal = d.fields(t)
+		c.Fields, c.Refusal = d.Fields(t)
 	case Map:
 		if d.JSON {
 			c.KeyEncode, c.KeyDecode, c.Refusal = d.keyForms(t.Key())
@@ -83,7 +136,7 @@ func (d *Dialect) Coding(t schema.Type, addressable bool) Coding {
 	case Unsupported:
 		c.Refusal = fault.Unsupported("cannot code the type %s; tag the field \"-\" to leave it out", t)
 	}
-	if c.Refusal != nil {
+	if c.Refusal != nil && (plain != Map || !d.JSONv2) {
 		plain = Unsupported
 	}
 	if !c.Encode.IsHook() {
@@ -98,18 +151,19 @@ func (d *Dialect) Coding(t schema.Type, addressable bool) Coding {
 // hook returns the first hook that t has for one direction, or Unsupported.
 func (d *Dialect) hook(t schema.Type, own, binary, text reflect.Type, addressable bool) Form {
 	switch {
-	case has(t, own, addressable):
+	case Has(t, own, addressable):
 		return OwnHook
-	case !d.JSON && has(t, binary, addressable):
+	case !d.JSON && !d.SkipsBinaryHooks && Has(t, binary, addressable):
 		return BinaryHook
-	case has(t, text, addressable):
+	case !d.SkipsTextHooks && Has(t, text, addressable):
 		return TextHook
 	}
 	return Unsupported
 }
 
-// has leaves out pointers and interfaces, whose hooks are found behind them.
-func has(t schema.Type, iface reflect.Type, addressable bool) bool {
+// Has reports whether a value of the type t has the methods of iface. It leaves
+// out pointers and interfaces, whose hooks are found behind them.
+func Has(t schema.Type, iface reflect.Type, addressable bool) bool {
 	if iface == nil || t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface {
 		return false
 	}

@@ -77,7 +77,7 @@ var zeroer = reflect.TypeFor[interface{ IsZero() bool }]()
 func (d *Dialect) member(field schema.Field, t tag, whole structOptions) (Member, *fault.Fault) {
 	m := Member{Field: field, Key: field.Name, OmitEmpty: whole.omitEmpty}
 	if t.name != "" && (!d.JSON || isJSONName(t.name)) {
-		m.Key, m.named, m.ownTag = t.name, true, slices.Contains(d.OwnTags, t.key)
+		m.Key, m.Named, m.ownTag = t.name, true, slices.Contains(d.OwnTags, t.key)
 	}
 	for _, option := range t.options {
 		switch {
@@ -85,11 +85,15 @@ func (d *Dialect) member(field schema.Field, t tag, whole structOptions) (Member
 			m.OmitEmpty = true
 		case option == "omitzero":
 			m.OmitZero, m.ZeroHook = true, field.Type.Receiver(zeroer) != schema.NoReceiver
+		case d.JSONv2 && option == "embed":
+			m.embeds = !m.Named
+		case d.JSONv2 && option == "case:strict":
+			m.ExactCase = !slices.Contains(t.options, "case:ignore")
 		case d.JSON:
-			m.Quoted = m.Quoted || option == "string" && canQuote(field.Type)
+			m.Quoted = m.Quoted || option == "string" && d.canQuote(field.Type)
 		case option == "required":
 			m.Required = true
-		case (option == "flatten" || option == "inline") && !m.named && embeddedStruct(field) != nil:
+		case (option == "flatten" || option == "inline") && !m.Named && EmbeddedStruct(field) != nil:
 			// The peers' words for what happens to an embedded struct anyway.
 		case option == "keyasint":
 			n, err := strconv.ParseInt(t.name, 10, 64)
@@ -119,8 +123,8 @@ func isJSONName(name string) bool {
 	})
 }
 
-func canQuote(t schema.Type) bool {
-	if t.Kind() == reflect.Pointer && t.Name() == "" {
+func (d *Dialect) canQuote(t schema.Type) bool {
+	if t.Kind() == reflect.Pointer && (t.Name() == "" || d.JSONv2) {
 		t = t.Elem()
 	}
 	return formOfKind[t.Kind()].IsScalar()
