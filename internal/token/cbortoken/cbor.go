@@ -45,6 +45,7 @@ func init() {
 		ShortenFloat32: shortenFloat32,
 		ShortenFloat64: shortenFloat64,
 		AppendTime:     appendTime,
+		Arithmetic:     arithmetic{},
 	})
 }
 

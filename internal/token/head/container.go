@@ -106,6 +106,8 @@ func (r *Reader) anyStruct(positional bool) (n int, isArray bool, f *fault.Fault
 		return n, t.Kind == Array && positional, f
 	case positional:
 		return 0, false, t.Mismatch("an array")
+	case t.Kind == Array:
+		return 0, false, t.Mismatch("a map; to read the fields by position, give the struct a field _ with the tag option toarray")
 	}
 	return 0, false, t.Mismatch("a map")
 }

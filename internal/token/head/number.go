@@ -64,7 +64,7 @@ func (r *Reader) ReadFloat64(p *float64) *fault.Fault {
 		return nil
 	}
 	var t Token
-	if f := r.Number(&t); f != nil || t.IsNil() {
+	if f := r.number(&t, 64); f != nil || t.IsNil() {
 		return f
 	}
 	v, f := rounded[float64](&t)
@@ -82,7 +82,7 @@ func (r *Reader) ReadFloat32(p *float32) *fault.Fault {
 		return nil
 	}
 	var t Token
-	if f := r.Number(&t); f != nil || t.IsNil() {
+	if f := r.number(&t, 32); f != nil || t.IsNil() {
 		return f
 	}
 	if t.Kind == Float32 {
@@ -123,16 +123,22 @@ func rounded[F float32 | float64](t *Token) (F, *fault.Fault) {
 	return v, nil
 }
 
-// Number reads nil or a number. One too large for a Uint or Negative comes back
-// as its Tag, with its bytes in Data.
-func (r *Reader) Number(t *Token) *fault.Fault {
-	if f := r.untagged(t); f != nil {
+// Number reads nil or a number, for a target that holds integers. One too large for
+// a Uint or Negative comes back as its Tag, with its bytes in Data.
+func (r *Reader) Number(t *Token) *fault.Fault { return r.number(t, 0) }
+
+// number is Number, or for a float of so many bits if that is not 0.
+func (r *Reader) number(t *Token, floatBits int) *fault.Fault {
+	if f := r.passTags(t, forNumber); f != nil {
 		return f
 	}
 	switch t.Kind {
 	case Nil, Undefined, Uint, Negative, Float64, Float32:
 		return nil
 	case Tag:
+		if t.IsFraction() {
+			return r.resolve(t, floatBits)
+		}
 		return r.Bignum(t)
 	}
 	return t.Mismatch("a number")

@@ -2,6 +2,7 @@ package head
 
 import (
 	"encoding/binary"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/taut/taut/internal/block"
@@ -27,6 +28,8 @@ type Reader struct {
 	breakDepth int // Depth after leaving the innermost open container
 	open       *openContainers
 
+	levelsChecked int // the end of the last value that checkLevels went through
+
 	symbolText    uint64 // bytes that symbols have stood for
 	ignoreSymbols bool
 }
@@ -46,6 +49,10 @@ type Token struct {
 	Open  bool // an Array or Map that ends at a Break
 	Owned bool // Data is not a part of the input, and nothing will change it
 	Ext   int8
+
+	passedTag bool // on the way to this token; its number is tag
+	tag       uint64
+
 	Start int
 
 	// Arg is a Bool's 0 or 1, a Uint's value, -1 minus a Negative's value, the
@@ -171,7 +178,16 @@ func (t *Token) Mismatch(want string) *fault.Fault {
 	if t.Kind == Break {
 		return t.strayBreak()
 	}
-	return fault.New(fault.ErrMismatch, t.Start, "found %s, want %s", t.Kind.String(), want)
+	found := t.Kind.String()
+	switch {
+	case t.Kind == Ext:
+		found = "the extension " + strconv.Itoa(int(t.Ext))
+	case t.Kind == Tag:
+		found = "the tag " + strconv.FormatUint(t.Arg, 10)
+	case t.passedTag:
+		found += " under the tag " + strconv.FormatUint(t.tag, 10)
+	}
+	return fault.New(fault.ErrMismatch, t.Start, "found %s, want %s", found, want)
 }
 
 func (t *Token) strayBreak() *fault.Fault {

@@ -103,6 +103,11 @@ type Spec struct {
 	ParseTime  func(ext int8, data []byte) (time.Time, bool)
 	TimeIsExt  bool // a time is the extension -1
 	NilIsTime  bool // nil stands for the zero time
+
+	Arithmetic Arithmetic // if the format has tags
+
+	// TextMayBeBytes says that an older form of the format had only strings.
+	TextMayBeBytes bool
 }
 
 // A Syntax is a Spec compiled to tables.

@@ -3,39 +3,58 @@ package head
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 
 	"github.com/taut/taut/internal/fault"
 )
 
-// The tags that have a meaning here. Only CBOR has tags.
-const (
-	TagTimeText       = 0
-	TagTimeEpoch      = 1
-	TagBignum         = 2
-	TagNegativeBignum = 3
-	TagSelfDescribed  = 55799
-)
+// untagged is Next for a container, a boolean or a key that asks for no tag.
+func (r *Reader) untagged(t *Token) *fault.Fault { return r.passTags(t, forOther) }
 
-// untagged is Next for a target that asks for no tag. It passes over tags that
-// only annotate, which Strict refuses, and stops at a bignum's.
-func (r *Reader) untagged(t *Token) *fault.Fault {
-	return r.passTags(t, TagBignum, TagNegativeBignum)
-}
-
-// passTags reads the first token that is not a tag, or is one from first to last.
-func (r *Reader) passTags(t *Token, first, last uint64) *fault.Fault {
-	for start := r.Pos; ; {
+// passTags reads the first token that is not a tag, or is one that want reads. It
+// passes over tags that only annotate, unless under Strict, and refuses the others.
+func (r *Reader) passTags(t *Token, want target) *fault.Fault {
+	if f := r.Next(t); f != nil || t.Kind != Tag {
+		return f
+	}
+	for start := t.Start; t.Kind == Tag; t.Start = start {
+		number := t.Arg
+		switch meaning := meaningOf(number); {
+		case meaning.readBy&want != 0:
+			return nil
+		case meaning.passedBy&want == 0:
+			return fault.New(fault.ErrMismatch, start, "found the tag %d (%s), which this type cannot read; cbor.Tag can hold it", number, meaning.name)
+		case r.Strict && number != TagSelfDescribed:
+			return fault.New(fault.ErrMismatch, start, "found the tag %d, which the type does not ask for", number)
+		}
+		if f := r.checkLevels(start, number); f != nil {
+			return f
+		}
 		if f := r.Next(t); f != nil {
 			return f
 		}
-		t.Start = start
-		if t.Kind != Tag || first <= t.Arg && t.Arg <= last {
-			return nil
-		}
-		if r.Strict && t.Arg != TagSelfDescribed {
-			return fault.New(fault.ErrMismatch, start, "found the tag %d, which the type does not ask for", t.Arg)
-		}
+		t.passedTag, t.tag = number != TagSelfDescribed, number
 	}
+	return nil
+}
+
+// checkLevels holds the value at start, which has a tag that is passed over, to the
+// limit on depth. Nothing marks where such a tag ends, so the count is left to Skip,
+// once for the outermost.
+func (r *Reader) checkLevels(start int, number uint64) *fault.Fault {
+	if !tagIsLevel(number) || start < r.levelsChecked || len(r.Src)-start <= r.Depth {
+		return nil
+	}
+	ahead := Reader{Src: r.Src, Pos: start, Syntax: r.Syntax, Depth: r.Depth}
+	f := ahead.Skip()
+	if r.levelsChecked = ahead.Pos; f != nil && errors.Is(f.Err, fault.ErrLimit) {
+		return f
+	}
+	return nil // any other fault is found again, and then has its path
+}
+
+func (t *Token) isBignum() bool {
+	return t.Kind == Tag && (t.Arg == TagBignum || t.Arg == TagNegativeBignum)
 }
 
 // SkipSelfDescribed passes over the tag that only says "this is CBOR".

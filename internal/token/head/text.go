@@ -29,13 +29,17 @@ func (r *Reader) anyString(p *string) *fault.Fault {
 	if f := r.Text(&t); f != nil || t.IsNil() {
 		return f
 	}
+	return r.storeString(p, &t)
+}
+
+func (r *Reader) storeString(p *string, t *Token) *fault.Fault {
 	if t.Kind == Bytes {
 		t.Kind = String // which Strict checks
-		if f := r.checkText(&t); f != nil {
+		if f := r.checkText(t); f != nil {
 			return f
 		}
 	}
-	*p = r.KeepString(&t)
+	*p = r.KeepString(t)
 	return nil
 }
 
@@ -59,8 +63,13 @@ func (r *Reader) shortData(want Kind) (data []byte, ok bool) {
 }
 
 // Text reads nil, or a text or byte string, into t.
-func (r *Reader) Text(t *Token) *fault.Fault {
-	if f := r.untagged(t); f != nil {
+func (r *Reader) Text(t *Token) *fault.Fault { return r.textOrBytes(t, forText) }
+
+// Binary is Text for a target that takes it as bytes.
+func (r *Reader) Binary(t *Token) *fault.Fault { return r.textOrBytes(t, forBytes) }
+
+func (r *Reader) textOrBytes(t *Token, want target) *fault.Fault {
+	if f := r.passTags(t, want); f != nil {
 		return f
 	}
 	if t.Kind != String && t.Kind != Bytes && !t.IsNil() {
@@ -98,7 +107,7 @@ func (r *Reader) ReadBytes(p *[]byte) *fault.Fault {
 		return nil
 	}
 	var t Token
-	if f := r.untagged(&t); f != nil {
+	if f := r.passTags(&t, forBytes); f != nil {
 		return f
 	}
 	switch t.Kind {
@@ -124,7 +133,7 @@ func (r *Reader) ReadBytes(p *[]byte) *fault.Fault {
 // leaves it alone.
 func (r *Reader) ReadByteArray(dst []byte) *fault.Fault {
 	var t Token
-	if f := r.untagged(&t); f != nil || t.IsNil() {
+	if f := r.passTags(&t, forBytes); f != nil || t.IsNil() {
 		return f
 	}
 	n := len(t.Data)

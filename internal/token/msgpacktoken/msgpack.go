@@ -40,13 +40,14 @@ func init() {
 			{Lead: 0xde, Kind: head.Map, Width: 2, Count: 2},
 			{Lead: 0xe0, Kind: head.Negative, Value: -32, Count: 32},
 		},
-		Signs:        head.TwosComplement,
-		MaxSize:      math.MaxUint32,
-		WholeFloat32: math.MaxUint32,
-		WholeFloat64: math.MaxUint64,
-		AppendTime:   appendTime,
-		ParseTime:    parseTime,
-		TimeIsExt:    true,
+		Signs:          head.TwosComplement,
+		MaxSize:        math.MaxUint32,
+		WholeFloat32:   math.MaxUint32,
+		WholeFloat64:   math.MaxUint64,
+		AppendTime:     appendTime,
+		ParseTime:      parseTime,
+		TextMayBeBytes: true,
+		TimeIsExt:      true,
 	})
 }
 

@@ -1,0 +1,148 @@
+package cbortoken
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/token/head"
+)
+
+// These keep the work in proportion to the input, since it is more than linear in
+// the length of an integer, and a few bytes can hold a huge exponent.
+const (
+	maxIntegerBytes = 64 << 10
+	maxScaleBits    = 1100 // a little more than the range of a float64
+)
+
+type arithmetic struct{}
+
+func (arithmetic) Whole(n head.Fraction) (head.Token, *fault.Fault) {
+	v, _, f := valueOf(n)
+	if f != nil {
+		return head.Token{}, f
+	}
+	if !v.IsInt() {
+		return head.Token{}, fault.New(fault.ErrMismatch, n.Start, "found the tag %d of a fraction, want a whole number", n.Tag)
+	}
+	t, arg := head.Token{Kind: head.Uint, Start: n.Start}, v.Num()
+	tag := uint64(head.TagBignum)
+	if arg.Sign() < 0 {
+		t.Kind, tag = head.Negative, head.TagNegativeBignum
+		arg.Not(arg)
+	}
+	if t.Arg = arg.Uint64(); !arg.IsUint64() {
+		t.Kind, t.Arg, t.Data = head.Tag, tag, arg.Bytes()
+	}
+	return t, nil
+}
+
+func (arithmetic) Float(n head.Fraction, bits int) (float64, *fault.Fault) {
+	v, _, f := valueOf(n)
+	if f != nil {
+		return 0, f
+	}
+	var rounded float64
+	if bits == 32 {
+		narrow, _ := v.Float32()
+		rounded = float64(narrow)
+	} else {
+		rounded, _ = v.Float64()
+	}
+	if math.IsInf(rounded, 0) {
+		return 0, fault.New(fault.ErrFieldOverflow, n.Start, "the number under the tag %d does not fit in a float%d", n.Tag, bits)
+	}
+	return rounded, nil
+}
+
+func (a arithmetic) Text(n head.Fraction) ([]byte, *fault.Fault) {
+	if n.Tag == head.TagDecimal {
+		digits, f := a.Digits(n.Parts[1])
+		if f != nil {
+			return nil, f
+		}
+		return withExponent(digits, n.Parts[0]), nil
+	}
+	v, exact, f := valueOf(n)
+	if f != nil {
+		return nil, f
+	}
+	if !exact {
+		return nil, fault.New(fault.ErrFieldOverflow, n.Start, "the number under the tag %d is too small to write out", n.Tag)
+	}
+	if places, ends := v.FloatPrec(); ends {
+		return []byte(v.FloatString(places)), nil
+	}
+	return []byte(v.String()), nil
+}
+
+// withExponent keeps every digit, since a decimal type tells 1.50 from 1.5.
+func withExponent(digits []byte, exponent head.Token) []byte {
+	const mostZeros = 20 // to write between the point and the digits
+	sign := strings.Count(string(digits[:1]), "-")
+	switch count := len(digits) - sign; {
+	case exponent.Kind == head.Uint && exponent.Arg == 0:
+		return digits
+	case exponent.Kind == head.Negative && exponent.Arg < uint64(count+mostZeros):
+		places := int(exponent.Arg) + 1
+		digits = slices.Insert(digits, sign, []byte(strings.Repeat("0", max(places+1-count, 0)))...)
+		return slices.Insert(digits, len(digits)-places, '.')
+	}
+	return fmt.Append(digits, "e", exponent.NumberText())
+}
+
+func (arithmetic) Digits(t head.Token) ([]byte, *fault.Fault) {
+	v, f := integerOf(t)
+	if f != nil {
+		return nil, f
+	}
+	return v.Append(nil, 10), nil
+}
+
+func integerOf(t head.Token) (*big.Int, *fault.Fault) {
+	if len(t.Data) > maxIntegerBytes {
+		return nil, fault.New(fault.ErrLimit, t.Start, "a bignum of more than %d bytes can only go into a big.Int", maxIntegerBytes)
+	}
+	v := new(big.Int)
+	return v, SetBigInt(v, t)
+}
+
+// valueOf returns the number n. In place of one that is far below every float it
+// returns another such, and says that this is not exact.
+func valueOf(n head.Fraction) (v *big.Rat, exact bool, f *fault.Fault) {
+	first, f := integerOf(n.Parts[0])
+	if f != nil {
+		return nil, false, f
+	}
+	second, f := integerOf(n.Parts[1])
+	switch {
+	case f != nil:
+		return nil, false, f
+	case n.Tag == head.TagRational && second.Sign() <= 0:
+		return nil, false, fault.New(fault.ErrMismatch, n.Start, "the denominator under the tag %d must be positive", n.Tag)
+	case n.Tag == head.TagRational:
+		return new(big.Rat).SetFrac(first, second), true, nil
+	case second.Sign() == 0:
+		return new(big.Rat), true, nil
+	}
+
+	exponent, mantissa := first, second
+	base, bitsEach := big.NewInt(2), 1
+	if n.Tag == head.TagDecimal {
+		base, bitsEach = big.NewInt(10), 3
+	}
+	if exponent.Cmp(big.NewInt(int64(maxScaleBits/bitsEach))) > 0 {
+		return nil, false, fault.New(fault.ErrFieldOverflow, n.Start, "the exponent %s under the tag %d is too large", exponent, n.Tag)
+	}
+	if exponent.Sign() >= 0 {
+		return new(big.Rat).SetInt(mantissa.Mul(mantissa, base.Exp(base, exponent, nil))), true, nil
+	}
+	most := big.NewInt(int64((maxScaleBits + mantissa.BitLen()) / bitsEach))
+	if exact = exponent.Neg(exponent).Cmp(most) <= 0; !exact {
+		exponent = most
+	}
+	return new(big.Rat).SetFrac(mantissa, base.Exp(base, exponent, nil)), exact, nil
+}
