@@ -4,7 +4,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -145,10 +144,10 @@ func (pl *Planner) compileMembers(p *Plan, n *model.Node) {
 
 		p.Optional = p.Optional || m.Optional
 		p.Required = p.Required || m.Required
-		if m.IntKey {
-			key, _ := strconv.ParseInt(m.Member.Key, 10, 64)
+		if key, ok := n.IntegerKey(i); ok {
 			p.byIntKey[key] = i + 1
-		} else {
+		}
+		if !m.IntKey {
 			p.byKey[m.Member.Key] = i + 1
 		}
 	}

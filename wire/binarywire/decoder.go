@@ -106,7 +106,13 @@ func textKey(text []byte) []byte {
 // Find reads a key as Key does, and returns its index in keys, or -1.
 func (d *Decoder) Find(keys ...string) (int, Fault) {
 	key, f := d.Key()
-	return slices.IndexFunc(keys, func(k string) bool { return k == string(key) }), f
+	matches := func(k string) bool { return k == string(key) }
+	i := slices.IndexFunc(keys, matches)
+	if i < 0 && len(key) > 0 && key[0] == ',' { // an integer may stand for a name such as "404"
+		key = key[1:]
+		i = slices.IndexFunc(keys, matches)
+	}
+	return i, f
 }
 
 // Next reads the encoded key if it comes next. It counts it off the *n pairs

@@ -35,6 +35,16 @@ func ReadString[T ~string](d *Decoder, p *T) Fault {
 	return Fault{d.walker.ReadString(memory.Of(p).Text())}
 }
 
+// ReadKey is ReadString for the key of a map, which may come as an integer.
+func ReadKey[T ~string](d *Decoder, p *T) Fault {
+	return Fault{d.walker.ReadKey(memory.Of(p).Text())}
+}
+
+// ReadNumeral reads into a json.Number.
+func ReadNumeral[T ~string](d *Decoder, p *T) Fault {
+	return Fault{d.walker.ReadNumeral(memory.Of(p).Text())}
+}
+
 type number interface {
 	head.Signed | head.Unsigned | ~float32 | ~float64
 }

@@ -59,6 +59,8 @@ func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 		return d.iface(p.At(ptr))
 	case model.Time:
 		return r.ReadTime(memory.As[time.Time](ptr))
+	case model.Number:
+		return r.ReadNumeral(ptr.Text())
 	case model.BigInt:
 		return d.BigInt(p.Receiver(ptr))
 	case model.Raw:

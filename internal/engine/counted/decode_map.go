@@ -49,7 +49,7 @@ func readLeaves[V any](d *Decoder, elem *engine.Plan, m map[string]V, n int) *fa
 	for range n {
 		var key string
 		var value V
-		if f := d.ReadString(&key); f != nil {
+		if f := d.ReadKey(&key); f != nil {
 			return f
 		}
 		if f := d.scalar(elem, memory.Of(&value)); f != nil {
@@ -102,7 +102,7 @@ func (d *Decoder) entries(p *engine.Plan, ptr memory.Pointer, n int) *fault.Faul
 
 func (d *Decoder) mapKey(key *engine.Plan, ptr memory.Pointer) *fault.Fault {
 	if key.Decode == model.String && !key.Tagged {
-		return d.ReadString(ptr.Text())
+		return d.ReadKey(ptr.Text())
 	}
 	if key.IsAny {
 		return d.anyKey(ptr.Any())

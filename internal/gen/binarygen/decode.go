@@ -72,6 +72,9 @@ func (g *generator) decodeMap(n *model.Node) {
 	g.Printf("for range n {\nvar key %s\nvar elem %s", g.Type(n.KeyNode.Type), g.Type(n.ElemNode.Type))
 	if holdsInterface(n.KeyNode.Type) {
 		g.check("", "%s.ReadAnyKey(d, &key)", g.wire)
+	} else if n.KeyNode.Decode == model.String && !n.KeyNode.Tagged {
+		g.Guard(n.KeyNode.Type)
+		g.check("", "%s.ReadKey(d, &key)", g.wire)
 	} else {
 		g.decodeValue(n.KeyNode, "key", "")
 	}
@@ -129,7 +132,11 @@ func (g *generator) decodePairs(n *model.Node) {
 		if i > 0 {
 			g.Printf("if !d.Next(&n, %s) {\ncontinue\n}\nfallthrough", quote(g.format.EncodeKey(&n.Members[i])))
 		}
-		g.Printf("case %s:", caseLabel(&n.Members[i]))
+		labels := caseLabel(&n.Members[i])
+		if key, ok := n.IntegerKey(i); ok && !n.Members[i].IntKey {
+			labels += fmt.Sprintf(`, ",%d"`, key)
+		}
+		g.Printf("case %s:", labels)
 		g.decodeMember(n, i)
 	}
 	g.skipOthers()
@@ -204,6 +211,7 @@ func (g *generator) check(path, call string, args ...any) {
 
 var readers = map[model.Form]string{
 	model.Bytes: "Bytes", model.Interface: "Any", model.Tag: "Any", model.Time: "Time", model.Raw: "Raw", model.Ext: "Ext",
+	model.Number: "Numeral",
 }
 
 func (g *generator) decodeLeaf(n *model.Node, x members.Expr, path string) {

@@ -3,6 +3,7 @@ package model
 import (
 	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/schema"
@@ -15,6 +16,19 @@ type Fields struct {
 
 	FoldsCase    bool // a key that matches no member exactly may differ in letter case
 	FirstKeyWins bool // and not the last, where a key is repeated
+}
+
+// IntegerKey returns the integer that selects the member i, if one does. Besides a
+// key that is an integer, that goes for a name such as "404" which no such key
+// takes, since PHP makes an integer of every key that looks like one.
+func (f *Fields) IntegerKey(i int) (int64, bool) {
+	m := &f.Members[i]
+	n, err := strconv.ParseInt(m.Key, 10, 64)
+	if err != nil || m.IntKey {
+		return n, m.IntKey
+	}
+	isTaken := slices.ContainsFunc(f.Members, func(other Member) bool { return other.IntKey && other.Key == m.Key })
+	return n, !isTaken && strconv.FormatInt(n, 10) == m.Key
 }
 
 // A Member is a field that is on the wire.

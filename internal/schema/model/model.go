@@ -110,6 +110,9 @@ func (d *Dialect) Standard(t schema.Type, addressable bool) Coding {
 	if form, ok := d.Natives[t.PkgPath()+"."+t.Name()]; ok {
 		return Coding{Encode: form, Decode: form}
 	}
+	if t.PkgPath() == "encoding/json" && t.Name() == "Number" { // which JSON has among its Natives
+		return Coding{Encode: String, Decode: Number}
+	}
 	c := Coding{
 		Encode: d.hook(t, d.Marshaler, binaryMarshaler, textMarshaler, addressable || !d.JSON),
 		Decode: d.hook(t, d.Unmarshaler, binaryUnmarshaler, textUnmarshaler, true),

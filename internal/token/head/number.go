@@ -32,7 +32,10 @@ func (r *Reader) ReadBool(p *bool) *fault.Fault {
 }
 
 // AtInteger reports whether an integer comes next.
-func (r *Reader) AtInteger() bool { return r.nextKind() == Uint || r.nextKind() == Negative }
+func (r *Reader) AtInteger() bool { return r.nextKind()-Uint <= Negative-Uint }
+
+// AtString reports whether a text string comes next.
+func (r *Reader) AtString() bool { return r.nextKind() == String }
 
 // within returns the number t in two's complement, if it is from least to most.
 func (t *Token) within(least int64, most uint64) (uint64, *fault.Fault) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/inline"
 )
 
 // Spell reads the input of a text hook into t. That is nil, text or bytes, or else
@@ -109,8 +110,10 @@ func (r *Reader) ReadNumeral(p *string) *fault.Fault {
 // ReadKey is ReadString for the key of a map. It takes an integer as its digits,
 // since PHP makes one of every key that looks like it.
 func (r *Reader) ReadKey(p *string) *fault.Fault {
-	if r.AtInteger() {
-		return r.ReadNumeral(p)
-	}
-	return r.ReadString(p)
+	return inline.One(func() *fault.Fault {
+		if r.AtInteger() {
+			return r.ReadNumeral(p)
+		}
+		return r.ReadString(p)
+	})
 }
