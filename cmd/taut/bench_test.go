@@ -12,7 +12,7 @@ func TestBenchRefusesMistakesBeforeBuilding(t *testing.T) {
 		status int
 		want   string
 	}{
-		{"bitfield", exitUsage, "choose from bitfields, packets"},
+		{"bitfield", exitUsage, "choose from bitfields, protocols"},
 		{"--only (", exitUsage, "--only: error parsing regexp"},
 		{"--time 0s", exitUsage, "--time must be"},
 		{"--rounds 0", exitUsage, "--rounds must be"},

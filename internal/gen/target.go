@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/build"
 	"go/build/constraint"
-	"go/parser"
 	"go/token"
 	"os"
 	"path/filepath"
@@ -84,7 +83,7 @@ func declaredNames(pkg *gotypes.Package, output string) map[string]bool {
 		if read[entry.Name()] || filepath.Ext(entry.Name()) != ".go" {
 			continue
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(pkg.Dir, entry.Name()), nil, parser.SkipObjectResolution)
+		file, err := gotypes.ParseFile(token.NewFileSet(), filepath.Join(pkg.Dir, entry.Name()))
 		if err == nil && file.Name.Name == pkg.Types.Name() {
 			addDeclared(names, file)
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"maps"
@@ -54,7 +53,7 @@ func Load(ctx context.Context, dir, pattern string, omit ...string) (*Package, e
 		if slices.Contains(omit, filepath.Base(name)) {
 			continue
 		}
-		file, err := parser.ParseFile(p.Fset, name, nil, parser.ParseComments|parser.SkipObjectResolution)
+		file, err := ParseFile(p.Fset, name)
 		if err != nil {
 			return nil, err
 		}

@@ -29,6 +29,7 @@ type Type struct {
 	source usercode.Type
 	module *usercode.Module
 	root   *layout.Node
+	dir    string // where the user is
 }
 
 // Load finds the type that spec names from dir, such as ./rtp.Header.
@@ -42,7 +43,7 @@ func Load(ctx context.Context, dir, spec string) (*Type, error) {
 	if f != nil {
 		return nil, f.Public("bitpack", source.Name)
 	}
-	return &Type{source, module, root}, nil
+	return &Type{source, module, root, dir}, nil
 }
 
 // DrawLayout draws the type, and after it each struct that it holds in a box.

@@ -40,11 +40,8 @@ func (t *Type) decode(ctx context.Context, src []byte) (report explain.Report, e
 	defer os.RemoveAll(scratch)
 	dir, program, answer := filepath.Join(scratch, "module"), filepath.Join(scratch, "explain.exe"), filepath.Join(scratch, "report")
 
-	if err := t.module.Write(dir); err != nil {
-		return report, err
-	}
 	main := fmt.Appendf(nil, mainFile, t.source.Package, t.source.Expr)
-	if err := build.Program(ctx, dir, programModule, main, program); err != nil {
+	if err := build.Program(ctx, dir, t.module, t.dir, main, program); err != nil {
 		return report, fmt.Errorf("building %s: %w", t.source.Name, err)
 	}
 

@@ -129,6 +129,12 @@ func (b *builder) plan(ctx context.Context) (err error) {
 			dir: fmt.Sprint("peer-", i), name: peer.Name, pkg: peer.Package, suites: suites, generic: suites, peer: &peer,
 		})
 	}
+	if b.Type != "" || len(b.Peers) > 0 {
+		b.pins.goVersion = b.user.GoVersion(b.pins.goVersion)
+		if err := b.tool.follow(ctx, b.Dir); err != nil {
+			return err
+		}
+	}
 	builtin, err := b.builtinSubjects(ctx)
 	b.subjects = append(b.subjects, builtin...)
 	return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/version"
 	"os"
 	"os/exec"
 	"regexp"
@@ -41,6 +42,22 @@ func findToolchain(ctx context.Context, dir string) (*toolchain, error) {
 	t.env = append(t.env, "GOFLAGS="+flags+" -mod=mod -buildvcs=false")
 	t.version = lines[len(lines)-1]
 	return t, nil
+}
+
+// follow switches to the toolchain that the go command picks in the user's
+// directory, if that is newer. Their go.mod or go.work may name one.
+func (t *toolchain) follow(ctx context.Context, userDir string) error {
+	cmd := exec.CommandContext(ctx, "go", "env", "GOVERSION")
+	cmd.Dir = userDir
+	out, err := cmd.Output()
+	if err != nil {
+		return fmt.Errorf("go env GOVERSION: %w", err)
+	}
+	name, _, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
+	if own, _, _ := strings.Cut(t.version, " "); version.IsValid(own) && version.Compare(name, own) > 0 {
+		t.version, t.env = name, append(t.env, "GOTOOLCHAIN="+name)
+	}
+	return nil
 }
 
 var (

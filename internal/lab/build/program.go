@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+
+	"github.com/taut/taut/internal/lab/usercode"
 )
 
-// Program makes dir a module with this path and main file, and builds it into
-// output against the taut that is running.
-func Program(ctx context.Context, dir, modulePath string, main []byte, output string) error {
+// Program makes dir a module of the user's packages and this main file. It builds
+// that into output, against the taut that is running and with the Go of userDir.
+func Program(ctx context.Context, dir string, user *usercode.Module, userDir string, main []byte, output string) error {
 	source, err := FindSource(ctx)
 	if err != nil {
 		return err
@@ -17,18 +19,23 @@ func Program(ctx context.Context, dir, modulePath string, main []byte, output st
 	if err != nil {
 		return err
 	}
-	goMod, err := pins.goMod(modulePath, nil, map[string]string{tautModule: source})
+	pins.goVersion = user.GoVersion(pins.goVersion)
+	goMod, err := pins.goMod(user.Path(), nil, map[string]string{tautModule: source})
 	if err != nil {
 		return err
 	}
 	err = errors.Join(
+		user.Write(dir),
 		writeFile(filepath.Join(dir, "go.mod"), goMod),
 		writeFile(filepath.Join(dir, "go.sum"), pins.sums),
 		writeFile(filepath.Join(dir, "main.go"), main))
 	if err != nil {
 		return err
 	}
-	tool, err := findToolchain(ctx, dir)
+	tool, err := findToolchain(ctx, source)
+	if err == nil {
+		err = tool.follow(ctx, userDir)
+	}
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,9 @@ func NewModule(path string, pinned func(module string) bool) *Module {
 	return &Module{path: path, pinned: pinned, packages: map[string]*copied{}}
 }
 
+// Path returns the path of the module itself.
+func (m *Module) Path() string { return m.path }
+
 // ImportPath returns the path by which a worker imports a package.
 func (m *Module) ImportPath(original string) string {
 	if m.packages[original] == nil {

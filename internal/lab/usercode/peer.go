@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/taut/taut/internal/gen/gotypes"
 )
 
 // A Peer is a package of the user's that codes values.
@@ -83,7 +84,7 @@ func inModule(dir string) bool {
 func topLevelNames(files []string) (map[string]bool, error) {
 	names := map[string]bool{}
 	for _, name := range files {
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
+		file, err := gotypes.ParseFile(token.NewFileSet(), name)
 		if err != nil {
 			return nil, err
 		}
