@@ -3,10 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -24,8 +22,10 @@ func newConvertCommand() *cobra.Command {
 		Long: `Convert rewrites each value of FILE, or of the standard input, in another format.
 It keeps the order of keys and every digit of an integer, and holds one value in
 memory at a time. JSON is written one value a line, with bytes in base64 and
-times as in RFC 3339. What the target cannot hold is an error with its path.`,
+times as in RFC 3339. What the target cannot hold is an error with its path,
+unless --lossy puts a stand-in for it in JSON.`,
 		Example: `  taut convert --to json reply.cbor
+  taut convert --lossy --to json token.cbor
   taut convert --output events.msgpack events.jsonl
   echo '81 a2 69 64 07' | taut convert --from msgpack --to json --hex`,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -40,6 +40,7 @@ times as in RFC 3339. What the target cannot hold is an error with its path.`,
 	fromFlag, toFlag := addFormatFlag(cmd, "from", "input"), addFormatFlag(cmd, "to", "output")
 	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`, which a failed run leaves as it was")
 	force := cmd.Flags().Bool("force", false, "write binary output even to a terminal")
+	lossy := cmd.Flags().Bool("lossy", false, "write stand-ins for what JSON cannot hold, and list the changes")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := in.setPath(args); err != nil {
@@ -56,29 +57,48 @@ times as in RFC 3339. What the target cannot hold is an error with its path.`,
 		if err != nil {
 			return err
 		}
+		if *lossy && to != walk.JSON {
+			return usagef("--lossy is for JSON, and the output is %s", to.Title)
+		}
+		var changes []convert.Change
 		write := func(out io.Writer) error {
 			if to != walk.JSON && !*force && isTerminal(out) {
 				return usagef("%s is binary and would garble the terminal: redirect it, or give --output or --force", to.Title)
 			}
-			return in.read(cmd, func(r io.Reader) error { return convert.Sequence(out, to, r, from) })
+			return in.read(cmd, func(r io.Reader) (err error) {
+				if r, err = refuseGzip(r); err != nil {
+					return err
+				}
+				if *lossy {
+					changes, err = convert.Lossy(out, r, from)
+				} else if err = convert.Sequence(out, to, r, from); errors.Is(err, convert.ErrNeedsLoss) {
+					err = fmt.Errorf("%w (--lossy writes a stand-in)", err)
+				}
+				return err
+			})
 		}
 		if *output == "" || *output == "-" {
-			return write(cmd.OutOrStdout())
+			err = write(cmd.OutOrStdout())
+		} else if err = replaceFile(cmd.Context(), *output, write); err != nil {
+			return err // and nothing was changed
 		}
-		return replaceFile(cmd.Context(), *output, write)
+		for _, c := range changes {
+			cmd.PrintErrf("taut: %s: %d, the first at byte %d\n", c.What, c.Count, c.First)
+		}
+		return err
 	}
 	return cmd
 }
 
-// replaceFile leaves nothing behind unless write succeeds, even on Ctrl-C.
+// replaceFile leaves nothing behind unless write succeeds, even on a signal.
 func replaceFile(ctx context.Context, path string, write func(io.Writer) error) error {
+	ctx, stop := untilStopped(ctx)
+	defer stop()
 	file, err := outfile.Create(path)
 	if err != nil {
 		return err
 	}
 	defer file.Discard()
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
 
 	done := make(chan error, 1)
 	go func() { done <- write(file.File) }() // a read cannot be interrupted

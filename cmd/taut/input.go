@@ -38,10 +38,27 @@ func (in *input) setPath(args []string) error {
 
 // format returns the value of a flag, or else what the file's name says.
 func (in *input) format(flag *formatFlag) (*walk.Format, error) {
+	if flag.format == nil && in.isGzippedFile() {
+		return nil, fmt.Errorf("%s: %w", in.path, errGzipped)
+	}
 	if in.hex {
 		return flag.orOfFile(strings.TrimSuffix(in.path, ".hex"))
 	}
 	return flag.orOfFile(in.path)
+}
+
+// isGzippedFile leaves a pipe unread.
+func (in *input) isGzippedFile() bool {
+	if info, err := os.Stat(in.path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(in.path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	_, err = refuseGzip(file)
+	return errors.Is(err, errGzipped)
 }
 
 // read opens the input for use, and names the file in an error that does not.

@@ -45,7 +45,13 @@ input, it builds and runs the type's package to fill in the values.`,
 		if err != nil {
 			return err
 		}
-		return in.read(cmd, func(r io.Reader) error { return inspect.Dump(cmd.OutOrStdout(), r, format) })
+		return in.read(cmd, func(r io.Reader) error {
+			r, err := refuseGzip(r)
+			if err != nil {
+				return err
+			}
+			return inspect.Dump(cmd.OutOrStdout(), r, format)
+		})
 	}
 	return cmd
 }
@@ -71,10 +77,20 @@ func drawType(cmd *cobra.Command, spec string, in input, wantsInput bool) error 
 		case err != nil:
 			return err
 		case len(src) > 0:
-			return t.DrawMessage(cmd.Context(), cmd.OutOrStdout(), src)
+			return drawMessage(cmd, t, src)
 		case wantsInput:
 			return walk.ErrEmpty
 		}
 		return t.DrawLayout(cmd.OutOrStdout())
 	})
+}
+
+func drawMessage(cmd *cobra.Command, t *diagram.Type, src []byte) error {
+	ctx, stop := untilStopped(cmd.Context())
+	defer stop()
+	// The type may well describe gzip's own header, so this is no refusal.
+	if isGzipped(src) {
+		cmd.PrintErrln("taut: the input is gzipped, and is drawn as it is: gzip -dc unpacks it")
+	}
+	return t.DrawMessage(ctx, cmd.OutOrStdout(), src)
 }

@@ -48,6 +48,8 @@ func (b *binaryTarget) token(t *walk.Token) (f *fault.Fault) {
 	case head.Nil, head.Undefined, head.Simple:
 		if n, _ := t.SimpleValue(); isCBOR {
 			b.body, f = s.AppendSimple(b.body, n)
+		} else if t.Kind == head.Simple {
+			return cannotHold(b.format, "the simple value %d", n)
 		} else {
 			b.body = append(b.body, s.Nil)
 		}
@@ -68,7 +70,7 @@ func (b *binaryTarget) token(t *walk.Token) (f *fault.Fault) {
 			b.body = s.AppendFloat32(b.body, math.Float32frombits(uint32(t.Arg)))
 		}
 	case walk.Numeral:
-		return b.numeral(t)
+		return b.numeral(t.Data)
 	case head.String:
 		if isCBOR && !utf8.Valid(t.Data) {
 			return notUnicode(b.format, t.Data)
@@ -101,26 +103,50 @@ func (b *binaryTarget) float64(v float64) {
 	b.body = s.AppendFloat64(b.body, v)
 }
 
-// numeral writes an integer if the text is that of one, and else a float.
-func (b *binaryTarget) numeral(t *walk.Token) *fault.Fault {
-	if bytes.ContainsAny(t.Data, ".eE") || string(t.Data) == "-0" {
-		v, err := strconv.ParseFloat(string(t.Data), 64)
-		mantissa := t.Data[:len(t.Data)-len(bytes.TrimLeft(t.Data, "-.0123456789"))]
+// numeral writes an integer if the JSON number is written as one, and else a float.
+func (b *binaryTarget) numeral(text []byte) *fault.Fault {
+	if isFloat(text) {
+		v, err := strconv.ParseFloat(string(text), 64)
+		mantissa := text[:len(text)-len(bytes.TrimLeft(text, "-.0123456789"))]
 		if err != nil || v == 0 && bytes.ContainsAny(mantissa, "123456789") {
-			return cannotHold(b.format, "%.40s, which is outside the range of a 64-bit float", t.Data)
+			return cannotHold(b.format, "%.40s, which is outside the range of a 64-bit float", text)
 		}
 		b.float64(v)
 		return nil
 	}
-	if v, err := strconv.ParseInt(string(t.Data), 10, 64); err == nil {
+	if v, err := strconv.ParseInt(string(text), 10, 64); err == nil {
 		b.body = b.format.Syntax.AppendInt(b.body, v)
 		return nil
 	}
-	v, f := t.Bignum()
+	if b.format != walk.CBOR && len(text) > len("18446744073709551615") {
+		return b.tooWide(text)
+	}
+	v, f := parseInteger(text)
 	if f != nil {
 		return f
 	}
-	return b.bignum(t, v)
+	return b.bignum(nil, v)
+}
+
+func isFloat(number []byte) bool { return bytes.ContainsAny(number, ".eE") || string(number) == "-0" }
+
+// fraction writes a float only if that is the number, or prints as it: a decimal
+// was chosen for its exact digits.
+func (b *binaryTarget) fraction(t *walk.Token, number []byte) *fault.Fault {
+	if v, err := strconv.ParseFloat(string(number), 64); err == nil && v != 0 && isFloat(number) {
+		want, _ := new(big.Rat).SetString(string(number))
+		printed, _ := new(big.Rat).SetString(strconv.FormatFloat(v, 'g', -1, 64))
+		if want == nil || want.Cmp(printed) != 0 && want.Cmp(new(big.Rat).SetFloat64(v)) != 0 {
+			return cannotHold(b.format, "every digit of %.40s, under the tag %d", number, t.Arg)
+		}
+	}
+	return b.numeral(number)
+}
+
+func (*binaryTarget) refuse(_ *walk.Token, why *fault.Fault) *fault.Fault { return why }
+
+func (b *binaryTarget) tooWide(digits []byte) *fault.Fault {
+	return cannotHold(b.format, "the integer %.40s, which needs more than 64 bits", digits)
 }
 
 func (b *binaryTarget) bignum(_ *walk.Token, v *big.Int) *fault.Fault {
@@ -131,8 +157,10 @@ func (b *binaryTarget) bignum(_ *walk.Token, v *big.Int) *fault.Fault {
 		b.body = s.AppendUint(b.body, v.Uint64())
 	case b.format == walk.CBOR:
 		b.body = cbortoken.AppendBigInt(b.body, v)
+	case v.BitLen() > 128: // its digits would be slow to work out, and be cut short
+		return cannotHold(b.format, "an integer of %d bits, as it has none of more than 64", v.BitLen())
 	default:
-		return cannotHold(b.format, "the integer %.40s, which needs more than 64 bits", v.String())
+		return b.tooWide(v.Append(nil, 10))
 	}
 	return nil
 }

@@ -37,6 +37,10 @@ func FuzzInspectAndConvert(f *testing.F) {
 		from := walk.Named(c.from)
 		f.Add(uint8(slices.Index(walk.Formats, from)), spelled(f, from, c.in))
 	}
+	for _, c := range standIns {
+		from := walk.Named(c.from)
+		f.Add(uint8(slices.Index(walk.Formats, from)), spelled(f, from, c.in))
+	}
 	f.Add(uint8(0), []byte("0x1, \\xAB:cd\r\n"))
 	f.Fuzz(func(t *testing.T, n uint8, src []byte) {
 		_, _ = checkInput(t, walk.Formats[int(n)%len(walk.Formats)], src)
@@ -104,6 +108,11 @@ func checkInput(t *testing.T, from *walk.Format, src []byte) (string, error) {
 	err := inspect.Dump(&trickled, iotest.OneByteReader(bytes.NewReader(src)), from)
 	if (err == nil) != (dumpErr == nil) || err == nil && trickled.String() != dump.String() {
 		t.Fatalf("%s %q: byte by byte gives %v, at once %v", from.Name, src, err, dumpErr)
+	}
+
+	mended, _, err := lossy(src, from)
+	if dumpErr == nil && err != nil || !wellFormed(walk.JSON, []byte(mended)) {
+		t.Fatalf("%s %q gives %q, %v with loss", from.Name, src, mended, err)
 	}
 
 	for _, to := range walk.Formats {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"slices"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -17,21 +16,48 @@ import (
 )
 
 // A jsonTarget writes each value compactly on a line of its own.
-type jsonTarget struct{ line []byte }
+type jsonTarget struct {
+	line    []byte
+	lossy   bool
+	changes []Change
+
+	openTags []int // the depth of each tag whose stand-in is yet to be closed
+	afterTag bool  // the next value is the content of the last
+
+	// Of the outermost key that is being written. A key inside it gets no quotes of
+	// its own, as each level would double the backslashes.
+	inKey              bool
+	keyStart, keyDepth int
+	keyOffset          int64
+}
 
 func (j *jsonTarget) token(t *walk.Token) *fault.Fault {
-	if t.Kind == head.Break {
+	switch {
+	case t.Kind == head.Ext:
+		return j.refuse(t, cannotHold(walk.JSON, "the extension %d", t.Ext))
+	case t.Kind == head.Simple:
+		return j.refuse(t, cannotHold(walk.JSON, "the simple value %d", t.Arg))
+	case t.Kind == head.String && !utf8.Valid(t.Data):
+		return j.refuse(t, notUnicode(walk.JSON, t.Data))
+	case (t.Kind == head.Float32 || t.Kind == head.Float64) && !jsontoken.Finite(t.Float()):
+		return j.refuse(t, cannotHold(walk.JSON, "%v", t.Float()))
+	case t.Role == walk.Key && !endsValue(t) && !j.lossy:
+		return needsLoss(cannotHold(walk.JSON, "a key that is %s", t.Kind))
+	case t.Kind == head.Break:
 		j.line = append(j.line, brackets(t.Closes)[1])
+		j.end(t)
 		return nil
 	}
-	start := j.separate(t)
+
+	j.begin(t)
 	switch t.Kind {
 	case head.Array, head.Map:
-		if t.Role == walk.Key {
-			return cannotHold(walk.JSON, "a key that is %s", t.Kind)
-		}
 		j.line = append(j.line, brackets(t.Kind)[0])
-	case head.Nil, head.Undefined:
+		return nil
+	case head.Undefined:
+		j.note(t, changedUndefined)
+		fallthrough
+	case head.Nil:
 		j.line = jsontoken.AppendNull(j.line)
 	case head.Bool:
 		j.line = jsontoken.AppendBool(j.line, t.Arg != 0)
@@ -42,26 +68,26 @@ func (j *jsonTarget) token(t *walk.Token) *fault.Fault {
 	case head.Float32, head.Float64:
 		// A narrow float is widened, and not printed by its own shortest digits:
 		// CBOR narrows every float that it can, so those would be another number.
-		if !jsontoken.Finite(t.Float()) {
-			return cannotHold(walk.JSON, "%v", t.Float())
-		}
+		start := len(j.line)
 		if j.line = jsontoken.AppendFloat64(j.line, t.Float()); !bytes.ContainsAny(j.line[start:], ".e") {
 			j.line = append(j.line, ".0"...)
 		}
 	case walk.Numeral:
 		j.line = append(j.line, t.Data...)
 	case head.String:
-		if !utf8.Valid(t.Data) {
-			return notUnicode(walk.JSON, t.Data)
+		if j.text(t.Data); j.lossy && t.WasMended() {
+			j.note(t, changedText)
 		}
-		j.line = escapeControls(jsontoken.AppendText(j.line, t.Data, false), start)
 	case head.Bytes:
+		j.note(t, changedBytes)
 		j.line = jsontoken.AppendBytes(j.line, t.Data)
-	default:
-		return cannotHold(walk.JSON, "the extension %d", t.Ext)
 	}
-	j.quoteKey(t, start)
+	j.end(t)
 	return nil
+}
+
+func (j *jsonTarget) text(text []byte) {
+	j.line = escapeControls(jsontoken.AppendText(j.line, text, false), len(j.line))
 }
 
 func brackets(container head.Kind) string {
@@ -71,20 +97,35 @@ func brackets(container head.Kind) string {
 	return "[]"
 }
 
-// separate writes what stands before t, and returns where t will start.
-func (j *jsonTarget) separate(t *walk.Token) int {
-	if t.Role == walk.Value {
+// begin writes what stands before the value that starts with t.
+func (j *jsonTarget) begin(t *walk.Token) {
+	switch {
+	case j.afterTag:
+		j.afterTag = false
+		return
+	case t.Role == walk.Value:
 		j.line = append(j.line, ':')
-	} else if t.Index > 0 {
+	case t.Index > 0:
 		j.line = append(j.line, ',')
 	}
-	return len(j.line)
+	if t.Role == walk.Key && !j.inKey {
+		j.inKey, j.keyStart, j.keyDepth, j.keyOffset = true, len(j.line), t.Depth, t.Offset
+	}
 }
 
-// quoteKey makes a string of a key that is a number or a literal.
-func (j *jsonTarget) quoteKey(t *walk.Token, start int) {
-	if t.Role == walk.Key && j.line[start] != '"' {
-		j.line = append(slices.Insert(j.line, start, '"'), '"')
+// end follows a value, and is given a token at its depth. It closes the value's
+// tags, and makes a string of it if it is a key.
+func (j *jsonTarget) end(t *walk.Token) {
+	for n := len(j.openTags); n > 0 && j.openTags[n-1] == t.Depth; n-- {
+		j.line, j.openTags = append(j.line, '}'), j.openTags[:n-1]
+	}
+	if !j.inKey || t.Depth != j.keyDepth {
+		return
+	}
+	if j.inKey = false; j.line[j.keyStart] != '"' {
+		j.noteAt(j.keyOffset, changedKey)
+		key := bytes.Clone(j.line[j.keyStart:])
+		j.line = jsontoken.AppendText(j.line[:j.keyStart], key, false)
 	}
 }
 
@@ -115,20 +156,29 @@ func (j *jsonTarget) time(t *walk.Token, v time.Time) *fault.Fault {
 	if _, offset := v.Zone(); offset%60 != 0 { // RFC 3339 would drop the seconds
 		v = v.UTC()
 	}
-	j.separate(t)
-	line, err := v.AppendText(append(j.line, '"'))
+	text, err := v.MarshalJSON()
 	if err != nil {
 		return cannotHold(walk.JSON, "the time %v, which RFC 3339 has no text for", v)
 	}
-	j.line = append(line, '"')
+	j.note(t, changedTime)
+	j.value(t, text)
 	return nil
 }
 
 func (j *jsonTarget) bignum(t *walk.Token, v *big.Int) *fault.Fault {
-	start := j.separate(t)
-	j.line = v.Append(j.line, 10)
-	j.quoteKey(t, start)
+	j.value(t, v.Append(nil, 10))
 	return nil
+}
+
+func (j *jsonTarget) fraction(t *walk.Token, number []byte) *fault.Fault {
+	j.value(t, number)
+	return nil
+}
+
+func (j *jsonTarget) value(t *walk.Token, text []byte) {
+	j.begin(t)
+	j.line = append(j.line, text...)
+	j.end(t)
 }
 
 func (j *jsonTarget) finish(out io.Writer) error {

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"fmt"
+	"math/big"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +16,9 @@ import (
 // maxText is how many characters of a string or a number are shown.
 const maxText = 120
 
+// maxBignum is the most bytes whose digits are worked out, which is slow.
+const maxBignum = 4096
+
 // describe says what t means. Whatever comes from the input is escaped.
 func describe(t *walk.Token) (string, *fault.Fault) {
 	text := describeKind(t)
@@ -26,8 +30,12 @@ func describe(t *walk.Token) (string, *fault.Fault) {
 		} else if f != nil && !t.Tagged {
 			return "", f
 		}
-	case t.IsBignum():
-		if v, f := t.Bignum(); f == nil {
+	case t.Tagged && t.Kind == head.Bytes && len(t.Data) <= maxBignum:
+		switch v := new(big.Int).SetBytes(t.Data); t.Tag {
+		case head.TagNegativeBignum:
+			v.Not(v)
+			fallthrough
+		case head.TagBignum:
 			text += " (" + shorten(v.String()) + ")"
 		}
 	}
@@ -72,6 +80,11 @@ var tagNames = map[uint64]string{
 	head.TagTimeEpoch:      " (time in seconds)",
 	head.TagBignum:         " (bignum)",
 	head.TagNegativeBignum: " (negative bignum)",
+	head.TagDecimal:        " (decimal fraction)",
+	head.TagBigfloat:       " (bigfloat)",
+	head.TagRational:       " (rational number)",
+	head.TagDays:           " (date in days)",
+	head.TagDate:           " (date as text)",
 	head.TagSelfDescribed:  " (this is CBOR)",
 }
 

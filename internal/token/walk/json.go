@@ -32,7 +32,7 @@ func (w *walker) nextJSON() error {
 		return w.outcome(fault.New(fault.ErrSyntax, 0, "%.8q follows a value with no space between them", w.src), nil)
 	}
 
-	w.json.Reset(w.src, 0, &strict)
+	w.json.Reset(w.src, 0, w.jsonOptions)
 	if err := w.outcome(w.jsonValue(Place{}), cut); err != nil {
 		return err
 	}

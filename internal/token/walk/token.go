@@ -1,7 +1,7 @@
 package walk
 
 import (
-	"math/big"
+	"bytes"
 	"time"
 
 	"github.com/taut/taut/internal/fault"
@@ -43,6 +43,16 @@ type Token struct {
 	Format *Format
 	Offset int64  // in the input
 	Raw    []byte // as the input has it
+	After  []byte // the rest of the value of the sequence that it is in
+}
+
+// WasMended reports whether t is a string in which MendedSequence put U+FFFD.
+func (t *Token) WasMended() bool {
+	if t.Format != JSON || !bytes.ContainsRune(t.Data, '\ufffd') {
+		return false
+	}
+	_, end := stringAt(t.Raw, 0)
+	return end == 0
 }
 
 // IsTime reports whether t is a format's own time, or the content of a time's tag.
@@ -55,32 +65,4 @@ func (t *Token) Time() (time.Time, *fault.Fault) {
 	}
 	r := head.Reader{Syntax: t.Format.Syntax}
 	return r.Time(&t.Token)
-}
-
-// MaxBignum bounds the bytes or digits of an integer that changes its base,
-// which takes more than linear time.
-const MaxBignum = 4096
-
-// IsBignum reports whether t is the content of a bignum's tag.
-func (t *Token) IsBignum() bool {
-	return t.Tagged && (t.Tag == head.TagBignum || t.Tag == head.TagNegativeBignum)
-}
-
-// Bignum returns the integer of a token that IsBignum, or of a Numeral with no
-// fraction or exponent.
-func (t *Token) Bignum() (*big.Int, *fault.Fault) {
-	v := new(big.Int)
-	switch {
-	case t.Kind != Numeral && t.Kind != head.Bytes:
-		return nil, t.Mismatch("the byte string of a bignum")
-	case len(t.Data) > MaxBignum:
-		return nil, fault.New(fault.ErrLimit, t.Start, "the integer is longer than %d bytes", MaxBignum)
-	case t.Kind == Numeral:
-		v.SetString(string(t.Data), 10)
-	case t.Tag == head.TagNegativeBignum:
-		v.Not(v.SetBytes(t.Data))
-	default:
-		v.SetBytes(t.Data)
-	}
-	return v, nil
 }

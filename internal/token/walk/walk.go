@@ -63,8 +63,17 @@ const (
 // It flushes out, where the visitor writes, before it waits for input and at the
 // end. JSON may be in any encoding that package textfile reads.
 func Sequence(in io.Reader, format *Format, out *bufio.Writer, v Visitor) error {
+	return sequence(in, format, out, v, &strict)
+}
+
+// MendedSequence is Sequence, but puts U+FFFD where a JSON string is not Unicode.
+func MendedSequence(in io.Reader, format *Format, out *bufio.Writer, v Visitor) error {
+	return sequence(in, format, out, v, new(options.Set))
+}
+
+func sequence(in io.Reader, format *Format, out *bufio.Writer, v Visitor, jsonOptions *options.Set) error {
 	in = bufio.NewReaderSize(flushFirst{in, out}, bufferSize)
-	w := &walker{visitor: v, token: Token{Format: format}}
+	w := &walker{visitor: v, token: Token{Format: format}, jsonOptions: jsonOptions}
 	next := w.nextBinary
 	if format == JSON {
 		in, next = textfile.NewReader(in), w.nextJSON
@@ -116,9 +125,10 @@ type walker struct {
 	finder  head.Finder
 	symbols head.Symbols
 
-	json     jsontoken.Reader
-	position jsontoken.Position // of the stream's unread bytes
-	wantGap  bool               // the last value was a number or a literal
+	json        jsontoken.Reader
+	jsonOptions *options.Set
+	position    jsontoken.Position // of the stream's unread bytes
+	wantGap     bool               // the last value was a number or a literal
 }
 
 // await sets src to the next value. If the input ends or fails first, src is
@@ -156,6 +166,7 @@ func (w *walker) outcome(f *fault.Fault, cut error) error {
 func (w *walker) visit(t head.Token, place Place, end int) *fault.Fault {
 	w.token.Token, w.token.Place = t, place
 	w.token.Offset, w.token.Raw = w.stream.Offset()+int64(t.Start), w.src[t.Start:end]
+	w.token.After = w.src[end:]
 	f := w.visitor.Token(&w.token)
 	if f != nil {
 		f.Offset = int64(t.Start)
