@@ -4,6 +4,8 @@
 // Whatever is kept pins its whole block. So a block is at most 1 KiB, is no
 // larger than the rest of the input needs, and never serves two calls. Every
 // slice has capacity equal to length: appending to one harms no other.
+//
+// The package also counts what one call allocates, for MaxMemory.
 package block
 
 import (
@@ -25,10 +27,14 @@ const (
 // A Pool is the open block of pointer-free memory. Text is cut from its front,
 // and numbers from its back, which stays aligned. The zero Pool is ready.
 //
-// In each method, rest is the number of input bytes from this value onward.
+// In each method, rest is the number of input bytes from this value onward. Past
+// the limit, a method may return nothing: call [Pool.Check] after it.
 type Pool struct {
 	block      unsafe.Pointer
 	start, end int // what is still free
+
+	spent, limit uint64 // bytes; a limit of 0 is none
+	lease        Lease  // the current one
 }
 
 // String returns a copy of text.
@@ -36,6 +42,9 @@ func (p *Pool) String(text []byte, rest int) string {
 	n := len(text)
 	if n > p.end-p.start {
 		if n > Largest {
+			if !p.Spend(uint64(n)) {
+				return ""
+			}
 			return string(text)
 		}
 		p.open(n, rest)
@@ -73,7 +82,7 @@ func (p *Pool) ShortString(text *[Short]byte, n int) string {
 func (p *Pool) Bytes(n, rest int) []byte {
 	if n > p.end-p.start || n == 0 {
 		if n > Largest || n == 0 {
-			return make([]byte, n)
+			return Own[byte](p, n)
 		}
 		p.open(n, rest)
 	}
@@ -82,11 +91,11 @@ func (p *Pool) Bytes(n, rest int) []byte {
 }
 
 // Aligned returns n zero bytes, n > 0, in which any number can be stored.
-func (p *Pool) Aligned(n, rest int) unsafe.Pointer {
+func (p *Pool) Aligned(n, rest int) memory.Pointer {
 	n = (n + 7) &^ 7
 	if n > p.end-p.start {
 		if n > Largest {
-			return unsafe.Pointer(&make([]uint64, n/8)[0])
+			return memory.First(Own[uint64](p, n/8))
 		}
 		p.open(n, rest)
 	}
@@ -95,14 +104,15 @@ func (p *Pool) Aligned(n, rest int) unsafe.Pointer {
 	if p.end < p.start+Short { // where ShortString may have spilled
 		clear(unsafe.Slice((*byte)(at), n))
 	}
-	return at
+	return memory.Of((*byte)(at))
 }
 
-// Words is Aligned for a caller that does not import unsafe.
-func (p *Pool) Words(n, rest int) memory.Pointer { return memory.Of((*struct{})(p.Aligned(n, rest))) }
-
 func (p *Pool) open(n, rest int) {
+	if p.limit != 0 { // a block must not use up a small limit
+		rest = int(min(uint64(rest), p.limit/8))
+	}
 	words := make([]uint64, (min(max(n, rest), Size)+7)/8)
+	p.spent += 8 * uint64(len(words))
 	p.block, p.start, p.end = unsafe.Pointer(&words[0]), 0, 8*len(words)
 }
 
@@ -116,41 +126,9 @@ type Scalar interface {
 func Scalars[T Scalar](p *Pool, n, rest int) []T {
 	size := int(unsafe.Sizeof(*new(T)))
 	if n == 0 || n > Largest/size {
-		return make([]T, n)
+		return Own[T](p, n)
 	}
-	return unsafe.Slice((*T)(p.Aligned(n*size, rest)), n)
-}
-
-// Typed is the open block for elements that hold pointers. The zero Typed is
-// ready.
-type Typed[T any] struct {
-	free []T
-	used int
-}
-
-// Take returns n zero elements, never nil.
-func (t *Typed[T]) Take(n, rest int) []T {
-	if n > len(t.free) || n == 0 {
-		count := Count(n, t.used, rest, unsafe.Sizeof(*new(T)))
-		if count == n {
-			t.used += n
-			return make([]T, n)
-		}
-		t.free = make([]T, count)
-	}
-	s := t.free[:n:n]
-	t.free, t.used = t.free[n:], t.used+n
-	return s
-}
-
-// Count returns how many elements of the given size a new block should hold,
-// when n are wanted now and used were wanted before. Blocks double, so that a
-// message with one small slice pays for no more than that.
-func Count(n, used, rest int, size uintptr) int {
-	if n == 0 || size == 0 || uint64(n)*uint64(size) > Largest {
-		return n
-	}
-	return max(n, min(n+used, rest, int(Size/size)))
+	return memory.Slice[T](p.Aligned(n*size, rest), n)
 }
 
 // Borrow returns text as a string without copying it.

@@ -34,14 +34,13 @@ func (reflectedMap) make(p *Plan, ptr memory.Pointer, n int) {
 func (reflectedMap) gather(e *Entries, ptr memory.Pointer) {
 	e.iterator.Reset(e.view(ptr))
 	for i := 0; i < e.Len && e.iterator.Next(); i++ {
-		e.keys.slice.Index(i).SetIterKey(&e.iterator)
-		e.values.slice.Index(i).SetIterValue(&e.iterator)
+		e.keys.at(i).SetIterKey(&e.iterator)
+		e.values.at(i).SetIterValue(&e.iterator)
 	}
 	e.iterator.Reset(reflect.Value{})
 }
 
 func (reflectedMap) store(e *Entries, ptr memory.Pointer) {
 	e.view(ptr).SetMapIndex(e.keys.zeroth, e.values.zeroth)
-	e.plan.Key.Clear(e.keys.first, 1)
-	e.plan.Elem.Clear(e.values.first, 1)
+	e.Drop()
 }

@@ -35,6 +35,8 @@ type Plan struct {
 	Elem *Plan // of an array, map, pointer or slice
 	Key  *Plan // of a map
 
+	Content *Plan // of a Tagged type: the same, without its tag
+
 	KeyEncode, KeyDecode model.Form // see model.Coding
 	Prepared             any        // what the planner's Prepare made of a struct
 
@@ -51,13 +53,15 @@ type Plan struct {
 	Coder any
 	Inner *Plan
 
-	id        int
-	kind      reflect.Kind
-	byKey     map[string]int
-	byIntKey  map[int64]int
-	mapAccess mapAccess
-	spare     sync.Pool // of *Entries for a map
-	boxes     sync.Pool // of *Box
+	id           int
+	kind         reflect.Kind
+	byKey        map[string]int
+	byIntKey     map[int64]int
+	mapAccess    mapAccess
+	exposed      exposure
+	sharesBlocks bool      // a slice of pointers that may be cut from a block
+	spare        sync.Pool // of *Entries for a map
+	boxes        sync.Pool // of *Box
 }
 
 // A Member is a struct field that is on the wire. What the walkers read for

@@ -106,9 +106,16 @@ func (pl *Planner) compile(p *Plan, n *model.Node) {
 	p.NilZeroes, p.FoldsCase, p.FirstKeyWins, p.Coder = n.NilZeroes, n.FoldsCase, n.FirstKeyWins, n.Coder
 	p.Type, p.Size, p.kind, p.HasPointers = t, t.Size(), t.Kind(), hasPointers(t)
 	p.IsAny = t.Kind() == reflect.Interface && reflect.TypeFor[any]().AssignableTo(t)
+	p.exposed = exposureOf(pl.Dialect, n)
+	p.sharesBlocks = p.kind == reflect.Slice && n.ElemNode != nil && hasPointers(t.Elem()) && !decodesByHook(n.ElemNode)
 	p.id = pl.compiled
 	pl.compiled++
 
+	if n.Tagged {
+		content := *n
+		content.Tagged = false
+		p.Content = pl.inner(&content)
+	}
 	p.Key, p.Elem, p.Inner = pl.inner(n.KeyNode), pl.inner(n.ElemNode), pl.inner(n.InnerNode)
 	switch {
 	case p.Key != nil:

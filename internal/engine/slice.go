@@ -21,38 +21,39 @@ type typedBlock struct {
 	first      memory.Pointer
 	next, size int
 	used       int
+	lease      block.Lease
 }
 
-// Resize gives the slice at ptr, of the type p, n zero elements and returns the
-// first. It reuses the slice's capacity and never leaves it nil. See block.Pool
-// for rest.
-func (s *Slices) Resize(p *Plan, ptr memory.Pointer, n int, pool *block.Pool, rest int) memory.Pointer {
-	elem := p.Elem
-	first, _ := ptr.Elements()
-	switch {
-	case !first.IsNil() && n <= ptr.Capacity():
-		ptr.SetLen(n)
-		elem.Clear(first, n)
-		return first
+// Make gives the slice at ptr, of the type p, n new zero elements and returns the
+// first, or nil past MaxMemory. See block.Pool for rest. If the lease has expired
+// once the elements are read, call MoveOut.
+func (s *Slices) Make(p *Plan, ptr memory.Pointer, n int, pool *block.Pool, rest int) (first memory.Pointer, lease block.Lease) {
+	lease = pool.Lease()
+	switch elem := p.Elem; {
 	case n == 0 || elem.Size == 0:
 		first = memory.Of(new(struct{}))
 	case !elem.HasPointers:
-		first = pool.Words(n*int(elem.Size), rest)
+		first = pool.Aligned(n*int(elem.Size), rest)
+	case !p.sharesBlocks:
+		first = allocate(p, ptr, n, pool)
 	case elem.IsAny:
-		first = memory.Of(&s.Anys.Take(n, rest)[0])
+		first = memory.First(s.Anys.Take(pool, n, rest))
 	case elem.kind == reflect.String:
-		first = memory.Of(&s.Strings.Take(n, rest)[0])
+		first = memory.First(s.Strings.Take(pool, n, rest))
 	default:
-		first = s.take(p, ptr, n, rest)
+		first = s.take(p, ptr, n, pool, lease, rest)
+	}
+	if first.IsNil() || !pool.Fits(0) {
+		return memory.Pointer{}, lease
 	}
 	ptr.SetElements(first, n)
-	return first
+	return first, lease
 }
 
-func (s *Slices) take(p *Plan, ptr memory.Pointer, n, rest int) memory.Pointer {
+func (s *Slices) take(p *Plan, ptr memory.Pointer, n int, pool *block.Pool, lease block.Lease, rest int) memory.Pointer {
 	const worthBlocks = 4
 	if s.count++; s.count < worthBlocks {
-		return allocate(p, ptr, n)
+		return allocate(p, ptr, n, pool)
 	}
 	if s.open == nil {
 		s.open = new([8]typedBlock)
@@ -61,23 +62,49 @@ func (s *Slices) take(p *Plan, ptr memory.Pointer, n, rest int) memory.Pointer {
 	if b.elem != p.Elem {
 		*b = typedBlock{elem: p.Elem}
 	}
-	if n > b.size-b.next {
+	if n > b.size-b.next || b.lease != lease {
 		count := block.Count(n, b.used, rest, p.Elem.Size)
-		if count == n {
+		first := allocate(p, ptr, count, pool)
+		if count == n || first.IsNil() {
 			b.used += n
-			return allocate(p, ptr, n)
+			return first
 		}
-		b.first, b.next, b.size = allocate(p, ptr, count), 0, count
+		b.first, b.next, b.size, b.lease = first, 0, count, lease
 	}
 	b.next, b.used = b.next+n, b.used+n
 	return p.Elem.Index(b.first, b.next-n)
 }
 
-// allocate returns n new elements. It grows the slice at ptr to get them, since
-// reflect.MakeSlice would allocate a header as well.
-func allocate(p *Plan, ptr memory.Pointer, n int) memory.Pointer {
+// allocate returns n new elements, or nil past MaxMemory. It grows the slice at ptr
+// to get them, since reflect.MakeSlice would allocate a header as well.
+func allocate(p *Plan, ptr memory.Pointer, n int, pool *block.Pool) memory.Pointer {
 	ptr.SetElements(memory.Pointer{}, 0)
-	p.At(ptr).Grow(n)
+	return p.Grow(ptr, n, pool)
+}
+
+// Grow gives the full slice at ptr, of the type p, capacity for at least so many
+// more elements. It returns the first element, or nil past MaxMemory.
+func (p *Plan) Grow(ptr memory.Pointer, more int, pool *block.Pool) memory.Pointer {
+	if !pool.Spend(uint64(ptr.Capacity()+more) * uint64(p.Elem.Size)) {
+		return memory.Pointer{}
+	}
+	p.At(ptr).Grow(more)
 	first, _ := ptr.Elements()
 	return first
+}
+
+// MoveOut is block.MoveOut for the slice at ptr, to which Make gave the n elements
+// from first onward. It may have outgrown them since.
+func (p *Plan) MoveOut(ptr, first memory.Pointer, n int, pool *block.Pool) {
+	if !p.sharesBlocks || n == 0 || uint64(n)*uint64(p.Elem.Size) > block.Largest {
+		return
+	}
+	if now, length := ptr.Elements(); now == first {
+		ptr.SetElements(first, length)
+		if now = p.Grow(ptr, 1, pool); now.IsNil() {
+			return
+		}
+		ptr.SetElements(now, length)
+	}
+	p.Elem.Clear(first, n)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"reflect"
 
+	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/inline"
 	"github.com/taut/taut/internal/memory"
@@ -45,10 +46,13 @@ func (p *Plan) Innermost(target memory.Pointer) (*Plan, memory.Pointer) {
 }
 
 // Pointee returns what the pointer at ptr leads to in the end, and allocates
-// wherever it finds nil.
-func (p *Plan) Pointee(ptr memory.Pointer) (*Plan, memory.Pointer) {
+// wherever it finds nil. The address is nil past MaxMemory.
+func (p *Plan) Pointee(ptr memory.Pointer, pool *block.Pool) (*Plan, memory.Pointer) {
 	for ; p.Decode == model.Pointer; p = p.Elem {
 		if ptr.Load().IsNil() {
+			if !pool.Spend(uint64(max(p.Elem.Size, 8))) {
+				return p, memory.Pointer{}
+			}
 			ptr.Store(p.Elem.New())
 		}
 		ptr = ptr.Load()
@@ -88,16 +92,23 @@ type Box struct {
 func (p *Plan) Box(v reflect.Value) *Box {
 	b, _ := p.boxes.Get().(*Box)
 	if b == nil {
+		b = new(Box)
+	}
+	if b.Ptr.IsNil() {
 		ptr := reflect.New(p.Type)
-		b = &Box{Ptr: memory.OfValue(ptr), value: ptr.Elem()}
+		b.Ptr, b.value = memory.OfValue(ptr), ptr.Elem()
 	}
 	b.value.Set(v)
 	return b
 }
 
-// Unbox keeps b for another use.
+// Unbox keeps b for another use, but not a copy that is large or that a hook has seen.
 func (p *Plan) Unbox(b *Box) {
-	b.value.SetZero()
+	if p.exposed.encode || p.Size > keptBuffer {
+		*b = Box{}
+	} else {
+		b.value.SetZero()
+	}
 	p.boxes.Put(b)
 }
 
@@ -118,12 +129,15 @@ func (m *Member) Find(base memory.Pointer) memory.Pointer {
 
 // Reach is Find for decoding: it allocates the embedded structs on the way. The
 // Fault has no offset yet.
-func (m *Member) Reach(base memory.Pointer) (memory.Pointer, *fault.Fault) {
+func (m *Member) Reach(base memory.Pointer, pool *block.Pool) (memory.Pointer, *fault.Fault) {
 	for _, step := range m.via {
 		slot := base.Field(step.offset)
 		if slot.Load().IsNil() {
 			if !step.exported {
 				return memory.Pointer{}, fault.Unsupported("cannot set the nil embedded pointer to the unexported struct %s", step.elem)
+			}
+			if !pool.Spend(uint64(step.elem.Size())) {
+				return memory.Pointer{}, pool.Check(fault.NoOffset)
 			}
 			slot.Store(memory.OfValue(reflect.New(step.elem)))
 		}

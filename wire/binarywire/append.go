@@ -3,6 +3,7 @@ package binarywire
 import (
 	"time"
 
+	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/token/head"
@@ -11,7 +12,21 @@ import (
 // MaxDepth is the depth with which encoding starts.
 const MaxDepth = options.DefaultMaxDepth
 
-// TooDeep returns the Fault for a container when no depth is left.
+// Refuses reports whether the container *v may not open at this depth: none is left,
+// or it is the level at which a cycle is sought, and *v has one.
+func Refuses[T any](w *Format, v *T, depth int) bool {
+	return depth <= MaxDepth-engine.CycleLevel && refuses(w, v, depth)
+}
+
+// refuses searches a copy, so that v does not escape to the heap.
+func refuses[T any](w *Format, v *T, depth int) bool {
+	return depth <= 0 || depth == MaxDepth-engine.CycleLevel && w.format.HoldsItself(new(*v))
+}
+
+// TagLevels returns how many levels the tag with this number takes: one or none.
+func TagLevels(number uint64) int { return head.TagLevels(number) }
+
+// TooDeep returns the Fault for a container that Refuses.
 func TooDeep() Fault { return Fault{head.TooDeep(fault.NoOffset)} }
 
 // Finish returns what an Append method of the type root should, when it has

@@ -10,7 +10,8 @@ import (
 )
 
 // A Decoder is the state of one call. A method that enters a container returns
-// its length, which is negative for nil and for a failure. After any other
+// its length, which is negative for nil, for a failure, and if it has read the whole
+// container itself. After any other
 // length, read the elements and call Leave.
 type Decoder struct {
 	walker counted.Decoder

@@ -3,10 +3,7 @@ package binarywire
 import (
 	"time"
 
-	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine/counted"
-	"github.com/taut/taut/internal/memory"
-	"github.com/taut/taut/internal/token/head"
 )
 
 // ReadBytes reads into p.
@@ -54,52 +51,3 @@ func ReadAny(d *Decoder, p any) Fault { return Fault{d.walker.Dynamic(p)} }
 
 // ReadAnyKey is ReadAny for a map key that is or holds an interface.
 func ReadAnyKey(d *Decoder, p any) Fault { return Fault{d.walker.DynamicKey(p)} }
-
-// Map enters a map, and makes *p ready for its entries or nil.
-func Map[M ~map[K]V, K comparable, V any](d *Decoder, p *M) (int, Fault) {
-	n, f := d.walker.Map(memory.SizeOf[K]() + memory.SizeOf[V]())
-	if n == head.IsNil {
-		*p = nil
-	} else if f == nil && *p == nil {
-		*p = make(M, n)
-	}
-	return entered(n, f)
-}
-
-// Slice enters an array, and gives *p as many zero elements or makes it nil.
-func Slice[S ~[]E, E any](d *Decoder, p *S) (int, Fault) {
-	n, isReady, f := reuse(d, p)
-	if isReady {
-		return n, f
-	}
-	if strings, ok := any(p).(*[]string); ok {
-		*strings = d.walker.Slices.Strings.Take(n, d.walker.Rest())
-	} else {
-		*p = make(S, n)
-	}
-	return n, f
-}
-
-// Scalars is Slice for numbers and booleans, which can share a block.
-func Scalars[S ~[]E, E block.Scalar](d *Decoder, p *S) (int, Fault) {
-	n, isReady, f := reuse(d, p)
-	if !isReady {
-		*p = block.Scalars[E](&d.walker.Blocks, n, d.walker.Rest())
-	}
-	return n, f
-}
-
-// reuse enters an array, and reports whether *p could do without new memory.
-func reuse[S ~[]E, E any](d *Decoder, p *S) (n int, isReady bool, f Fault) {
-	switch n, f = entered(d.walker.Array(memory.SizeOf[E]())); {
-	case f.Failed():
-	case n == head.IsNil:
-		*p = nil
-	case *p != nil && n <= cap(*p):
-		*p = (*p)[:n]
-		clear(*p)
-	default:
-		return n, false, f
-	}
-	return n, true, f
-}

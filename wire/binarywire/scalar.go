@@ -56,7 +56,7 @@ func AppendNumbers[T number](w *Format, b []byte, vs []T) []byte {
 
 // ReadNumbers reads the elements of an array that has been entered.
 func ReadNumbers[T number](d *Decoder, vs []T) Fault {
-	return Fault{d.walker.ReadScalars(numberOf[T](), memory.First(vs), len(vs))}
+	return Fault{d.walker.ReadScalars(numberOf[T](), memory.First(vs), 0, len(vs))}
 }
 
 // numberOf is a constant once T is known.

@@ -58,19 +58,19 @@ func Slice[S ~[]E, E any](d Decoder, v *S) List {
 func Scalars[S ~[]E, E block.Scalar](d Decoder, v *S) List {
 	l := Slice(d, v)
 	if l.More && cap(*v) == 0 {
-		pool, _ := d.walker.Blocks()
-		*v = block.Scalars[E](pool, d.walker.Count(), d.walker.Left())[:0]
+		const trusted = 1 << 17 // commas prove nothing until the elements are read
+		*v = block.Scalars[E](d.walker.Blocks(), min(d.walker.Count(), trusted), d.walker.Left())[:0]
 	}
 	return l
 }
 
-// Strings is Slice for strings, whose commas make their count a guess.
+// Strings is Slice for strings. It reads a new slice of plain ones whole, since that
+// may share a block only if they turn out to be short.
 func Strings[S ~[]E, E ~string](d Decoder, v *S) List {
-	const trusted = 8
 	l := Slice(d, v)
-	if l.More && cap(*v) == 0 {
-		_, strings := d.walker.Blocks()
-		*reinterpret[[]string](v) = strings.Take(min(d.walker.Count(), trusted), d.walker.Left())[:0]
+	if _, plain := any((*E)(nil)).(*string); plain && l.More && cap(*v) == 0 {
+		*reinterpret[[]string](v) = d.walker.Strings()
+		return List{}
 	}
 	return l
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	_ "github.com/taut/taut" // makes the errors
+	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/engine/delimited"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/options"
@@ -36,7 +37,18 @@ func (f Fault) Field(name string) Fault { f.failure.Field(name); return f }
 // Index adds the step into an element.
 func (f Fault) Index(i int) Fault { f.failure.Index(i); return f }
 
-// TooDeep returns the Fault for a container that opens at depth 0.
+// Refuses reports whether the container *v may not open at this depth: none is left,
+// or it is the level at which a cycle is sought, and *v has one.
+func Refuses[T any](v *T, depth int) bool {
+	return depth <= MaxDepth-engine.CycleLevel && refuses(v, depth)
+}
+
+// refuses searches a copy, so that v does not escape to the heap.
+func refuses[T any](v *T, depth int) bool {
+	return depth == 0 || depth == MaxDepth-engine.CycleLevel && delimited.HoldsItself(new(*v))
+}
+
+// TooDeep returns the Fault for a container that Refuses.
 func TooDeep() Fault {
 	f := fault.New(fault.ErrLimit, fault.NoOffset, "a cycle, or nesting deeper than %d", MaxDepth)
 	return Fault{&delimited.Failure{Failure: jsontoken.Failure{Fault: *f}}}

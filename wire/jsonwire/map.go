@@ -16,9 +16,10 @@ type Sorter[V any] struct{ spare sync.Pool }
 // Entries is a copy of a map, in which to put its keys in order. Add each entry,
 // call Sort, call Append for each place in turn, and then Release.
 type Entries[V any] struct {
-	keys   delimited.SortedKeys
-	values []V
-	owner  *Sorter[V]
+	keys    delimited.SortedKeys
+	values  []V
+	owner   *Sorter[V]
+	exposed bool
 }
 
 // Entries returns empty Entries.
@@ -26,7 +27,7 @@ func (s *Sorter[V]) Entries() *Entries[V] {
 	if e, ok := s.spare.Get().(*Entries[V]); ok {
 		return e
 	}
-	return &Entries[V]{owner: s}
+	return &Entries[V]{owner: s, exposed: delimited.PlanOf((*[1]V)(nil)).ExposedByEncoding()}
 }
 
 // Add adds an entry.
@@ -61,10 +62,10 @@ func (e *Entries[V]) Append(b []byte, i int) ([]byte, *V) {
 // Blame adds to f the step into the entry in the place i.
 func (e *Entries[V]) Blame(f Fault, i int) Fault { e.keys.Blame(f.failure, i); return f }
 
-// Release ends the use of e.
+// Release ends the use of e, and keeps it unless it is large or a hook has seen it.
 func (e *Entries[V]) Release() {
 	const keptBytes = 1 << 20
-	if e.keys.Reset() && uintptr(cap(e.values))*memory.SizeOf[V]() <= keptBytes {
+	if e.keys.Reset() && uintptr(cap(e.values))*memory.SizeOf[V]() <= keptBytes && !e.exposed {
 		clear(e.values)
 		e.values = e.values[:0]
 		e.owner.spare.Put(e)
@@ -80,8 +81,15 @@ type Entry struct {
 	start int
 }
 
-// Map enters an object for v.
+// Map enters an object for v. Its caller reads every value into one variable, so Map
+// leaves the whole object to reflection if a hook could keep that variable's address.
 func Map[M ~map[K]V, K comparable, V any](d Decoder, v *M) Entry {
+	if delimited.PlanOf((*V)(nil)).ExposedByDecoding() {
+		plain := new(map[K]V(*v))
+		d.walker.Dynamic(plain)
+		*v = *plain
+		return Entry{}
+	}
 	if d.Null() {
 		*v = nil
 		return Entry{}

@@ -73,12 +73,17 @@ func (c *codec) decode(src []byte, ptr memory.Pointer) (int, error) {
 }
 
 // outermost reads the outermost value.
-func (d *Decoder) outermost(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
+func (d *Decoder) outermost(p *engine.Plan, ptr memory.Pointer) (f *fault.Fault) {
 	if d.format.NewTag != nil && p.Decode != model.Raw {
 		d.SkipSelfDescribed()
 	}
 	if p.Decode == model.Struct && !p.Tagged {
-		return d.structOf(p, ptr)
+		f = d.structOf(p, ptr)
+	} else {
+		f = d.value(p, ptr)
 	}
-	return d.value(p, ptr)
+	if f == nil { // small allocations are counted, but not always checked
+		f = d.Blocks.Check(0)
+	}
+	return f
 }

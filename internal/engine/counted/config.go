@@ -45,6 +45,7 @@ func (f *Format) plannerFor(c *Config) *engine.Planner {
 // start readies a zero encoder in place, which is cheaper than returning one.
 func (e *encoder) start(f *Format, c *Config) {
 	e.syntax, e.format, e.planner, e.depth = f.Syntax, f, f.plannerFor(c), c.MaxDepth()
+	e.cycleDepth = engine.CycleDepth(e.depth)
 	e.strict, e.deterministic, e.nilAsEmpty = c.Strict, c.Deterministic, c.NilAsEmpty
 }
 
@@ -52,6 +53,7 @@ func (e *encoder) start(f *Format, c *Config) {
 func (d *Decoder) Start(f *Format, c *Config, src []byte) {
 	d.format, d.planner, d.Borrow, d.Strict = f, f.plannerFor(c), c.Borrow, c.Strict
 	d.Reset(f.Syntax, src, c.MaxDepth())
+	d.Blocks.SetLimit(c.MaxMemory)
 }
 
 // public returns fail as an error about a value of the type t, which may be nil.

@@ -51,14 +51,17 @@ func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 			ptr.SetNil()
 			return nil
 		}
-		return d.value(p.Pointee(ptr))
+		if p, ptr = p.Pointee(ptr, &d.Blocks); ptr.IsNil() {
+			return d.Blocks.Check(d.Pos)
+		}
+		return d.value(p, ptr)
 	case model.Interface:
 		if p.IsAny {
 			return d.Any(ptr.Any())
 		}
 		return d.iface(p.At(ptr))
 	case model.Time:
-		return r.ReadTime(memory.As[time.Time](ptr))
+		return d.time(memory.As[time.Time](ptr))
 	case model.Number:
 		return r.ReadNumeral(ptr.Text())
 	case model.BigInt:
@@ -71,6 +74,8 @@ func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 		return d.tag(memory.As[Tag](ptr))
 	case model.Simple:
 		return r.ReadSimple(ptr.Uint8())
+	case model.Custom:
+		return d.custom(p, ptr)
 	case model.Unsupported:
 		return at(r.Pos, p.Refusal.Clone())
 	}
@@ -101,56 +106,5 @@ func (d *Decoder) scalar(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 
 func at(offset int, f *fault.Fault) *fault.Fault {
 	f.Offset = int64(offset)
-	return f
-}
-
-func (d *Decoder) slice(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
-	n, f := d.Array(p.Elem.Size)
-	if f != nil {
-		return f
-	}
-	if n == head.IsNil {
-		ptr.SetElements(memory.Pointer{}, 0)
-		return nil
-	}
-	return d.elements(p.Elem, d.Slices.Resize(p, ptr, n, &d.Blocks, d.Rest()), n)
-}
-
-func (d *Decoder) array(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
-	start := d.Pos
-	n, f := d.Array(0)
-	if f != nil || n == head.IsNil {
-		return f
-	}
-	if n > p.Len {
-		return head.TooLong(start, n, p.Len)
-	}
-	if n < p.Len {
-		p.Elem.Clear(p.Elem.Index(ptr, n), p.Len-n)
-	}
-	return d.elements(p.Elem, ptr, n)
-}
-
-// elements reads the n values of an array that has been entered, and leaves it.
-func (d *Decoder) elements(elem *engine.Plan, first memory.Pointer, n int) (f *fault.Fault) {
-	r := &d.Reader
-	if isReadAsLeaf(elem) {
-		f = r.ReadScalars(scalars[elem.Decode], first, n)
-	} else {
-		isStruct := elem.Decode == model.Struct && !elem.Tagged
-		for i := range n {
-			if isStruct {
-				f = d.structOf(elem, elem.Index(first, i))
-			} else {
-				f = d.value(elem, elem.Index(first, i))
-			}
-			if f != nil {
-				return f.Index(i)
-			}
-		}
-	}
-	if f == nil {
-		r.Leave()
-	}
 	return f
 }

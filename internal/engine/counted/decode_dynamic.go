@@ -5,12 +5,18 @@ import (
 	"math"
 	"reflect"
 
+	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/token/head"
 )
 
-const anySize = 16 // at most
+// Sizes at most, for MaxMemory.
+const (
+	anySize  = 16
+	boxSize  = 16 // of the number or string that an interface points at
+	wideSize = 32 // of the same for a slice, time, extension or tag
+)
 
 // Any reads into an empty interface.
 func (d *Decoder) Any(p *any) *fault.Fault {
@@ -92,20 +98,26 @@ func (d *Decoder) untyped(p *any) *fault.Fault {
 		return d.untypedTag(p, &t)
 	}
 	v, f := d.leaf(&t)
-	if f == nil {
-		*p = v
+	if f != nil {
+		return f
 	}
-	return f
+	if *p = v; len(t.Data) > 0 || t.Kind == head.Bytes {
+		d.Blocks.Spend(wideSize - boxSize)
+	}
+	return d.Blocks.Check(t.Start)
 }
 
 // untypedTag gives a time as a time.Time, and a bignum as an integer if it fits.
 func (d *Decoder) untypedTag(p *any, t *head.Token) (f *fault.Fault) {
+	if f = d.Spend(wideSize, t.Start); f != nil {
+		return f
+	}
 	switch t.Arg {
 	case head.TagTimeText, head.TagTimeEpoch:
 	case head.TagBignum, head.TagNegativeBignum:
 		if f = d.Bignum(t); f == nil && t.Kind == head.Tag {
 			*p = d.format.NewTag(Tag{Number: t.Arg, Content: d.KeepBytes(nil, t)})
-			return nil
+			return d.Blocks.Check(t.Start)
 		}
 	default:
 		var tag Tag
@@ -162,11 +174,33 @@ func (d *Decoder) untypedArray(p *any, t *head.Token) *fault.Fault {
 	if f != nil {
 		return f
 	}
-	elements := d.Slices.Anys.Take(n, d.Rest())
-	for i := range elements {
-		if f := d.untyped(&elements[i]); f != nil {
-			return f.Index(i)
+	room, lease := n, d.Blocks.Lease()
+	if n*anySize > block.Largest {
+		room = d.SliceRoom(0, n, anySize)
+	}
+	if f := d.Spend(wideSize+uint64(n)*boxSize, t.Start); f != nil {
+		return f
+	}
+	elements := d.Slices.Anys.Take(&d.Blocks, room, d.Rest())
+	for i := 0; ; {
+		if elements == nil {
+			return d.Blocks.Check(t.Start)
 		}
+		for ; i < len(elements); i++ {
+			if f := d.untyped(&elements[i]); f != nil {
+				return f.Index(i)
+			}
+		}
+		if i == n {
+			break
+		}
+		read := elements
+		elements = block.Own[any](&d.Blocks, d.SliceRoom(i, n, anySize))
+		copy(elements, read)
+		clear(read) // which may be in a block
+	}
+	if d.Blocks.Expired(lease) {
+		elements = block.MoveOut(&d.Blocks, elements)
 	}
 	*p = elements
 	d.Leave()
@@ -176,6 +210,11 @@ func (d *Decoder) untypedArray(p *any, t *head.Token) *fault.Fault {
 // untypedMap reads a map[string]any for as long as the keys are strings.
 func (d *Decoder) untypedMap(p *any, t *head.Token) *fault.Fault {
 	n, f := d.Claim(t, 2*anySize)
+	if f != nil {
+		return f
+	}
+	d.Blocks.Spend(uint64(n) * boxSize)
+	room, f := d.MapRoom(n, 2*anySize, t.Start)
 	if f != nil {
 		return f
 	}
@@ -189,7 +228,7 @@ func (d *Decoder) untypedMap(p *any, t *head.Token) *fault.Fault {
 		} else if f = d.anyKey(&value); f == nil {
 			var isString bool
 			if key, isString = value.(string); !isString {
-				return d.mixedMap(p, m, value, start, i, n)
+				return d.mixedMap(p, m, value, start, i, room, n)
 			}
 		}
 		if f != nil {
@@ -199,7 +238,7 @@ func (d *Decoder) untypedMap(p *any, t *head.Token) *fault.Fault {
 			return f.Key(key)
 		}
 		if m == nil {
-			m = make(map[string]any, n)
+			m = make(map[string]any, room)
 		}
 		if m[key] = value; d.Strict && len(m) <= i {
 			return repeatedKey(start).Key(key)
@@ -208,14 +247,19 @@ func (d *Decoder) untypedMap(p *any, t *head.Token) *fault.Fault {
 	if m == nil {
 		m = map[string]any{}
 	}
-	*p = m
+	*p = block.Fit(m, room)
 	d.Leave()
 	return nil
 }
 
 // mixedMap takes over at the pair i of n, whose key is not a string.
-func (d *Decoder) mixedMap(p *any, earlier map[string]any, key any, start, i, n int) *fault.Fault {
-	m := make(map[any]any, n)
+func (d *Decoder) mixedMap(p *any, earlier map[string]any, key any, start, i, room, n int) *fault.Fault {
+	if earlier != nil {
+		if f := d.Spend(block.MapSize(room, 2*anySize), start); f != nil {
+			return f
+		}
+	}
+	m := make(map[any]any, room)
 	for k, v := range earlier {
 		m[k] = v
 	}
@@ -235,7 +279,7 @@ func (d *Decoder) mixedMap(p *any, earlier map[string]any, key any, start, i, n 
 			return f
 		}
 	}
-	*p = m
+	*p = block.Fit(m, room)
 	d.Leave()
 	return nil
 }
@@ -248,6 +292,7 @@ func (d *Decoder) anyKey(p *any) *fault.Fault {
 	}
 	if data, ok := (*p).([]byte); ok {
 		*p = string(data)
+		d.Blocks.Spend(uint64(len(data)))
 	}
 	return checkKey(reflect.ValueOf(*p), start)
 }

@@ -3,6 +3,7 @@ package counted
 import (
 	"reflect"
 
+	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/memory"
@@ -11,18 +12,33 @@ import (
 )
 
 func (d *Decoder) mapOf(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
-	n, f := d.Map(p.Key.Size + p.Elem.Size)
+	start, size := d.Pos, p.Key.Size+p.Elem.Size
+	n, f := d.Map(size)
+	if f != nil {
+		return f
+	}
+	if n == head.IsNil {
+		ptr.SetNil()
+		return nil
+	}
+	room, f := d.MapRoom(n, size, start)
 	switch {
 	case f != nil:
 		return f
-	case n == head.IsNil:
-		ptr.SetNil()
-		return nil
 	case ptr.Load().IsNil():
-		p.MakeMap(ptr, n)
+		p.MakeMap(ptr, room)
+		if f = d.pairs(p, ptr, n); room > block.SmallMap {
+			p.FitMap(ptr, room)
+		}
+		return f
 	case d.Strict && p.MapLen(ptr) > 0:
-		return d.mergeMap(p, ptr, n)
+		return d.mergeMap(p, ptr, room, n)
 	}
+	return d.pairs(p, ptr, n)
+}
+
+// pairs reads the n pairs of a map that has been entered, and leaves it.
+func (d *Decoder) pairs(p *engine.Plan, ptr memory.Pointer, n int) *fault.Fault {
 	if !d.Strict && isReadAsLeaf(p.Key) && p.Key.Decode == model.String && isReadAsLeaf(p.Elem) && p.HasStandIn() {
 		switch {
 		case p.Elem.Decode == model.String:
@@ -62,21 +78,20 @@ func readLeaves[V any](d *Decoder, elem *engine.Plan, m map[string]V, n int) *fa
 }
 
 // mergeMap reads into a new map first, whose length shows a repeated key.
-func (d *Decoder) mergeMap(p *engine.Plan, ptr memory.Pointer, n int) *fault.Fault {
+func (d *Decoder) mergeMap(p *engine.Plan, ptr memory.Pointer, room, n int) *fault.Fault {
 	fresh := p.New()
-	p.MakeMap(fresh, n)
+	p.MakeMap(fresh, room)
 	f := d.entries(p, fresh, n)
-	for target, entry := p.At(ptr), p.At(fresh).MapRange(); entry.Next(); {
-		target.SetMapIndex(entry.Key(), entry.Value())
-	}
+	engine.CopyMap(p.At(ptr), p.At(fresh))
 	return f
 }
 
-// entries reads the n pairs of a map that has been entered, and leaves it.
+// entries is pairs for a map of any type.
 func (d *Decoder) entries(p *engine.Plan, ptr memory.Pointer, n int) *fault.Fault {
 	if n > 0 {
 		entry := p.Entry()
 		for i := range n {
+			entry.Ready()
 			start := d.Pos
 			if f := d.mapKey(p.Key, entry.Key(0)); f != nil {
 				return f
@@ -93,7 +108,6 @@ func (d *Decoder) entries(p *engine.Plan, ptr memory.Pointer, n int) *fault.Faul
 				return repeatedKey(start).AnyKey(key)
 			}
 		}
-		entry.Len = 0 // Store has zeroed it
 		entry.Release()
 	}
 	d.Leave()

@@ -1,16 +1,30 @@
 package counted
 
 import (
+	"time"
+
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/token/head"
 )
 
 // Nil leaves each of these targets alone, as it does any struct.
 
+func (d *Decoder) time(t *time.Time) *fault.Fault {
+	start := d.Pos
+	if f := d.ReadTime(t); f != nil {
+		return f
+	}
+	d.Blocks.SpendZone(t)
+	return d.Blocks.Check(start)
+}
+
 // BigInt reads into the *big.Int v.
 func (d *Decoder) BigInt(v any) *fault.Fault {
 	var t head.Token
 	if f := d.Number(&t); f != nil {
+		return f
+	}
+	if f := d.Spend(uint64(len(t.Data))+8, t.Start); f != nil {
 		return f
 	}
 	return d.format.SetBigInt(v, t)
@@ -23,7 +37,7 @@ func (d *Decoder) Ext(ext *Ext) *fault.Fault {
 		return f
 	}
 	*ext = Ext{Type: t.Ext, Data: d.KeepBytes(ext.Data, &t)}
-	return nil
+	return d.Blocks.Check(t.Start)
 }
 
 // tag reads a tag of any number, and its content.

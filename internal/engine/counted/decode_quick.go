@@ -93,9 +93,11 @@ func (d *Decoder) quickMembers(m *engine.Member, n int, base memory.Pointer) (_ 
 			case d.Borrow:
 				*ptr.Text() = block.Borrow(d.Src[end:][:arg])
 			default:
-				d.Pos = end + int(arg)
-				*ptr.Text(), n = d.CopyString(d.Src[end:d.Pos]), n-1
-				continue
+				text := d.Blocks.String(d.Src[end:][:arg], (rest+int(arg))/2)
+				if !d.Blocks.Fits(0) {
+					return m, n, true
+				}
+				*ptr.Text() = text
 			}
 			end += int(arg)
 		default:

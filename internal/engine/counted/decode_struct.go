@@ -69,7 +69,7 @@ func (d *Decoder) structOf(p *engine.Plan, base memory.Pointer) *fault.Fault {
 
 // member reads the value of m by the general path.
 func (d *Decoder) member(m *engine.Member, base memory.Pointer) *fault.Fault {
-	ptr, f := m.Reach(base)
+	ptr, f := m.Reach(base, &d.Blocks)
 	if f != nil {
 		return at(d.Pos, f)
 	}

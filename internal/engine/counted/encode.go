@@ -20,15 +20,19 @@ type encoder struct {
 	depth   int // containers that may still be entered
 	hops    int // see maxHops
 
+	// At this depth a container is searched for a cycle. A walker asks refuses only
+	// from here on, so that shallow values pay for one comparison.
+	cycleDepth int
+
 	strict, deterministic, nilAsEmpty bool
 }
 
 // value appends the value at ptr.
 func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *fault.Fault) {
-	s := e.syntax
 	if p.Tagged {
-		b = s.Tags.Append(b, e.format.TagNumber(p.Receiver(ptr)))
+		return e.tagged(b, p, ptr)
 	}
+	s := e.syntax
 	switch p.Encode {
 	case model.Bool, model.Int8, model.Int16, model.Int32, model.Int64, model.Uint8, model.Uint16, model.Uint32, model.Uint64,
 		model.Float32, model.Float64:
@@ -66,6 +70,8 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 		return e.tag(b, memory.As[Tag](ptr))
 	case model.Simple:
 		return s.AppendSimple(b, *ptr.Uint8())
+	case model.Custom:
+		return e.custom(b, p, ptr)
 	case model.Unsupported:
 		return b, p.Refusal.Clone()
 	}
@@ -124,7 +130,7 @@ func (e *encoder) slice(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 
 // elements appends an array of the n values that start at first.
 func (e *encoder) elements(b []byte, elem *engine.Plan, first memory.Pointer, n int) ([]byte, *fault.Fault) {
-	if e.depth <= 0 {
+	if e.depth <= e.cycleDepth && e.refuses(elem, first, n) {
 		return b, head.TooDeep(fault.NoOffset)
 	}
 	if form := writtenLeaf(elem); form != model.Unsupported && (form != model.String || !e.strict) {
@@ -147,4 +153,22 @@ func (e *encoder) elements(b []byte, elem *engine.Plan, first memory.Pointer, n 
 	}
 	e.depth++
 	return b, nil
+}
+
+// tagged appends the tag that the type of p names, and then its content.
+func (e *encoder) tagged(b []byte, p *engine.Plan, ptr memory.Pointer) (_ []byte, f *fault.Fault) {
+	number := e.format.TagNumber(p.Receiver(ptr))
+	levels := head.TagLevels(number)
+	if levels > 0 && e.depth <= e.cycleDepth && e.refuses(p, ptr, 1) {
+		return b, head.TooDeep(fault.NoOffset)
+	}
+	e.depth -= levels
+	b, f = e.value(e.syntax.Tags.Append(b, number), p.Content, ptr)
+	e.depth += levels
+	return b, f
+}
+
+// refuses reports whether the n values from first onward may not open another level.
+func (e *encoder) refuses(p *engine.Plan, first memory.Pointer, n int) bool {
+	return e.depth <= 0 || e.depth == e.cycleDepth && e.planner.HoldsItself(p, first, n)
 }

@@ -65,7 +65,7 @@ func (e *encoder) reflected(b []byte, v any) (_ []byte, f *fault.Fault) {
 }
 
 func (e *encoder) anyArray(b []byte, elements []any) (_ []byte, f *fault.Fault) {
-	if e.depth <= 0 {
+	if e.depth <= 0 || e.depth == e.cycleDepth && e.planner.AnyHoldsItself(elements) {
 		return b, head.TooDeep(fault.NoOffset)
 	}
 	e.depth--
@@ -80,7 +80,7 @@ func (e *encoder) anyArray(b []byte, elements []any) (_ []byte, f *fault.Fault) 
 }
 
 func (e *encoder) anyMap(b []byte, m map[string]any) (_ []byte, f *fault.Fault) {
-	if e.depth <= 0 {
+	if e.depth <= 0 || e.depth == e.cycleDepth && e.planner.AnyHoldsItself(m) {
 		return b, head.TooDeep(fault.NoOffset)
 	}
 	e.depth--
@@ -106,7 +106,7 @@ func (e *encoder) tag(b []byte, t *Tag) (_ []byte, f *fault.Fault) {
 	if n, ok := t.Content.([]byte); ok && t.Number == head.TagNegativeBignum && len(n) == 8 && n[0] >= 0x80 {
 		return e.syntax.Ints[1].Append(b, binary.BigEndian.Uint64(n)), nil
 	}
-	if e.depth <= 0 {
+	if e.depth <= 0 || e.depth == e.cycleDepth && e.planner.AnyHoldsItself(t.Content) {
 		return b, head.TooDeep(fault.NoOffset)
 	}
 	e.depth--

@@ -16,7 +16,7 @@ func (e *encoder) mapOf(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 	if ptr.Load().IsNil() && !e.nilAsEmpty {
 		return append(b, e.syntax.Nil), nil
 	}
-	if e.depth <= 0 {
+	if e.depth <= e.cycleDepth && e.refuses(p, ptr, 1) {
 		return b, head.TooDeep(fault.NoOffset)
 	}
 	n := p.MapLen(ptr)
@@ -105,7 +105,8 @@ type encodedKey struct{ entry, start, end int }
 
 var keyOrders = sync.Pool{New: func() any { return new(keyOrder) }}
 
-const keptKeyText = 256 << 10
+// keptKeyText keeps a pooled keyOrder under 4 MiB, even if each key is one byte.
+const keptKeyText = 128 << 10
 
 func (o *keyOrder) compare(a, b encodedKey) int {
 	return bytes.Compare(o.text[a.start:a.end], o.text[b.start:b.end])

@@ -16,7 +16,7 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base memory.Pointer) ([]byt
 	if e.deterministic {
 		code = code.sorted
 	}
-	if code.steps == nil || e.depth < code.depth || e.strict {
+	if code.steps == nil || e.strict || e.depth < code.depth+e.cycleDepth && (e.depth < code.depth || e.depth >= e.cycleDepth) {
 		return e.members(b, p, code.members, base)
 	}
 	var omitted uint64
@@ -70,10 +70,10 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base memory.Pointer) ([]byt
 	}
 }
 
-// members is structOf without a program: under Strict, close to MaxDepth, or if it has
-// no steps.
+// members is structOf without a program: under Strict, if it has no steps, or if
+// they would pass MaxDepth or the search for a cycle.
 func (e *encoder) members(b []byte, p *engine.Plan, members []engine.Member, base memory.Pointer) (_ []byte, f *fault.Fault) {
-	if e.depth <= 0 {
+	if e.depth <= e.cycleDepth && e.refuses(p, base, 1) {
 		return b, head.TooDeep(fault.NoOffset)
 	}
 	isOmitted := func(m *engine.Member) bool { return m.Optional && !p.Positional && m.Omitted(base) }

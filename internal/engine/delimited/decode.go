@@ -31,6 +31,7 @@ func (s *Settings) decode(src []byte, whole bool, p *engine.Plan, target memory.
 	}
 	d := s.begin(src, jsontoken.Start(src))
 	d.value(p.Elem, target)
+	d.spend(0) // small allocations are counted, but not always checked
 	n = d.Pos()
 	if f := d.Finish(whole); f != nil {
 		n, failure = 0, d.explain(f, p)
@@ -107,11 +108,13 @@ func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) {
 	case model.Pointer:
 		if d.Null() {
 			ptr.SetNil()
-		} else {
-			d.value(p.Pointee(ptr))
+		} else if p, ptr = p.Pointee(ptr, &d.pool); d.spend(0) {
+			d.value(p, ptr)
 		}
 	case model.Interface:
 		d.interfaceAt(p, ptr)
+	case model.Custom:
+		d.custom(p, ptr)
 	default:
 		d.hook(p, ptr)
 	}
@@ -122,6 +125,8 @@ func (d *Decoder) hook(p *engine.Plan, ptr memory.Pointer) {
 	switch {
 	case p.Decode == model.Time:
 		d.OwnHook(memory.As[time.Time](ptr))
+		d.pool.SpendZone(memory.As[time.Time](ptr))
+		d.spend(0)
 	case p.Decode == model.OwnHook:
 		d.OwnHook(p.Receiver(ptr).(json.Unmarshaler))
 	case d.Null():
@@ -138,7 +143,8 @@ func (d *Decoder) hook(p *engine.Plan, ptr memory.Pointer) {
 // OwnHook gives the next value to v.
 func (d *Decoder) OwnHook(v json.Unmarshaler) {
 	start := d.Pos()
-	if raw := d.Skip(); raw != nil {
+	raw := d.Skip()
+	if _, copies := v.(*json.RawMessage); raw != nil && (!copies || d.spend(uint64(len(raw)))) {
 		d.Called(start, v.UnmarshalJSON(raw))
 	}
 }
@@ -157,7 +163,9 @@ func (d *Decoder) lend(text []byte) []byte {
 	if d.InInput(text) {
 		return text[:len(text):len(text)]
 	}
-	return append(d.pool.Bytes(len(text), d.Left()+len(text))[:0], text...)
+	lent := append(d.pool.Bytes(len(text), d.Left()+len(text))[:0], text...)
+	d.spend(0)
+	return lent
 }
 
 // unsupported skips a value for a type that can take none.
@@ -229,8 +237,9 @@ func (s *memberSet) add(i int) (fresh bool) {
 
 // unusual decodes a member that is quoted, or behind an embedded pointer.
 func (d *Decoder) unusual(m *engine.Member, base memory.Pointer) {
-	ptr, f := m.Reach(base)
+	ptr, f := m.Reach(base, &d.pool)
 	switch {
+	case !d.spend(0):
 	case f != nil:
 		d.Refuse(f.Err, d.Pos(), "%s", f.Why)
 		d.Skip()
@@ -253,7 +262,9 @@ func (d *Decoder) quoted(p *engine.Plan, ptr memory.Pointer) {
 			}
 			return
 		}
-		p, ptr = p.Pointee(ptr)
+		if p, ptr = p.Pointee(ptr, &d.pool); !d.spend(0) {
+			return
+		}
 	}
 	switch p.Decode {
 	case model.OwnHook:

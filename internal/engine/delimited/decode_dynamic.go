@@ -4,6 +4,15 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
+
+	"github.com/taut/taut/internal/block"
+)
+
+// Sizes at most, for MaxMemory.
+const (
+	pairSize  = 32
+	boxSize   = 16 // of the number or string that an interface points at
+	sliceSize = 24
 )
 
 // Values that are common enough to be put in an interface only once.
@@ -67,16 +76,19 @@ func (d *Decoder) number() any {
 }
 
 func (d *Decoder) list() []any {
-	base := len(d.anys)
+	base, lease := len(d.anys), d.pool.Lease()
 	for more := true; more; more = d.Comma() || d.Element() {
 		v := d.dynamic()
+		hasRoom := len(d.anys) < cap(d.anys) || growStack(d, &d.anys)
 		if d.Failed() {
 			d.Blame().Index(len(d.anys) - base)
 		}
-		d.anys = append(d.anys, v)
+		if hasRoom {
+			d.anys = append(d.anys, v)
+		}
 	}
-	list := d.slices.Anys.Take(len(d.anys)-base, d.Left())
-	move(list, d.anys[base:])
+	d.pool.Spend(sliceSize + boxSize*uint64(len(d.anys)-base))
+	list := take(d, &d.slices.Anys, d.anys[base:], lease)
 	d.anys = d.anys[:base]
 	return list
 }
@@ -88,21 +100,30 @@ func (d *Decoder) object(m map[string]any) map[string]any {
 	base := len(d.pairs)
 	for text, more := d.Key(true); more; text, more = d.Key(false) {
 		key := d.Keep(text)
-		if d.strict && !seen.add(key) {
+		if d.strict && !seen.add(d, key) {
 			d.Repeated(d.KeyStart())
 		}
 		v := d.dynamic()
+		hasRoom := len(d.pairs) < cap(d.pairs) || growStack(d, &d.pairs)
 		if d.Failed() {
 			d.Blame().Key(key)
 		}
-		d.pairs = append(d.pairs, pair{key, v})
+		if hasRoom {
+			d.pairs = append(d.pairs, pair{key, v})
+		}
 	}
 	pairs := d.pairs[base:]
-	if m == nil {
-		m = make(map[string]any, len(pairs))
-	}
-	for i := range pairs {
-		m[pairs[i].key] = pairs[i].value
+	if d.spend(block.MapSize(len(pairs), pairSize) + boxSize*uint64(len(pairs))) {
+		room := 0
+		if m == nil {
+			m, room = make(map[string]any, len(pairs)), len(pairs)
+		}
+		for i := range pairs {
+			m[pairs[i].key] = pairs[i].value
+		}
+		if room > block.SmallMap {
+			m = block.Fit(m, room)
+		}
 	}
 	clear(pairs)
 	d.pairs = d.pairs[:base]

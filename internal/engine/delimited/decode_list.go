@@ -3,6 +3,7 @@ package delimited
 import (
 	"reflect"
 
+	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
@@ -14,6 +15,12 @@ func (d *Decoder) next(elem *engine.Plan, i int) bool {
 		d.blame(elem).Index(i)
 	}
 	return d.Comma() || d.Element()
+}
+
+// abandon leaves an array whose element i would pass MaxMemory.
+func (d *Decoder) abandon(elem *engine.Plan, i int) {
+	d.refuseMemory()
+	d.next(elem, i)
 }
 
 func (d *Decoder) array(p *engine.Plan, first memory.Pointer) {
@@ -44,13 +51,20 @@ func (d *Decoder) slice(p *engine.Plan, ptr memory.Pointer) {
 	case ptr.Capacity() > 0:
 		d.inPlace(p, ptr)
 	case p.Elem.Decode == model.String:
-		d.freshStrings(p, ptr)
+		*memory.As[[]string](ptr) = d.freshStrings(p.Elem)
 	case p.Elem.Decode == model.Bool || p.Elem.Decode.IsNumeric():
 		d.freshScalars(p, ptr)
 	default:
-		d.slices.Resize(p, ptr, FirstCapacity(p.Elem.Size), &d.pool, d.Left())
+		room := FirstCapacity(p.Elem.Size)
+		first, lease := d.slices.Make(p, ptr, room, &d.pool, d.Left())
+		if first.IsNil() {
+			d.abandon(p.Elem, 0)
+			return
+		}
 		ptr.SetLen(0)
-		d.inPlace(p, ptr)
+		if d.inPlace(p, ptr); d.pool.Expired(lease) {
+			p.MoveOut(ptr, first, room, &d.pool)
+		}
 	}
 }
 
@@ -62,7 +76,7 @@ func FirstCapacity(elemSize uintptr) int {
 
 // Base64 reads a string into the bytes at v.
 func (d *Decoder) Base64(v *[]byte) {
-	if b, ok := d.Bytes(func(n int) []byte { return d.pool.Bytes(n, d.Left()+n) }); ok {
+	if b, ok := d.Bytes(func(n int) []byte { return d.pool.Bytes(n, d.Left()+n) }); d.spend(0) && ok {
 		*v = b
 	}
 }
@@ -86,8 +100,10 @@ func (d *Decoder) inPlace(p *engine.Plan, ptr memory.Pointer) {
 	for more := true; more; n++ {
 		if n >= length {
 			if n == ptr.Capacity() {
-				p.At(ptr).Grow(d.Expected(n, start))
-				first, _ = ptr.Elements()
+				if first = p.Grow(ptr, max(d.Expected(n, start), n/4), &d.pool); first.IsNil() {
+					d.abandon(elem, n)
+					return
+				}
 			}
 			ptr.SetLen(n + 1)
 		}
@@ -117,35 +133,54 @@ func (d *Decoder) freshScalars(p *engine.Plan, ptr memory.Pointer) {
 	words := d.words
 	for n, more := 0, true; more; n++ {
 		if size == 8*len(words) {
+			if len(words) == cap(words) && !growStack(d, &words) {
+				d.abandon(elem, n)
+				break
+			}
 			words = append(words, 0)
 		}
 		d.value(elem, memory.Of(&words[0]).Add(size))
 		size += int(elem.Size)
 		if more = d.next(elem, n); !more {
-			first := d.slices.Resize(p, ptr, n+1, &d.pool, d.Left()+max(size, d.Pos()-start))
-			copy(memory.Slice[byte](first, size), memory.Slice[byte](memory.First(words), size))
+			if first, _ := d.slices.Make(p, ptr, n+1, &d.pool, d.Left()+max(size, d.Pos()-start)); d.spend(0) {
+				copy(memory.Slice[byte](first, size), memory.Slice[byte](memory.First(words), size))
+			}
 		}
 	}
 	d.words = words[:0]
 }
 
 // freshStrings is freshScalars for strings.
-func (d *Decoder) freshStrings(p *engine.Plan, ptr memory.Pointer) {
-	list := d.strings
-	for more := true; more; more = d.next(p.Elem, len(list)-1) {
+func (d *Decoder) freshStrings(elem *engine.Plan) []string {
+	list, lease := d.strings, d.pool.Lease()
+	for more := true; more; more = d.next(elem, len(list)-1) {
+		if len(list) == cap(list) && !growStack(d, &list) {
+			d.abandon(elem, len(list))
+			break
+		}
 		text, _ := d.Text()
 		list = append(list, d.Keep(text))
 	}
-	fresh := d.slices.Strings.Take(len(list), d.Left())
-	move(fresh, list)
-	*memory.As[[]string](ptr), d.strings = fresh, list[:0]
+	d.strings = list[:0]
+	return take(d, &d.slices.Strings, list, lease)
 }
 
-// move copies and then zeroes from. Most runs are too short to repay two calls
-// into the runtime.
-func move[T any](to, from []T) {
-	var zero T
-	for i := range from {
-		to[i], from[i] = from[i], zero
+// take moves the elements that were gathered since the lease into a new slice, and
+// zeroes their place on the stack.
+func take[T any](d *Decoder, blocks *block.Typed[T], gathered []T, lease block.Lease) (list []T) {
+	if d.pool.Expired(lease) {
+		list = block.Own[T](&d.pool, len(gathered))
+	} else {
+		list = blocks.Take(&d.pool, len(gathered), d.Left())
 	}
+	if !d.spend(0) {
+		clear(gathered)
+		return nil
+	}
+	// Most runs are too short to repay two calls into the runtime.
+	var zero T
+	for i := range gathered {
+		list[i], gathered[i] = gathered[i], zero
+	}
+	return list
 }

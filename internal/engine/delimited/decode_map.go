@@ -27,6 +27,7 @@ func (d *Decoder) mapAt(p *engine.Plan, ptr memory.Pointer) {
 		return
 	case ptr.Load().IsNil():
 		p.MakeMap(ptr, 0)
+		d.pool.Spend(block.MapSize(0, 0))
 	}
 	if !d.strict && p.Type == reflect.TypeFor[map[string]string]() {
 		d.labels(p, *memory.As[map[string]string](ptr))
@@ -34,8 +35,11 @@ func (d *Decoder) mapAt(p *engine.Plan, ptr memory.Pointer) {
 	}
 
 	var seen keySet
-	entry := p.Entry()
+	entry, count := p.Entry(), 0
 	for text, more := d.Key(true); more; text, more = d.Key(false) {
+		d.spend(block.MapGrowth(count, p.Key.Size+p.Elem.Size))
+		count++
+		entry.Ready()
 		// The value comes first, since its failure outranks the key's.
 		start, text := d.KeyStart(), d.lend(text)
 		d.value(p.Elem, entry.Value(0))
@@ -44,7 +48,7 @@ func (d *Decoder) mapAt(p *engine.Plan, ptr memory.Pointer) {
 			culprit = p.Elem
 		}
 		valid := !d.Stopped() && d.key(p, entry.Key(0), text, start)
-		if valid && d.strict && !seen.add(entry.KeyValue(0).Interface()) {
+		if valid && d.strict && !seen.add(d, entry.KeyValue(0).Interface()) {
 			d.Repeated(start)
 		}
 		if d.Failed() {
@@ -53,7 +57,7 @@ func (d *Decoder) mapAt(p *engine.Plan, ptr memory.Pointer) {
 		if valid {
 			entry.Store(ptr)
 		} else {
-			p.Elem.Clear(entry.Value(0), 1)
+			entry.Drop()
 		}
 	}
 	entry.Release()
@@ -62,13 +66,15 @@ func (d *Decoder) mapAt(p *engine.Plan, ptr memory.Pointer) {
 // labels is mapAt for the commonest map, whose entries need no room of their own.
 func (d *Decoder) labels(p *engine.Plan, m map[string]string) {
 	for text, more := d.Key(true); more; text, more = d.Key(false) {
+		d.pool.Spend(block.MapGrowth(len(m), pairSize))
 		key := d.Keep(text)
 		text, _ = d.Text()
+		value := d.Keep(text)
 		if d.Failed() {
 			d.blame(p.Elem).Key(key)
 		}
 		if !d.Stopped() {
-			m[key] = d.Keep(text)
+			m[key] = value
 		}
 	}
 }
@@ -94,11 +100,12 @@ func (d *Decoder) key(p *engine.Plan, ptr memory.Pointer, text []byte, start int
 type keySet map[any]bool
 
 // add reports whether key is new.
-func (s *keySet) add(key any) bool {
+func (s *keySet) add(d *Decoder, key any) bool {
 	if *s == nil {
 		*s = keySet{}
 	}
 	before := len(*s)
+	d.spend(boxSize + block.MapGrowth(before, pairSize))
 	(*s)[key] = true
 	return len(*s) > before
 }

@@ -39,5 +39,6 @@ func (q *Quoted) Keep(number bool) (string, bool) {
 		read = q.Number
 	}
 	text, ok := read()
-	return q.d.pool.String(text, q.d.Left()+len(text)), ok
+	kept := q.d.pool.String(text, q.d.Left()+len(text))
+	return kept, q.d.spend(0) && ok
 }

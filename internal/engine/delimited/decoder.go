@@ -7,6 +7,8 @@ import (
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/inline"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/jsontoken"
 )
@@ -41,6 +43,7 @@ func (s *Settings) begin(src []byte, start int) *Decoder {
 	d := decoders.Get().(*Decoder)
 	d.Reset(src, start, &s.Set)
 	d.RefuseUnknown = s.Strict || s.RefuseUnknown
+	d.pool.SetLimit(s.MaxMemory)
 	d.planner, d.hops = s.planner(), s.MaxDepth()
 	d.strict, d.borrow, d.useNumber = s.Strict, s.Borrow, s.UseNumber
 	return d
@@ -114,7 +117,34 @@ func (d *Decoder) Keep(text []byte) string {
 		return block.Borrow(text)
 	}
 	// Keys and punctuation take about half of what is left.
-	return d.pool.String(text, d.Left()>>1+len(text))
+	kept := d.pool.String(text, d.Left()>>1+len(text))
+	d.spend(0)
+	return kept
+}
+
+// spend counts bytes that are about to be allocated, and reports whether they may be.
+// Past MaxMemory it ends the decoding.
+func (d *Decoder) spend(bytes uint64) bool {
+	return inline.One(func() bool { return d.pool.Spend(bytes) || d.refuseMemory() })
+}
+
+func (d *Decoder) refuseMemory() bool {
+	if !d.Stopped() {
+		d.Abort(d.pool.Check(d.Pos()))
+	}
+	return false
+}
+
+// growStack doubles a full scratch stack, and reports false past MaxMemory. A stack
+// that is small enough to be pooled is not counted, or the outcome would depend on
+// earlier calls. It only may not hold more than the result has room for.
+func growStack[T any](d *Decoder, stack *[]T) bool {
+	n := len(*stack)
+	if size := uint64(n) * uint64(memory.SizeOf[T]()); (n >= keptScratch || !d.pool.Fits(size)) && !d.spend(2*size) {
+		return false
+	}
+	*stack = append(make([]T, 0, max(2*n, 16)), *stack...)
+	return true
 }
 
 // Called ends the decoding if the hook for the value at start has failed.

@@ -14,10 +14,11 @@ import (
 // An encoder is the state of one call. It stays on the stack.
 type encoder struct {
 	*Settings
-	room    int // how many more containers may open
-	hops    int // how many more pointers to interfaces may be followed
-	html    bool
-	sorting *sorting
+	room      int // how many more containers may open
+	hops      int // how many more pointers to interfaces may be followed
+	html      bool
+	cycleRoom int // the room at which a container is searched for a cycle
+	sorting   *sorting
 }
 
 // Append appends v. After a Failure, dst has its old length.
@@ -25,14 +26,14 @@ func (s *Settings) Append(dst []byte, v any) ([]byte, *Failure) { return s.Appen
 
 // AppendWithin is Append for a value that stands in this many containers.
 func (s *Settings) AppendWithin(depth int, dst []byte, v any) ([]byte, *Failure) {
-	e := encoder{Settings: s, room: s.MaxDepth() - depth, hops: s.MaxDepth(), html: !s.keepHTML}
+	e := encoder{Settings: s, room: s.MaxDepth() - depth, hops: s.MaxDepth(), html: !s.keepHTML, cycleRoom: engine.CycleDepth(s.MaxDepth())}
 	out, f := e.dynamic(dst, v)
 	return e.finish(dst, out, f)
 }
 
 // AppendTyped is Append for a pointer whose plan is known.
 func AppendTyped[T any](s *Settings, dst []byte, p *engine.Plan, v *T) ([]byte, *Failure) {
-	e := encoder{Settings: s, room: s.MaxDepth(), hops: s.MaxDepth(), html: !s.keepHTML}
+	e := encoder{Settings: s, room: s.MaxDepth(), hops: s.MaxDepth(), html: !s.keepHTML, cycleRoom: engine.CycleDepth(s.MaxDepth())}
 	out, f := e.pointer(dst, p, memory.Of(v))
 	return e.finish(dst, out, f)
 }
@@ -108,6 +109,8 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 		return e.withMethods(b, p.Type, p.Held(ptr))
 	case model.Time:
 		return e.time(b, memory.As[time.Time](ptr))
+	case model.Custom:
+		return e.custom(b, p, ptr)
 	case model.OwnHook, model.TextHook:
 		return e.hook(b, p.Encode, p.Type, p.Receiver(ptr))
 	}
@@ -115,9 +118,10 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 }
 
 func (e *encoder) members(b []byte, p *engine.Plan, base memory.Pointer) ([]byte, *Failure) {
-	if e.room--; e.room < 0 {
+	if e.room <= e.cycleRoom && e.refuses(p, base, 1) {
 		return b, e.tooDeep(p.Type)
 	}
+	e.room--
 	start := len(b)
 	if len(p.Members) == 0 {
 		e.room++
@@ -190,7 +194,7 @@ func (e *encoder) unusual(b []byte, m *engine.Member, ptr memory.Pointer) ([]byt
 }
 
 func (e *encoder) elements(b []byte, p *engine.Plan, first memory.Pointer, n int) ([]byte, *Failure) {
-	if e.room <= 0 {
+	if e.room <= e.cycleRoom && e.refuses(p.Elem, first, n) {
 		return b, e.tooDeep(p.Type)
 	}
 	start, elem := len(b), p.Elem
@@ -253,4 +257,9 @@ func (e *encoder) reflected(b []byte, v any) ([]byte, *Failure) {
 	b, f := e.value(b, p, box.Ptr)
 	p.Unbox(box)
 	return b, f
+}
+
+// refuses reports whether the n values from first onward may not open another level.
+func (e *encoder) refuses(p *engine.Plan, first memory.Pointer, n int) bool {
+	return e.room <= 0 || e.room == e.cycleRoom && e.planner().HoldsItself(p, first, n)
 }

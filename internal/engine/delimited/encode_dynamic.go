@@ -44,9 +44,10 @@ func (e *encoder) list(b []byte, list []any) ([]byte, *Failure) {
 	if list == nil && !e.NilAsEmpty {
 		return jsontoken.AppendNull(b), nil
 	}
-	if e.room--; e.room < 0 {
+	if e.room <= 0 || e.room == e.cycleRoom && e.planner().AnyHoldsItself(list) {
 		return b, e.tooDeep(reflect.TypeFor[[]any]())
 	}
+	e.room--
 	start := len(b)
 	for i, v := range list {
 		var f *Failure

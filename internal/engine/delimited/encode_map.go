@@ -31,9 +31,10 @@ func (e *encoder) object(b []byte, m map[string]any) ([]byte, *Failure) {
 	if m == nil && !e.NilAsEmpty {
 		return jsontoken.AppendNull(b), nil
 	}
-	if e.room--; e.room < 0 {
+	if e.room <= 0 || e.room == e.cycleRoom && e.planner().AnyHoldsItself(m) {
 		return b, e.tooDeep(reflect.TypeFor[map[string]any]())
 	}
+	e.room--
 	start, s := len(b), e.sorter()
 	base := len(s.pairs)
 	for key, v := range m {
@@ -65,7 +66,7 @@ func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 		return e.object(b, *memory.As[map[string]any](ptr))
 	case ptr.Load().IsNil() && !e.NilAsEmpty:
 		return jsontoken.AppendNull(b), nil
-	case e.room <= 0:
+	case e.room <= e.cycleRoom && e.refuses(p, ptr, 1):
 		return b, e.tooDeep(p.Type)
 	}
 	n := p.MapLen(ptr)

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/taut/taut/internal/block"
+	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/options"
@@ -18,7 +19,7 @@ import (
 var defaults Settings
 
 func midway(room int) encoder {
-	return encoder{Settings: &defaults, room: room, hops: options.DefaultMaxDepth, html: true}
+	return encoder{Settings: &defaults, room: room, hops: options.DefaultMaxDepth, html: true, cycleRoom: engine.CycleDepth(options.DefaultMaxDepth)}
 }
 
 // AppendDynamic appends v.
@@ -84,5 +85,14 @@ func (d *Decoder) End() (int, *fault.Fault) {
 // Dynamic reads into what v points at.
 func (d *Decoder) Dynamic(v any) { d.value(d.planner.PlanFor(v).Elem, memory.In(v)) }
 
-// Blocks returns the allocators of this call.
-func (d *Decoder) Blocks() (*block.Pool, *block.Typed[string]) { return &d.pool, &d.slices.Strings }
+// Blocks returns the allocator of this call.
+func (d *Decoder) Blocks() *block.Pool { return &d.pool }
+
+// Strings reads an array of strings that has been entered, and leaves it.
+func (d *Decoder) Strings() []string { return d.freshStrings(d.planner.PlanFor("")) }
+
+// PlanOf returns the plan of what v, a nil pointer, would point at.
+func PlanOf(v any) *engine.Plan { return defaults.planner().PlanFor(v).Elem }
+
+// HoldsItself reports whether v leads to a cycle.
+func HoldsItself(v any) bool { return defaults.planner().AnyHoldsItself(v) }

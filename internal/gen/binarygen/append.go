@@ -45,11 +45,15 @@ func (g *generator) appendFunction(name string, n *model.Node) {
 			return
 		}
 		g.Guard(n.Type)
+		if n.Tagged && n.Deep {
+			g.checkDepth()
+			g.Printf("depth -= %s.TagLevels(v.CBORTag())", g.wire)
+		}
 		if n.Encode == model.Slice || n.Encode == model.Map {
 			g.Printf("if *v == nil {\nreturn %s\n}", strings.Replace(success, "b", g.appendNil(), 1))
 		}
 		if n.Deep {
-			g.Printf("if depth == 0 {\nreturn b, %s.TooDeep()\n}", g.wire)
+			g.checkDepth()
 		}
 		g.appendContainer(n)
 		g.flush()
@@ -59,6 +63,10 @@ func (g *generator) appendFunction(name string, n *model.Node) {
 		g.Printf("w := %s", g.formatExpr)
 	}
 	g.Printf("%s\nreturn %s\n}\n", body, success)
+}
+
+func (g *generator) checkDepth() {
+	g.Printf("if %s.Refuses(%s, v, depth) {\nreturn b, %[1]s.TooDeep()\n}", g.wire, g.w())
 }
 
 // w returns the variable that holds the format.

@@ -33,15 +33,17 @@ func (g *generator) decodeFunction(name string, n *model.Node) {
 		return
 	}
 	g.Guard(n.Type)
+	leave := "d.Leave()"
 	switch n.Decode {
 	case model.Struct:
 		g.decodeStruct(n)
 	case model.Map:
 		g.decodeMap(n)
+		leave = g.wire + ".LeaveMap(d, v, room)"
 	default:
 		g.decodeElements(n)
 	}
-	g.Printf("d.Leave()\nreturn f\n}\n")
+	g.Printf("%s\nreturn f\n}\n", leave)
 }
 
 func (g *generator) enter(call string, args ...any) {
@@ -68,7 +70,7 @@ func (g *generator) decodeElements(n *model.Node) {
 }
 
 func (g *generator) decodeMap(n *model.Node) {
-	g.enter("n, f := %s.Map(d, v)", g.wire)
+	g.enter("n, room, f := %s.Entries(d, v)", g.wire)
 	g.Printf("for range n {\nvar key %s\nvar elem %s", g.Type(n.KeyNode.Type), g.Type(n.ElemNode.Type))
 	if holdsInterface(n.KeyNode.Type) {
 		g.check("", "%s.ReadAnyKey(d, &key)", g.wire)

@@ -66,7 +66,7 @@ func (g *generator) appendFunction(name string, n *model.Node) {
 	if hasAppender(n) {
 		g.Guard(n.Type)
 		if n.Deep {
-			g.Printf("if depth == 0 {\nreturn b, %s.TooDeep()\n}", g.wire)
+			g.Printf("if %s.Refuses(v, depth) {\nreturn b, %[1]s.TooDeep()\n}", g.wire)
 		}
 	}
 	switch {

@@ -12,7 +12,7 @@ import (
 const IsNil = -1
 
 // Array enters an array and returns its length, or IsNil. Call Leave after its
-// elements. The length is safe to allocate for elements of the given size.
+// elements. Make room for them, of the given size, as SliceRoom says.
 func (r *Reader) Array(elemSize uintptr) (int, *fault.Fault) {
 	if l, n := r.peekShort(); l.Short == Array && r.claimShort(l, n, elemSize) {
 		return n, nil

@@ -2,6 +2,7 @@ package head
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/taut/taut/internal/fault"
@@ -12,6 +13,7 @@ import (
 // counts all that it holds, which keeps the time linear.
 type openContainers struct {
 	counted  []openCount // in the order of the input
+	most     int         // that MaxMemory leaves room for
 	counting bool
 	entered  []int // the Reader's earlier values of breakDepth
 }
@@ -23,8 +25,11 @@ type openCount struct {
 
 // record returns the index at which to store the count of t, or -1.
 func (o *openContainers) record(t *Token) int {
-	if o == nil || !o.counting || !t.Open {
+	if o == nil || !o.counting || !t.Open || len(o.counted) == o.most {
 		return -1
+	}
+	if len(o.counted) == cap(o.counted) {
+		o.counted = slices.Grow(o.counted, len(o.counted)+1)
 	}
 	o.counted = append(o.counted, openCount{start: t.Start})
 	return len(o.counted) - 1
@@ -38,11 +43,17 @@ func (r *Reader) enterOpen(t *Token) *fault.Fault {
 	o, body := r.open, r.Pos
 	i, found := slices.BinarySearchFunc(o.counted, body-1, func(c openCount, start int) int { return cmp.Compare(c.start, start) })
 	if !found {
+		const countSize = 32 // with the copies that growing leaves behind
+		before := cap(o.counted)
 		o.counted, o.counting, i = o.counted[:0], true, 0
+		o.most = before + int(min(r.Blocks.Left()/countSize, math.MaxInt32/2)) + 1
 		if f := r.skipRest(&Token{Kind: t.Kind, Open: true, Start: body - 1}); f != nil {
 			return f
 		}
 		o.counting, r.Pos = false, body
+		if f := r.Spend(countSize*uint64(cap(o.counted)-before), t.Start); f != nil {
+			return f
+		}
 	}
 	t.Arg = o.counted[i].count
 	o.entered, r.breakDepth = append(o.entered, r.breakDepth), r.Depth
@@ -72,6 +83,12 @@ func (r *Reader) joinChunks(t *Token) *fault.Fault {
 		var chunk Token
 		if f := r.Next(&chunk); f != nil {
 			return f
+		}
+		if need := len(joined) + len(chunk.Data); need > cap(joined) {
+			if f := r.Spend(uint64(need+len(joined)), t.Start); f != nil {
+				return f
+			}
+			joined = append(make([]byte, 0, need+len(joined)), joined...)
 		}
 		joined = append(joined, chunk.Data...)
 	}

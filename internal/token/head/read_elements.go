@@ -8,39 +8,40 @@ import (
 	"github.com/taut/taut/internal/memory"
 )
 
-// ReadScalars reads n elements into the memory from first onward. A Fault has the
-// element's index in its path.
-func (r *Reader) ReadScalars(scalar Scalar, first memory.Pointer, n int) *fault.Fault {
+// ReadScalars reads the elements of an array that starts at first, from the index
+// done up to n. A Fault has the element's index in its path.
+func (r *Reader) ReadScalars(scalar Scalar, first memory.Pointer, done, n int) *fault.Fault {
 	switch scalar {
 	case Bools:
-		return r.readBools(memory.Slice[bool](first, n))
+		return r.readBools(memory.Slice[bool](first, n), done)
 	case Strings:
-		return r.readStrings(memory.Slice[string](first, n))
+		return r.readStrings(memory.Slice[string](first, n), done)
 	case Signeds + 1:
-		return readIntegers(r, memory.Slice[int8](first, n))
+		return readIntegers(r, memory.Slice[int8](first, n), done)
 	case Signeds + 2:
-		return readIntegers(r, memory.Slice[int16](first, n))
+		return readIntegers(r, memory.Slice[int16](first, n), done)
 	case Signeds + 4:
-		return readIntegers(r, memory.Slice[int32](first, n))
+		return readIntegers(r, memory.Slice[int32](first, n), done)
 	case Signeds + 8:
-		return readIntegers(r, memory.Slice[int64](first, n))
+		return readIntegers(r, memory.Slice[int64](first, n), done)
 	case Unsigneds + 1:
-		return readIntegers(r, memory.Slice[uint8](first, n))
+		return readIntegers(r, memory.Slice[uint8](first, n), done)
 	case Unsigneds + 2:
-		return readIntegers(r, memory.Slice[uint16](first, n))
+		return readIntegers(r, memory.Slice[uint16](first, n), done)
 	case Unsigneds + 4:
-		return readIntegers(r, memory.Slice[uint32](first, n))
+		return readIntegers(r, memory.Slice[uint32](first, n), done)
 	case Unsigneds + 8:
-		return readIntegers(r, memory.Slice[uint64](first, n))
+		return readIntegers(r, memory.Slice[uint64](first, n), done)
 	case Floats + 4:
-		return r.readFloat32s(memory.Slice[float32](first, n))
+		return r.readFloat32s(memory.Slice[float32](first, n), done)
 	}
-	return r.readFloat64s(memory.Slice[float64](first, n))
+	return r.readFloat64s(memory.Slice[float64](first, n), done)
 }
 
-func readIntegers[T Signed | Unsigned](r *Reader, dst []T) (f *fault.Fault) {
+func readIntegers[T Signed | Unsigned](r *Reader, dst []T, done int) (f *fault.Fault) {
 	isSigned := ^T(0) < 0
 	leads, src, pos := &r.Syntax.Leads, r.Src, r.Pos
+	dst = dst[done:]
 	for i := range dst {
 		if uint(pos) < uint(len(src)) {
 			l := &leads[src[pos]]
@@ -58,7 +59,7 @@ func readIntegers[T Signed | Unsigned](r *Reader, dst []T) (f *fault.Fault) {
 			f = r.ReadUint(memory.Of(&dst[i]), memory.SizeOf[T]())
 		}
 		if f != nil {
-			return f.Index(i)
+			return f.Index(done + i)
 		}
 		pos = r.Pos
 	}
@@ -66,41 +67,45 @@ func readIntegers[T Signed | Unsigned](r *Reader, dst []T) (f *fault.Fault) {
 	return nil
 }
 
-func (r *Reader) readBools(dst []bool) *fault.Fault {
+func (r *Reader) readBools(dst []bool, done int) *fault.Fault {
+	dst = dst[done:]
 	for i := range dst {
 		if f := r.ReadBool(&dst[i]); f != nil {
-			return f.Index(i)
+			return f.Index(done + i)
 		}
 	}
 	return nil
 }
 
-func (r *Reader) readStrings(dst []string) *fault.Fault {
+func (r *Reader) readStrings(dst []string, done int) *fault.Fault {
+	dst = dst[done:]
 	for i := range dst {
 		if f := r.ReadString(&dst[i]); f != nil {
-			return f.Index(i)
+			return f.Index(done + i)
 		}
 	}
 	return nil
 }
 
-func (r *Reader) readFloat32s(dst []float32) *fault.Fault {
+func (r *Reader) readFloat32s(dst []float32, done int) *fault.Fault {
+	dst = dst[done:]
 	for i := range dst {
 		if src := r.Src[r.Pos:]; len(src) >= 5 && src[0] == r.Syntax.Float32Lead {
 			dst[i], r.Pos = math.Float32frombits(binary.BigEndian.Uint32(src[1:])), r.Pos+5
 		} else if f := r.ReadFloat32(&dst[i]); f != nil {
-			return f.Index(i)
+			return f.Index(done + i)
 		}
 	}
 	return nil
 }
 
-func (r *Reader) readFloat64s(dst []float64) *fault.Fault {
+func (r *Reader) readFloat64s(dst []float64, done int) *fault.Fault {
+	dst = dst[done:]
 	for i := range dst {
 		if src := r.Src[r.Pos:]; len(src) >= 9 && src[0] == r.Syntax.Float64Lead {
 			dst[i], r.Pos = math.Float64frombits(binary.BigEndian.Uint64(src[1:])), r.Pos+9
 		} else if f := r.ReadFloat64(&dst[i]); f != nil {
-			return f.Index(i)
+			return f.Index(done + i)
 		}
 	}
 	return nil

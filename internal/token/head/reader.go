@@ -24,6 +24,7 @@ type Reader struct {
 	// Every element has a lead byte of its own, so all containers together
 	// hold no more elements than the input has bytes.
 	unclaimed int
+	trusted   uint64 // bytes allocated on the word of a declared length
 
 	breakDepth int // Depth after leaving the innermost open container
 	open       *openContainers

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
 )
 
@@ -82,6 +83,9 @@ func (r *Reader) lookUp(t *Token) ([]byte, *fault.Fault) {
 	if s.MaxBytes > 0 && growth > s.MaxBytes-s.size {
 		return nil, fault.New(fault.ErrLimit, t.Start, "the symbols defined so far are longer than MaxBytes (%d)", s.MaxBytes)
 	}
+	if f := r.Spend(uint64(len(t.Data))+block.MapGrowth(len(s.text), 32), t.Start); f != nil {
+		return nil, f
+	}
 	if s.text == nil {
 		s.text = map[uint64][]byte{}
 	}
@@ -138,6 +142,12 @@ func (r *Reader) spellOut() ([]byte, *fault.Fault) {
 			return nil, f
 		}
 		if t.Owned {
+			if need := len(spelled) + t.Start - copied + MaxSize + len(t.Data); need > cap(spelled) {
+				if f := r.Spend(2*uint64(need), start); f != nil {
+					return nil, f
+				}
+				spelled = append(make([]byte, 0, 2*need), spelled...)
+			}
 			spelled = r.Syntax.Strings.Append(append(spelled, r.Src[copied:t.Start]...), uint64(len(t.Data)))
 			spelled, copied = append(spelled, t.Data...), r.Pos
 		}

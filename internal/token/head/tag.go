@@ -84,6 +84,8 @@ func (r *Reader) ExpectTag(number uint64) *fault.Fault {
 		return t.Mismatch("a tag")
 	case t.Arg != number:
 		return fault.New(fault.ErrMismatch, t.Start, "found the tag %d, want %d", t.Arg, number)
+	default:
+		return r.checkLevels(t.Start, number)
 	}
 	return nil
 }
@@ -158,4 +160,12 @@ func (r *Reader) ReadSimple(p *uint8) *fault.Fault {
 	}
 	*p = n
 	return nil
+}
+
+// TagLevels returns how many levels of MaxDepth the tag takes: one or none.
+func TagLevels(number uint64) int {
+	if tagIsLevel(number) {
+		return 1
+	}
+	return 0
 }

@@ -17,13 +17,14 @@ func (r *Reader) ReadString(p *string) *fault.Fault {
 }
 
 func (r *Reader) anyString(p *string) *fault.Fault {
+	start := r.Pos
 	if text, ok := r.PlainString(); ok {
 		if r.Borrow {
 			*p = block.Borrow(text)
 		} else {
 			*p = r.CopyString(text)
 		}
-		return nil
+		return r.Blocks.Check(start)
 	}
 	var t Token
 	if f := r.Text(&t); f != nil || t.IsNil() {
@@ -40,7 +41,7 @@ func (r *Reader) storeString(p *string, t *Token) *fault.Fault {
 		}
 	}
 	*p = r.KeepString(t)
-	return nil
+	return r.Blocks.Check(t.Start)
 }
 
 // CopyString returns a copy of text, which was just read. It guesses that keys and
@@ -79,15 +80,19 @@ func (r *Reader) textOrBytes(t *Token, want target) *fault.Fault {
 }
 
 // KeepString returns the Data of t, the last token read, as a value may hold it.
+// Past MaxMemory it may be empty, so call Blocks.Check afterwards.
 func (r *Reader) KeepString(t *Token) string {
+	if t.Owned && len(t.Data) > block.Largest && r.Syntax.hasSymbols {
+		r.Blocks.Spend(uint64(len(t.Data))) // each use of a long symbol keeps it alive
+	}
 	if r.Borrow || t.Owned {
 		return block.Borrow(t.Data)
 	}
 	return r.Blocks.String(t.Data, r.Rest()+len(t.Data))
 }
 
-// KeepBytes is KeepString for bytes. It reuses the capacity of old, and never
-// returns nil.
+// KeepBytes is KeepString for bytes. It reuses the capacity of old, and returns
+// nil only past MaxMemory.
 func (r *Reader) KeepBytes(old []byte, t *Token) []byte {
 	n := len(t.Data)
 	switch {
@@ -96,15 +101,18 @@ func (r *Reader) KeepBytes(old []byte, t *Token) []byte {
 	case old != nil && n <= cap(old) && !r.Borrow:
 		return append(old[:0], t.Data...)
 	}
-	return append(r.Blocks.Bytes(n, r.Rest()+n)[:0], t.Data...)
+	kept := r.Blocks.Bytes(n, r.Rest()+n)
+	copy(kept, t.Data)
+	return kept
 }
 
 // ReadBytes reads a byte or text string, or an array of integers, into p. Nil
 // makes it nil.
 func (r *Reader) ReadBytes(p *[]byte) *fault.Fault {
+	start := r.Pos
 	if data, ok := r.shortData(Bytes); ok {
 		*p = r.KeepBytes(*p, &Token{Data: data})
-		return nil
+		return r.Blocks.Check(start)
 	}
 	var t Token
 	if f := r.passTags(&t, forBytes); f != nil {
@@ -121,12 +129,15 @@ func (r *Reader) ReadBytes(p *[]byte) *fault.Fault {
 			return f
 		}
 		*p = r.Blocks.Bytes(n, r.Rest())
+		if f := r.Blocks.Check(start); f != nil {
+			return f
+		}
 		clear(*p)
 		return r.byteElements(*p)
 	default:
 		return t.Mismatch("a byte string")
 	}
-	return nil
+	return r.Blocks.Check(start)
 }
 
 // ReadByteArray is ReadBytes for a Go array, whose end it fills with zeros. Nil
@@ -158,7 +169,7 @@ func (r *Reader) ReadByteArray(dst []byte) *fault.Fault {
 }
 
 func (r *Reader) byteElements(dst []byte) *fault.Fault {
-	if f := readIntegers(r, dst); f != nil {
+	if f := readIntegers(r, dst, 0); f != nil {
 		return f
 	}
 	r.Leave()
@@ -167,11 +178,13 @@ func (r *Reader) byteElements(dst []byte) *fault.Fault {
 
 // ReadRaw reads the bytes of one value into p.
 func (r *Reader) ReadRaw(p *[]byte) *fault.Fault {
+	start := r.Pos
 	raw, f := r.Raw()
-	if f == nil {
-		*p = r.KeepBytes(*p, &Token{Data: raw})
+	if f != nil {
+		return f
 	}
-	return f
+	*p = r.KeepBytes(*p, &Token{Data: raw})
+	return r.Blocks.Check(start)
 }
 
 // Extension reads nil or an extension into t.

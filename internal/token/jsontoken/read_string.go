@@ -43,7 +43,11 @@ func (r *Reader) InInput(text []byte) bool {
 // unescape finishes a string whose bytes from first up to i are plain.
 func (r *Reader) unescape(first, i int) ([]byte, bool) {
 	b := r.src
-	text := append(r.scratch[:0], b[first:i]...)
+	text := r.scratch[:0]
+	if i-first > cap(text) && !r.growScratch(&text, i-first, first) {
+		return nil, false
+	}
+	text = append(text, b[first:i]...)
 	for i < len(b) && b[i] >= ' ' {
 		if b[i] == '"' {
 			r.scratch, r.pos = text, i+1
@@ -61,11 +65,27 @@ func (r *Reader) unescape(first, i int) ([]byte, bool) {
 		text = utf8.AppendRune(text, char)
 		if i = end; i < len(b) && b[i] != '\\' {
 			i += scan.Plain(b[i:], scan.ASCII)
+		}
+		if need := len(text) + i - end + utf8.UTFMax; need > cap(text) && !r.growScratch(&text, need, first) {
+			return nil, false
+		}
+		if i > end {
 			text = append(text, b[end:i]...)
 		}
 	}
 	r.malformed()
 	return nil, false
+}
+
+// growScratch makes room for need bytes of the string at first, or ends reading if
+// they are more than MaxMemory.
+func (r *Reader) growScratch(text *[]byte, need, first int) bool {
+	if r.maxText > 0 && need-utf8.UTFMax > r.maxText {
+		r.Abort(fault.New(fault.ErrLimit, first-1, "the string takes more than MaxMemory (%d bytes)", r.maxText))
+		return false
+	}
+	*text = append(make([]byte, 0, need+len(*text)), *text...)
+	return true
 }
 
 // special reads the character at which scan.Plain stopped. It is negative if it is
@@ -96,7 +116,8 @@ func (r *Reader) special(i int) (char rune, end int) {
 	return -1, end
 }
 
-// Bytes reads a string in base64, into memory that comes from alloc.
+// Bytes reads a string in base64, into memory that comes from alloc. That
+// returns nil to refuse.
 func (r *Reader) Bytes(alloc func(n int) []byte) ([]byte, bool) {
 	start := r.pos
 	text, ok := r.Text()
@@ -104,6 +125,9 @@ func (r *Reader) Bytes(alloc func(n int) []byte) ([]byte, bool) {
 		return nil, false
 	}
 	dst := alloc(base64.StdEncoding.DecodedLen(len(text)))
+	if dst == nil {
+		return nil, false
+	}
 	n, err := base64.StdEncoding.Decode(dst, text)
 	if err != nil && r.failure == nil {
 		r.Refuse(fmt.Errorf("%w: %w", fault.ErrMismatch, err), start, "%v", err)

@@ -33,6 +33,7 @@ type Reader struct {
 	start    int // of the outermost value
 	keyStart int // of the last key
 	scratch  []byte
+	maxText  int // the most that scratch may hold, or 0 for no limit
 
 	strict      bool
 	apostrophes bool // \' is an escape
@@ -45,6 +46,7 @@ type Reader struct {
 func (r *Reader) Reset(src []byte, start int, opts *options.Set) {
 	r.src, r.pos, r.start = src, start, start
 	r.depth, r.maxDepth, r.blamed, r.failure, r.stopped = 0, opts.MaxDepth(), 0, nil, false
+	r.maxText = opts.MaxMemory
 	r.strict, r.RefuseUnknown = opts.Strict, opts.Strict
 }
 

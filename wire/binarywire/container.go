@@ -1,0 +1,108 @@
+package binarywire
+
+import (
+	"math"
+
+	"github.com/taut/taut/internal/block"
+	"github.com/taut/taut/internal/memory"
+	"github.com/taut/taut/internal/token/head"
+)
+
+// Entries enters a map, and makes *p ready for its n entries or nil. Pass room to
+// LeaveMap afterwards.
+func Entries[M ~map[K]V, K comparable, V any](d *Decoder, p *M) (n, room int, f Fault) {
+	return enterMap(d, p, math.MaxInt)
+}
+
+// LeaveMap is Leave for Entries. It makes *p smaller if repeated keys left it sparse.
+func LeaveMap[M ~map[K]V, K comparable, V any](d *Decoder, p *M, room int) {
+	if d.Leave(); room > block.SmallMap {
+		*p = block.Fit(*p, room)
+	}
+}
+
+// Map is Entries for code that ends with Leave. Nothing makes such a map smaller, so
+// it starts small.
+func Map[M ~map[K]V, K comparable, V any](d *Decoder, p *M) (int, Fault) {
+	const trusted = 64
+	n, _, f := enterMap(d, p, trusted)
+	return n, f
+}
+
+func enterMap[M ~map[K]V, K comparable, V any](d *Decoder, p *M, most int) (n, room int, f Fault) {
+	size := memory.SizeOf[K]() + memory.SizeOf[V]()
+	switch n, f = entered(d.walker.Map(size)); {
+	case f.Failed():
+	case n == head.IsNil:
+		*p = nil
+	case *p == nil:
+		if room = min(n, most); room > block.SmallMap {
+			room, _ = d.walker.MapRoom(room, size, 0) // no limit is set
+		}
+		*p = make(M, room)
+	}
+	return n, room, f
+}
+
+// Slice enters an array, and gives *p as many zero elements or makes it nil.
+func Slice[S ~[]E, E any](d *Decoder, p *S) (int, Fault) {
+	n, isReady, f := reuse(d, p)
+	if isReady {
+		return n, f
+	}
+	if strings, ok := any(p).(*[]string); ok {
+		return head.IsNil, d.strings(strings, n)
+	}
+	*p = make(S, n)
+	return n, f
+}
+
+// strings reads a whole slice, which may stay in its block only if they are short.
+func (d *Decoder) strings(p *[]string, n int) Fault {
+	w := &d.walker
+	lease := w.Blocks.Lease()
+	*p = w.Slices.Strings.Take(&w.Blocks, n, w.Rest())
+	f := w.ReadScalars(head.Strings, memory.First(*p), 0, n)
+	if w.Blocks.Expired(lease) {
+		*p = block.MoveOut(&w.Blocks, *p)
+	}
+	if f == nil {
+		w.Leave()
+	}
+	return Fault{f}
+}
+
+// Scalars is Slice for numbers and booleans, which can share a block.
+func Scalars[S ~[]E, E block.Scalar](d *Decoder, p *S) (int, Fault) {
+	n, isReady, f := reuse(d, p)
+	if !isReady {
+		*p = block.Scalars[E](&d.walker.Blocks, n, d.walker.Rest())
+	}
+	return n, f
+}
+
+// reuse enters an array, and reports whether its caller need not allocate. The caller
+// wants all n elements at once, so reflection reads an array whose length is more
+// than can be trusted.
+func reuse[S ~[]E, E any](d *Decoder, p *S) (n int, isReady bool, f Fault) {
+	size := memory.SizeOf[E]()
+	switch n, f = entered(d.walker.Array(size)); {
+	case f.Failed():
+	case n == head.IsNil:
+		*p = nil
+	case *p != nil && n <= cap(*p):
+		*p = (*p)[:n]
+		clear(*p)
+	case uintptr(n)*size <= block.Largest:
+		return n, false, f
+	default:
+		room := d.walker.SliceRoom(0, n, size)
+		if room == n {
+			return n, false, f
+		}
+		plain := new([]E)
+		f.fault = d.walker.LongSlice(plain, room, n)
+		*p, n = *plain, head.IsNil
+	}
+	return n, true, f
+}
