@@ -43,8 +43,8 @@ type placed struct {
 	pos int // in bits
 }
 
-// place returns the fields that have a Go value, and the bytes on the wire.
-func (l Layout) place() (fields []placed, size int) {
+// locate returns the fields that have a Go value, and the bytes on the wire.
+func (l Layout) locate() (fields []placed, size int) {
 	pos := 0
 	for _, f := range l.Fields {
 		if f.Kind != Reserved {

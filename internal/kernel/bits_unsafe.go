@@ -27,7 +27,7 @@ func Compile(l Layout) *Program {
 
 // CompilePortable is Compile with no assembly.
 func CompilePortable(l Layout) *Program {
-	fields, size := l.place()
+	fields, size := l.locate()
 	return &Program{
 		words:    splitWords(fields, size, l.MSBFirst),
 		size:     size,

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-//go:generate go run -C bitsgen . -out ../bits_amd64.s
+//go:generate go run -C asmgen . -out ../bits_amd64.s
 
 // A nativeProgram is the tables that the assembly walks. Those of a direction
 // are nil if the portable code must serve it.
@@ -49,7 +49,7 @@ const (
 )
 
 func (np *nativeProgram) compile(l Layout, p *Program) {
-	fields, _ := l.place()
+	fields, _ := l.locate()
 	if !cpu.X86.HasAVX2 || len(fields) == 0 || max(p.size, p.stride) > 1<<30 {
 		return
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/taut/taut/internal/gen/members"
+	"github.com/taut/taut/internal/gen/modelgen"
 	"github.com/taut/taut/internal/schema/model"
 )
 
@@ -120,9 +120,9 @@ func (g *generator) appendContainer(n *model.Node) {
 }
 
 func (g *generator) appendStruct(n *model.Node) {
-	accesses, present, always := make([]members.Access, len(n.Members)), make([]string, len(n.Members)), 0
+	accesses, present, always := make([]modelgen.Access, len(n.Members)), make([]string, len(n.Members)), 0
 	for i := range n.Members {
-		accesses[i] = members.Reach(g.File, n.Type, &n.Members[i])
+		accesses[i] = modelgen.Reach(g.File, n.Type, &n.Members[i])
 		if present[i] = accesses[i].Present(g.File); present[i] == "" {
 			always++
 		}
@@ -163,7 +163,7 @@ func (g *generator) appendStruct(n *model.Node) {
 }
 
 // appendValue appends x, an element of a container. A Fault gets the step path.
-func (g *generator) appendValue(n *model.Node, x members.Expr, path string) {
+func (g *generator) appendValue(n *model.Node, x modelgen.Expr, path string) {
 	switch {
 	case n.Encode == model.Pointer:
 		g.Guard(n.Type)
@@ -180,7 +180,7 @@ func (g *generator) appendValue(n *model.Node, x members.Expr, path string) {
 	}
 }
 
-func (g *generator) appendTag(n *model.Node, x members.Expr) {
+func (g *generator) appendTag(n *model.Node, x modelgen.Expr) {
 	if n.Tagged {
 		g.Printf("b = %s.AppendTag(b, %s.CBORTag())", g.w(), x.Operand())
 	}
@@ -190,7 +190,7 @@ func (g *generator) try(path, call string, args ...any) {
 	g.Printf("if b, f = %s; f.Failed() {\nreturn b, f%s\n}", fmt.Sprintf(call, args...), path)
 }
 
-func (g *generator) appendLeaf(n *model.Node, x members.Expr, path, depth string) {
+func (g *generator) appendLeaf(n *model.Node, x modelgen.Expr, path, depth string) {
 	if n.Encode == model.Unsupported || n.Encode.IsScalar() || n.Encode.IsBytes() {
 		g.Guard(n.Type)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/taut/taut/internal/engine/counted"
 	"github.com/taut/taut/internal/gen/emit"
-	"github.com/taut/taut/internal/gen/members"
+	"github.com/taut/taut/internal/gen/modelgen"
 	"github.com/taut/taut/internal/schema"
 	"github.com/taut/taut/internal/schema/model"
 
@@ -25,7 +25,7 @@ func Backend(name, suffix string) emit.Backend {
 		g := generator{
 			File: f, format: counted.Named(name), suffix: suffix,
 			wire: f.Import(emit.Module + "/wire/binarywire"), formatExpr: f.Wire(name+"wire", 1) + ".Format()",
-			functions: members.Functions{File: f, Suffix: suffix},
+			functions: modelgen.Functions{File: f, Suffix: suffix},
 		}
 		g.write(roots)
 	}}
@@ -38,13 +38,13 @@ type generator struct {
 	wire       string // the name of package binarywire
 	formatExpr string
 
-	functions  members.Functions
+	functions  modelgen.Functions
 	pending    []byte // constant bytes that are not yet appended
 	usesFormat bool   // in the function being written
 }
 
 func (g *generator) write(roots []schema.Type) {
-	for _, n := range members.Roots(g.File, g.format.Dialect, roots) {
+	for _, n := range modelgen.Roots(g.File, g.format.Dialect, roots) {
 		g.appendMethod(n)
 		g.decodeMethod(n)
 	}
@@ -53,11 +53,11 @@ func (g *generator) write(roots []schema.Type) {
 
 // pointee returns what the pointer x points at. A named pointer type has none of
 // its element's methods, so it is converted.
-func (g *generator) pointee(n *model.Node, x members.Expr) members.Expr {
+func (g *generator) pointee(n *model.Node, x modelgen.Expr) modelgen.Expr {
 	if n.Name() == "" {
 		return "*" + x
 	}
-	return members.Expr(fmt.Sprintf("*(*%s)(%s)", g.Type(n.ElemNode.Type), x))
+	return modelgen.Expr(fmt.Sprintf("*(*%s)(%s)", g.Type(n.ElemNode.Type), x))
 }
 
 func isNumber(n *model.Node, form model.Form) bool {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/taut/taut/internal/gen/members"
+	"github.com/taut/taut/internal/gen/modelgen"
 	"github.com/taut/taut/internal/schema"
 	"github.com/taut/taut/internal/schema/model"
 )
@@ -166,7 +166,7 @@ func (g *generator) skipOthers() {
 }
 
 func (g *generator) decodeMember(n *model.Node, i int) {
-	a := members.Reach(g.File, n.Type, &n.Members[i])
+	a := modelgen.Reach(g.File, n.Type, &n.Members[i])
 	path := fmt.Sprintf(".Field(%q)", a.Field.Name)
 	if a.Required {
 		g.Printf("has%d = true", i)
@@ -187,7 +187,7 @@ func (g *generator) decodeMember(n *model.Node, i int) {
 }
 
 // decodeValue reads into x. A Fault gets the step path.
-func (g *generator) decodeValue(n *model.Node, x members.Expr, path string) {
+func (g *generator) decodeValue(n *model.Node, x modelgen.Expr, path string) {
 	switch {
 	case n.Decode == model.Pointer:
 		g.Printf("if d.Nil() {\n%s = nil\n} else {\nif %[1]s == nil {\n%[1]s = new(%s)\n}", x, g.Type(n.ElemNode.Type))
@@ -201,7 +201,7 @@ func (g *generator) decodeValue(n *model.Node, x members.Expr, path string) {
 	}
 }
 
-func (g *generator) decodeTag(n *model.Node, x members.Expr, path string) {
+func (g *generator) decodeTag(n *model.Node, x modelgen.Expr, path string) {
 	if n.Tagged {
 		g.check(path, "d.Tag(%s.CBORTag())", x.Operand())
 	}
@@ -216,7 +216,7 @@ var readers = map[model.Form]string{
 	model.Number: "Numeral",
 }
 
-func (g *generator) decodeLeaf(n *model.Node, x members.Expr, path string) {
+func (g *generator) decodeLeaf(n *model.Node, x modelgen.Expr, path string) {
 	if n.Decode == model.Unsupported || n.Decode.IsScalar() || n.Decode.IsBytes() {
 		g.Guard(n.Type)
 	}

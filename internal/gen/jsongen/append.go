@@ -6,7 +6,7 @@ import (
 	"reflect"
 
 	"github.com/taut/taut/internal/gen/gotypes"
-	"github.com/taut/taut/internal/gen/members"
+	"github.com/taut/taut/internal/gen/modelgen"
 	"github.com/taut/taut/internal/schema/model"
 )
 
@@ -77,17 +77,17 @@ func (g *generator) appendFunction(name string, n *model.Node) {
 	case hasAppender(n):
 		g.Printf("start := len(b)\nfor i := range *v {")
 		g.pending = ","
-		g.appendValue(n.ElemNode, "(*v)[i]", place{fault: "f.Index(i)", depth: "depth-1"})
+		g.appendValue(n.ElemNode, "(*v)[i]", valueSite{fault: "f.Index(i)", depth: "depth-1"})
 		g.Printf("}\nb = %s.CloseArray(b, start)", g.wire)
 	default:
-		g.appendValue(n, "*v", place{fault: "f", depth: "depth"})
+		g.appendValue(n, "*v", valueSite{fault: "f", depth: "depth"})
 	}
 	g.Printf("return b%s\n}\n", noFault)
 }
 
-// A place is where a value stands in its container.
-type place struct {
-	fault  string // f, with the step to here
+// A valueSite is what the code for a value needs to know of its container.
+type valueSite struct {
+	fault  string // the Go expression that adds this step of the path to the fault f
 	depth  string
 	quoted bool
 }
@@ -103,7 +103,7 @@ func (g *generator) flush() {
 func (g *generator) appendStruct(n *model.Node) {
 	opened := false // with a brace, since the first member is always there
 	for i := range n.Members {
-		a := members.Reach(g.File, n.Type, &n.Members[i])
+		a := modelgen.Reach(g.File, n.Type, &n.Members[i])
 		present, separator := a.Present(g.File), ","
 		if i == 0 && present == "" {
 			opened, separator = true, "{"
@@ -114,7 +114,7 @@ func (g *generator) appendStruct(n *model.Node) {
 			g.Printf("if %s {", present)
 		}
 		g.pending = separator + label(a.Member)
-		g.appendValue(n.MemberNodes[i], a.Value, place{fmt.Sprintf("f.Field(%q)", a.Field.Name), "depth-1", a.Quoted})
+		g.appendValue(n.MemberNodes[i], a.Value, valueSite{fmt.Sprintf("f.Field(%q)", a.Field.Name), "depth-1", a.Quoted})
 		if present != "" {
 			g.Printf("}")
 		}
@@ -141,16 +141,16 @@ func (g *generator) appendMap(n *model.Node, sorter string) {
 		}
 		g.Printf("if f = entries.AddText(key, elem); f.Failed() {\nreturn b, f\n}")
 	case model.String:
-		g.Printf("entries.Add(%s, elem)", members.Expr("key").Convert(key.Type, "string"))
+		g.Printf("entries.Add(%s, elem)", modelgen.Expr("key").Convert(key.Type, "string"))
 	default:
-		g.Printf("entries.Add%s(%s, elem)", scalar.word, members.Expr("key").Convert(key.Type, scalar.goType))
+		g.Printf("entries.Add%s(%s, elem)", scalar.word, modelgen.Expr("key").Convert(key.Type, scalar.goType))
 	}
 	g.Printf("}\nfor i := range entries.Sort() {\nvar elem *%s\nb, elem = entries.Append(b, i)", g.Type(n.ElemNode.Type))
-	g.appendValue(n.ElemNode, "*elem", place{fault: "entries.Blame(f, i)", depth: "depth-1"})
+	g.appendValue(n.ElemNode, "*elem", valueSite{fault: "entries.Blame(f, i)", depth: "depth-1"})
 	g.Printf("}\nentries.Release()\nb = %s.CloseObject(b, start)", g.wire)
 }
 
-func (g *generator) appendValue(n *model.Node, x members.Expr, at place) {
+func (g *generator) appendValue(n *model.Node, x modelgen.Expr, at valueSite) {
 	scalar, isScalar := scalars[n.Encode]
 	inQuotes := at.quoted && isScalar && n.Encode != model.String
 	if inQuotes {

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/taut/taut/internal/gen/members"
+	"github.com/taut/taut/internal/gen/modelgen"
 	"github.com/taut/taut/internal/schema/model"
 )
 
@@ -95,7 +95,7 @@ func (g *generator) decodeStruct(n *model.Node, keys string) {
 }
 
 func (g *generator) decodeMember(n *model.Node, i int) {
-	a, open := members.Reach(g.File, n.Type, &n.Members[i]), 0
+	a, open := modelgen.Reach(g.File, n.Type, &n.Members[i]), 0
 	for _, p := range a.Pointers {
 		if p.Exported {
 			g.Printf("if %s == nil {\n%[1]s = new(%s)\n}", p.Value, g.Type(p.Elem))
@@ -116,7 +116,7 @@ func (g *generator) decodeMember(n *model.Node, i int) {
 	g.Printf("if d.Failed() {\nd.Field(%q)\n}", a.Field.Name)
 }
 
-func (g *generator) decodeQuoted(n *model.Node, x members.Expr) {
+func (g *generator) decodeQuoted(n *model.Node, x modelgen.Expr) {
 	if n.Decode == model.Pointer {
 		g.Printf("if q, ok := d.Quoted(); ok && %s.Follow(q, %s) {", g.wire, x.Addr())
 		n, x = n.ElemNode, pointee(n, x)
@@ -139,7 +139,7 @@ func (g *generator) decodeQuoted(n *model.Node, x members.Expr) {
 	g.Printf("}")
 }
 
-func (g *generator) decodeValue(n *model.Node, x members.Expr) {
+func (g *generator) decodeValue(n *model.Node, x modelgen.Expr) {
 	switch form := n.Decode; {
 	case scalars[form].word != "":
 		g.Guard(n.Type)

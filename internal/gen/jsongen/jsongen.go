@@ -8,7 +8,7 @@ import (
 
 	"github.com/taut/taut/internal/engine/delimited"
 	"github.com/taut/taut/internal/gen/emit"
-	"github.com/taut/taut/internal/gen/members"
+	"github.com/taut/taut/internal/gen/modelgen"
 	"github.com/taut/taut/internal/schema"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/jsontoken"
@@ -19,14 +19,14 @@ var Backend = emit.Backend{Format: "json", Suffix: "JSON", Write: write}
 
 type generator struct {
 	*emit.File
-	functions members.Functions
+	functions modelgen.Functions
 	wire      string // the name of package jsonwire
 	pending   string // constant text that is not yet appended
 }
 
 func write(f *emit.File, roots []schema.Type) {
-	g := generator{File: f, functions: members.Functions{File: f, Suffix: "JSON"}, wire: f.Wire("jsonwire", 1)}
-	for _, n := range members.Roots(f, &delimited.Dialect, roots) {
+	g := generator{File: f, functions: modelgen.Functions{File: f, Suffix: "JSON"}, wire: f.Wire("jsonwire", 1)}
+	for _, n := range modelgen.Roots(f, &delimited.Dialect, roots) {
 		g.appendMethod(n)
 		g.decodeMethod(n)
 	}
@@ -45,7 +45,7 @@ func literal(text string) string {
 
 // pointee returns what x, a pointer of the type n, points at. The address of the
 // result must have the pointee's methods, which a named pointer type lacks.
-func pointee(n *model.Node, x members.Expr) members.Expr {
+func pointee(n *model.Node, x modelgen.Expr) modelgen.Expr {
 	if n.Name() != "" {
 		return "(*" + x + ")"
 	}

@@ -1,6 +1,6 @@
-// Package members is what the back ends of the self-describing formats share:
+// Package modelgen is what the back ends of the self-describing formats share:
 // the types that roots lead to, and Go expressions for a struct's members.
-package members
+package modelgen
 
 import (
 	"fmt"

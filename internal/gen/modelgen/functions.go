@@ -1,4 +1,4 @@
-package members
+package modelgen
 
 import (
 	"github.com/taut/taut/internal/gen/emit"

@@ -1,4 +1,4 @@
-// Command bitsgen writes the amd64 assembly that packs and unpacks bit fields.
+// Command asmgen writes the amd64 assembly that packs and unpacks bit fields.
 // It is a module of its own so that taut does not depend on avo.
 //
 // The routines walk tables of steps, which package kernel builds and explains.
@@ -19,7 +19,7 @@ import (
 )
 
 func main() {
-	set := flag.NewFlagSet("bitsgen", flag.ExitOnError)
+	set := flag.NewFlagSet("asmgen", flag.ExitOnError)
 	flags := build.NewFlags(set)
 	_ = set.Parse(os.Args[1:]) // exits on an error
 

@@ -1,4 +1,4 @@
-module github.com/taut/taut/internal/kernel/bitsgen
+module github.com/taut/taut/internal/kernel/asmgen
 
 go 1.26.0
 
