@@ -1,8 +1,8 @@
-// Package workload holds the built-in types of the lab's codecs and codegen
-// suites, and makes their values from a seed.
+// Package workload holds the built-in types of the lab's suites messages, codecs
+// and codegen, and makes their values from a seed.
 //
-// The types name no keys, so that every library writes the Go field names and
-// libraries of one format can read each other.
+// The types of codecs and codegen name no keys, so that every library writes the
+// Go field names and libraries of one format can read each other.
 package workload
 
 import "time"
