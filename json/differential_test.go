@@ -8,18 +8,42 @@ import (
 	"io"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 	"time"
 
 	"github.com/taut/taut"
+	"github.com/taut/taut/internal/engine/delimited"
 	"github.com/taut/taut/internal/schema/model/modeltest"
 	"github.com/taut/taut/json"
 )
 
+// From Go 1.27 the comparisons leave out the departures that docs/json.md lists
+// for it, each where v2 is tested.
+const v2 = delimited.JSONv2
+
+// newerRules adds the tags and types that only that encoding/json knows.
+var newerRules = func(*modeltest.Maker) {}
+
+// respelled writes U+FFFD in one way, where the two packages differ in that.
+func respelled(text []byte) string {
+	if v2 {
+		return strings.NewReplacer(`\\ufffd`, "\ufffd", `\ufffd`, "\ufffd").Replace(string(text))
+	}
+	return string(text)
+}
+
 // describe returns what a caller can learn from an error of either package.
 func describe(err error) string {
+	if v2 && err != nil { // whose errors have other words, offsets and paths
+		switch err.(type) {
+		case *json.SyntaxError, *stdjson.SyntaxError:
+			return "syntax"
+		}
+		return "refused"
+	}
 	switch e := err.(type) {
 	case nil:
 		return "no error"
@@ -49,10 +73,10 @@ func sameEncoding(t *testing.T, v any) []byte {
 	t.Helper()
 	want, wantErr := stdjson.Marshal(v)
 	got, err := json.Marshal(v)
-	if !bytes.Equal(got, want) || describe(err) != describe(wantErr) {
+	if respelled(got) != respelled(want) || describe(err) != describe(wantErr) {
 		t.Fatalf("%T\n got %s, %v\nwant %s, %v", v, got, err, want, wantErr)
 	}
-	if got, _ = json.Append([]byte("tight")[:5:5], v); string(got) != "tight"+string(want) {
+	if got, _ = json.Append([]byte("tight")[:5:5], v); respelled(got) != "tight"+respelled(want) {
 		t.Fatalf("%T: appended %s, want %s", v, got, want)
 	}
 	return want
@@ -71,7 +95,8 @@ func sameDecoding(t *testing.T, src []byte, got, want any) {
 	if !sameFailure(err, wantErr) {
 		t.Fatalf("%q into %T\n got %s (%v)\nwant %s (%v)", src, got, describe(err), err, describe(wantErr), wantErr)
 	}
-	if _, malformed := wantErr.(*stdjson.SyntaxError); !malformed && !overflowsAny(wantErr) && !reflect.DeepEqual(got, want) {
+	_, malformed := wantErr.(*stdjson.SyntaxError)
+	if isDefined := wantErr == nil || !v2 && !malformed && !overflowsAny(wantErr); isDefined && !reflect.DeepEqual(got, want) {
 		t.Fatalf("%q into %T\n got %s\nwant %s\n(%v)", src, got, show(got), show(want), err)
 	}
 }
@@ -82,6 +107,9 @@ func show(v any) string {
 }
 
 func sameFailure(err, want error) bool {
+	if _, ok := want.(*stdjson.InvalidUnmarshalError); ok && v2 { // which looks at the target first
+		return err != nil
+	}
 	return describe(err) == describe(want) || overflowsAny(want) && err != nil
 }
 
@@ -100,6 +128,10 @@ func newMaker(seed uint64) *modeltest.Maker {
 	m.Keys = append(m.Keys, modeltest.TypesOf(valueText{}, pointerText(0), upperKey(""), bothHooks(0), namedString(""))...)
 	m.Held = append(m.Held, modeltest.TypesOf(0, []any{}, map[string]any{}, new(int), new(*string), new(any), &Base{},
 		Base{}, pointerJSON(0), new(pointerJSON), new(valueText), []string{})...)
+	if v2 { // which takes a malformed name up to the flaw
+		m.Odd = slices.DeleteFunc(m.Odd, func(tag string) bool { return tag == "it's" })
+	}
+	newerRules(m)
 	return m
 }
 
@@ -166,7 +198,7 @@ func sameEncoderOutput(t *testing.T, v any) {
 			t.Fatal(err)
 		}
 	}
-	if got.String() != want.String() {
+	if respelled(got.Bytes()) != respelled(want.Bytes()) {
 		t.Fatalf("the Encoder wrote\n%s\nwant\n%s", &got, &want)
 	}
 }

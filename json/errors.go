@@ -28,6 +28,7 @@ type UnmarshalTypeError struct {
 	Offset int64        // how many bytes were read
 	Struct string       // the name of the struct type that has the field
 	Field  string       // the keys from the root to the field, joined by dots
+	Err    error        // why, if a hook's own error of this kind said so; else nil
 
 	cause error
 }
@@ -37,11 +38,20 @@ func (e *UnmarshalTypeError) Error() string {
 	if e.Struct != "" || e.Field != "" {
 		target = "struct field " + e.Struct + "." + e.Field
 	}
-	return "json: cannot unmarshal " + e.Value + " into Go " + target + " of type " + typeName(e.Type)
+	message := "json: cannot unmarshal " + e.Value + " into Go " + target + " of type " + typeName(e.Type)
+	if e.Err != nil {
+		message += ": " + e.Err.Error()
+	}
+	return message
 }
 
-// Unwrap returns a [*taut.Error].
-func (e *UnmarshalTypeError) Unwrap() error { return e.cause }
+// Unwrap returns a [*taut.Error], which wraps e.Err if there is one.
+func (e *UnmarshalTypeError) Unwrap() error {
+	if e.cause == nil {
+		return e.Err
+	}
+	return e.cause
+}
 
 // An InvalidUnmarshalError reports a target that is not a pointer, or is nil.
 type InvalidUnmarshalError struct {

@@ -2,6 +2,7 @@ package json
 
 import (
 	stdjson "encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -66,9 +67,9 @@ func decodeError(f *delimited.Failure, root reflect.Type, src []byte, origin jso
 	// A hook that decodes its own parts passes their type errors on.
 	switch e := f.Err.(type) {
 	case *UnmarshalTypeError:
-		return within(f, UnmarshalTypeError{e.Value, e.Type, e.Offset, e.Struct, e.Field, cause})
+		return within(f, UnmarshalTypeError{e.Value, e.Type, e.Offset, e.Struct, e.Field, e.Err, cause})
 	case *stdjson.UnmarshalTypeError:
-		return within(f, UnmarshalTypeError{e.Value, e.Type, e.Offset, e.Struct, e.Field, cause})
+		return within(f, UnmarshalTypeError{e.Value, e.Type, e.Offset, e.Struct, e.Field, errors.Unwrap(e), cause})
 	}
 	return cause
 }

@@ -40,6 +40,8 @@ type Plan struct {
 	KeyEncode, KeyDecode model.Form // see model.Coding
 	Prepared             any        // what the planner's Prepare made of a struct
 
+	FoldOrder []int // see model.Fields
+
 	Members []Member
 	Sorted  []Member // Members in the order of their encoded keys
 	Type    reflect.Type

@@ -132,7 +132,7 @@ func (pl *Planner) compileMembers(p *Plan, n *model.Node) {
 	members := n.Members
 	withEnd := make([]Member, len(members)+1)
 	withEnd[len(members)] = Member{Ordinal: len(members), Key: Literal{Needs: math.MaxInt}}
-	p.Members = withEnd[:len(members)]
+	p.Members, p.FoldOrder = withEnd[:len(members)], n.FoldOrder
 	p.byKey, p.byIntKey = map[string]int{}, map[int64]int{}
 	for i := range members {
 		m := &p.Members[i]

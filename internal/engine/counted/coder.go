@@ -13,9 +13,15 @@ import (
 //
 // A nil function hands the value to p.Inner.
 type Coder struct {
-	Append func(e *Encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *fault.Fault)
-	Read   func(d *Decoder, p *engine.Plan, ptr memory.Pointer) *fault.Fault
+	Append AppendFunc
+	Read   ReadFunc
 }
+
+// The two halves of a Coder.
+type (
+	AppendFunc = func(e *Encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *fault.Fault)
+	ReadFunc   = func(d *Decoder, p *engine.Plan, ptr memory.Pointer) *fault.Fault
+)
 
 // Encoder is the state of one call, as a Coder sees it.
 type Encoder = encoder

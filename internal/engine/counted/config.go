@@ -47,6 +47,7 @@ func (e *encoder) start(f *Format, c *Config) {
 	e.syntax, e.format, e.planner, e.depth = f.Syntax, f, f.plannerFor(c), c.MaxDepth()
 	e.cycleDepth = engine.CycleDepth(e.depth)
 	e.strict, e.deterministic, e.nilAsEmpty = c.Strict, c.Deterministic, c.NilAsEmpty
+	e.plansAll = c.planner != nil && c.planner.Dialect.Rules != nil
 }
 
 // Start readies a zero Decoder for src.

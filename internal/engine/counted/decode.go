@@ -30,6 +30,10 @@ func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 			return f
 		}
 	}
+	if p.NilZeroes && r.Nil() {
+		p.Clear(ptr, 1)
+		return nil
+	}
 	switch p.Decode {
 	case model.Bool, model.Int8, model.Int16, model.Int32, model.Int64, model.Uint8, model.Uint16, model.Uint32, model.Uint64,
 		model.Float32, model.Float64, model.String:

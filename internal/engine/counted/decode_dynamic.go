@@ -66,7 +66,9 @@ func (d *Decoder) heldPointer(held reflect.Value) *fault.Fault {
 
 // untyped reads a value of whatever type it has.
 func (d *Decoder) untyped(p *any) *fault.Fault {
+	retype := d.planner.Dialect.Retype
 	switch l, word := d.Peek(); {
+	case retype != nil:
 	case l.IsInt64(word):
 		*p = int64(l.Arg(word))
 		d.Pos += int(l.Size)
@@ -86,18 +88,27 @@ func (d *Decoder) untyped(p *any) *fault.Fault {
 
 	var t head.Token
 	d.SkipSelfDescribed()
-	if f := d.Next(&t); f != nil {
-		return f
+	start := d.Pos
+	f := d.Next(&t)
+	switch {
+	case f != nil:
+	case t.Kind == head.Array:
+		f = d.untypedArray(p, &t)
+	case t.Kind == head.Map:
+		f = d.untypedMap(p, &t)
+	case t.Kind == head.Tag:
+		f = d.untypedTag(p, &t)
+	default:
+		f = d.untypedLeaf(p, &t)
 	}
-	switch t.Kind {
-	case head.Array:
-		return d.untypedArray(p, &t)
-	case head.Map:
-		return d.untypedMap(p, &t)
-	case head.Tag:
-		return d.untypedTag(p, &t)
+	if f == nil && retype != nil {
+		*p = retype(d.Src[start], *p)
 	}
-	v, f := d.leaf(&t)
+	return f
+}
+
+func (d *Decoder) untypedLeaf(p *any, t *head.Token) *fault.Fault {
+	v, f := d.leaf(t)
 	if f != nil {
 		return f
 	}

@@ -1,6 +1,7 @@
 package counted
 
 import (
+	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/memory"
@@ -14,11 +15,16 @@ func (d *Decoder) structOf(p *engine.Plan, base memory.Pointer) *fault.Fault {
 	r, start := &d.Reader, d.Pos
 	n, isArray, f := r.Struct(p.Positional)
 	switch {
-	case f != nil || n == head.IsNil:
+	case f != nil:
 		return f
+	case n == head.IsNil:
+		if p.NilZeroes {
+			p.Clear(base, 1)
+		}
+		return nil
 	case isArray:
 		return d.positional(p, base, n, start)
-	case p.Required || p.Positional || r.Strict:
+	case p.Required || p.Positional || p.FirstKeyWins || r.Strict:
 		return d.checkedPairs(p, base, n, start)
 	}
 
@@ -98,7 +104,9 @@ func (d *Decoder) key(p *engine.Plan, next int) (int, *fault.Fault) {
 	}
 	i := unknown
 	if key.IsText {
-		i = p.Find(key.Text)
+		if i = p.Find(key.Text); i == unknown && p.FoldsCase && !d.Strict {
+			i = p.FindFolded(block.Borrow(key.Text))
+		}
 	} else if key.IsInt {
 		i = p.FindInt(key.Int)
 	}
@@ -120,6 +128,8 @@ func (d *Decoder) checkedPairs(p *engine.Plan, base memory.Pointer, n, start int
 			f = d.Skip()
 		case seen[i] && d.Strict:
 			f = repeatedKey(keyStart).Field(p.Members[i].Field.Name)
+		case seen[i] && p.FirstKeyWins:
+			f = d.Skip()
 		default:
 			seen[i], next = true, i+1
 			if f = d.member(&p.Members[i], base); f != nil {

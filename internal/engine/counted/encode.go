@@ -25,6 +25,8 @@ type encoder struct {
 	cycleDepth int
 
 	strict, deterministic, nilAsEmpty bool
+
+	plansAll bool // even an int or a string may be coded in another way than usual
 }
 
 // value appends the value at ptr.

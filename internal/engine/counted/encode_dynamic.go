@@ -11,6 +11,9 @@ import (
 
 // dynamic appends the value in an interface.
 func (e *encoder) dynamic(b []byte, v any) ([]byte, *fault.Fault) {
+	if e.plansAll && v != nil {
+		return e.reflected(b, v)
+	}
 	s := e.syntax
 	switch v := v.(type) {
 	case nil:

@@ -143,6 +143,10 @@ func (d *Decoder) hook(p *engine.Plan, ptr memory.Pointer) {
 // OwnHook gives the next value to v.
 func (d *Decoder) OwnHook(v json.Unmarshaler) {
 	start := d.Pos()
+	if t, isTime := v.(*time.Time); d.followsV2() && isTime && d.Peek() == '"' {
+		d.TextHook(t) // unlike UnmarshalJSON, this undoes escapes
+		return
+	}
 	raw := d.Skip()
 	if _, copies := v.(*json.RawMessage); raw != nil && (!copies || d.spend(uint64(len(raw)))) {
 		d.Called(start, v.UnmarshalJSON(raw))
@@ -244,7 +248,9 @@ func (d *Decoder) unusual(m *engine.Member, base memory.Pointer) {
 		d.Refuse(f.Err, d.Pos(), "%s", f.Why)
 		d.Skip()
 	case m.Quoted:
-		d.quoted(m.Plan, ptr)
+		if !d.followsV2() || !d.quotedV2(m.Plan, ptr) {
+			d.quoted(m.Plan, ptr)
+		}
 	default:
 		d.value(m.Plan, ptr)
 	}

@@ -88,6 +88,8 @@ func (d *Decoder) key(p *engine.Plan, ptr memory.Pointer, text []byte, start int
 		d.Called(start, p.Key.Receiver(ptr).(json.Unmarshaler).UnmarshalJSON(d.RawKey(start)))
 	case model.TextHook:
 		d.Called(start, p.Key.Receiver(ptr).(encoding.TextUnmarshaler).UnmarshalText(text))
+	case model.Interface:
+		return d.namedKey(p.Key, ptr, text, start)
 	default:
 		n := d.KeyNumeral(block.Borrow(text), start)
 		return storeNumeral(&n, p.KeyDecode, p.Key.Size, ptr)

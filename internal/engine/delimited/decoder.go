@@ -22,6 +22,8 @@ type Decoder struct {
 
 	strict, borrow, useNumber bool
 
+	stringifies bool // see readStringified
+
 	pool   block.Pool
 	slices engine.Slices
 
@@ -45,7 +47,7 @@ func (s *Settings) begin(src []byte, start int) *Decoder {
 	d.RefuseUnknown = s.Strict || s.RefuseUnknown
 	d.pool.SetLimit(s.MaxMemory)
 	d.planner, d.hops = s.planner(), s.MaxDepth()
-	d.strict, d.borrow, d.useNumber = s.Strict, s.Borrow, s.UseNumber
+	d.strict, d.borrow, d.useNumber, d.stringifies = s.Strict, s.Borrow, s.UseNumber, false
 	return d
 }
 

@@ -14,18 +14,30 @@ import (
 	"github.com/taut/taut/internal/token/jsontoken"
 )
 
-// Dialect is JSON's data model.
-var Dialect = model.Dialect{
+// Go126 is the data model of encoding/json up to Go 1.26.
+var Go126 = model.Dialect{
 	Name: "json", Tags: []string{"json"}, JSON: true,
 	Natives:     map[string]model.Form{"time.Time": model.Time, "encoding/json.Number": model.Number},
 	Marshaler:   reflect.TypeFor[json.Marshaler](),
 	Unmarshaler: reflect.TypeFor[json.Unmarshaler](),
 }
 
+// Dialect is the data model of the encoding/json in this build.
+var Dialect = Go126
+
+func init() {
+	if JSONv2 { // here, since the coders of DialectV2 refer back to Dialect
+		Dialect = DialectV2()
+	}
+}
+
 // Plans hold encoded keys, so each way of escaping has its planner.
 var (
 	htmlPlanner  = engine.Planner{Dialect: &Dialect, EncodeKey: label(true), Prepare: newKeys}
 	plainPlanner = engine.Planner{Dialect: &Dialect, EncodeKey: label(false), Prepare: newKeys}
+
+	htmlPlanner126  = htmlPlanner.Derive(&Go126)
+	plainPlanner126 = plainPlanner.Derive(&Go126)
 )
 
 // label encodes a key between a comma and a colon; see jsontoken.CloseObject.
@@ -38,7 +50,9 @@ func newKeys(p *engine.Plan) any {
 	for i := range p.Members {
 		names[i] = p.Members[i].Member.Key
 	}
-	return jsontoken.NewKeys(names)
+	keys := jsontoken.NewKeys(names)
+	keys.FoldOrder = p.FoldOrder
+	return keys
 }
 
 // Settings is taut's options and those of encoding/json's streams. The zero
@@ -61,10 +75,14 @@ func NewSettings(set options.Set) Settings {
 
 // EscapeHTML says whether <, > and & are escaped in strings.
 func (s *Settings) EscapeHTML(on bool) {
+	html, plain := &htmlPlanner, &plainPlanner
+	if JSONv2 && s.LikeGo126 {
+		html, plain = htmlPlanner126, plainPlanner126
+	}
 	if s.keepHTML = !on; on {
-		s.custom = htmlPlanner.WithTags(s.Tags)
+		s.custom = html.WithTags(s.Tags)
 	} else {
-		s.custom = plainPlanner.WithTags(s.Tags)
+		s.custom = plain.WithTags(s.Tags)
 	}
 }
 

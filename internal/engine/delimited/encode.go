@@ -19,6 +19,8 @@ type encoder struct {
 	html      bool
 	cycleRoom int // the room at which a container is searched for a cycle
 	sorting   *sorting
+
+	stringifies bool // see appendStringified
 }
 
 // Append appends v. After a Failure, dst has its old length.
@@ -184,7 +186,7 @@ func (e *encoder) unusual(b []byte, m *engine.Member, ptr memory.Pointer) ([]byt
 		}
 	}
 	switch {
-	case p.Encode.IsHook():
+	case p.Encode.IsHook() || p.Encode == model.Custom:
 		return e.value(b, p, ptr)
 	case p.Encode == model.String:
 		return jsontoken.AppendQuotedString(b, *ptr.Text(), e.html), e.checkText(*ptr.Text())

@@ -131,7 +131,7 @@ func isObject(p *engine.Plan, key model.Form) bool {
 	return key == model.String && p.Elem.IsAny && p.Key.Type == reflect.TypeFor[string]() && p.Elem.Type == reflect.TypeFor[any]()
 }
 
-func isInteger(key model.Form) bool { return key != model.String && !key.IsHook() }
+func isInteger(key model.Form) bool { return key.IsInteger() }
 
 // BlameKey adds the step for a map key, which an integer takes without quotes.
 func BlameKey(f *fault.Fault, text string, integer bool) {
@@ -152,6 +152,8 @@ func (s *sorting) keyText(p *engine.Plan, ptr memory.Pointer) (string, *Failure)
 		return *ptr.Text(), nil
 	}
 	switch key := p.Key.At(ptr); {
+	case JSONv2 && p.KeyEncode == model.Interface:
+		return s.keyName(key)
 	case p.KeyEncode != model.TextHook && key.CanInt():
 		return s.Int(key.Int()), nil
 	case p.KeyEncode != model.TextHook:

@@ -26,7 +26,7 @@ type generator struct {
 
 func write(f *emit.File, roots []schema.Type) {
 	g := generator{File: f, functions: modelgen.Functions{File: f, Suffix: "JSON"}, wire: f.Wire("jsonwire", 1)}
-	for _, n := range modelgen.Roots(f, &delimited.Dialect, roots) {
+	for _, n := range modelgen.Roots(f, &delimited.Go126, roots) {
 		g.appendMethod(n)
 		g.decodeMethod(n)
 	}

@@ -16,6 +16,8 @@ type Fields struct {
 
 	FoldsCase    bool // a key that matches no member exactly may differ in letter case
 	FirstKeyWins bool // and not the last, where a key is repeated
+
+	FoldOrder []int // for JSONv2: see foldOrder
 }
 
 // IntegerKey returns the integer that selects the member i, if one does. Besides a
@@ -47,8 +49,9 @@ type Member struct {
 	Required  bool
 	Quoted    bool // JSON's ",string", on a type that takes it
 
-	// ExactCase is JSON's "case:strict".
-	ExactCase bool
+	// These two are for JSONv2.
+	ExactCase   bool // "case:strict"
+	Stringifies bool // ",string", on any type
 
 	// Omit, if set, decides in place of OmitEmpty and OmitZero.
 	Omit func(field reflect.Value) bool
@@ -132,7 +135,11 @@ func (d *Dialect) fields(t schema.Type) (Fields, *fault.Fault) {
 	if f := repeatedKey(found); f != nil {
 		return Fields{}, f
 	}
-	return Fields{Members: Dominant(found), Positional: whole.positional}, nil
+	fields := Fields{Members: Dominant(found), Positional: whole.positional}
+	if d.JSONv2 {
+		fields.FoldOrder = foldOrder(fields.Members)
+	}
+	return fields, nil
 }
 
 // EmbeddedStruct returns the struct that field embeds, as it is or by a pointer,

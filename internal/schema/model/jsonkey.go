@@ -2,6 +2,8 @@ package model
 
 import (
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/schema"
@@ -61,4 +63,26 @@ func makesNames(t schema.Type) bool {
 
 func unusableKey(t schema.Type) *fault.Fault {
 	return fault.Unsupported("a map key of the type %s is not a string or an integer, and has no MarshalText", t)
+}
+
+// foldOrder returns the indexes of the members that take a key in any letter case
+// under JSONv2, shallowest first. It returns nil where trying every member in
+// declared order, as version 1 does, comes to the same.
+func foldOrder(members []Member) []int {
+	order, differs := make([]int, 0, len(members)), false
+	for i, m := range members {
+		if m.ExactCase {
+			differs = true
+			continue
+		}
+		order = append(order, i)
+		differs = differs || len(m.Index) > 1 && slices.ContainsFunc(members[i+1:], func(later Member) bool {
+			return len(later.Index) < len(m.Index) && strings.EqualFold(later.Key, m.Key)
+		})
+	}
+	if !differs {
+		return nil
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(members[a].Index) - len(members[b].Index) })
+	return order
 }

@@ -31,6 +31,10 @@ type Dialect struct {
 
 	SkipsBinaryHooks, SkipsTextHooks bool
 
+	// Retype, if set, replaces each value that is decoded into an any. Lead is the
+	// first byte of its encoding.
+	Retype func(lead byte, v any) any
+
 	Natives map[string]Form // by import path and name: "time.Time"
 
 	// Interfaces, each nil if the format has no such hook.
@@ -181,6 +185,9 @@ var formOfKind = [reflect.UnsafePointer + 1]Form{
 	reflect.Uintptr: Uint, reflect.Array: Array, reflect.Slice: Slice, reflect.Map: Map,
 	reflect.Struct: Struct, reflect.Pointer: Pointer, reflect.Interface: Interface,
 }
+
+// FormOfKind returns the form that types of this kind have by default.
+func FormOfKind(kind reflect.Kind) Form { return formOfKind[kind] }
 
 // plain returns the form that t has apart from its methods.
 func (d *Dialect) plain(t schema.Type) Form {

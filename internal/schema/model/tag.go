@@ -74,6 +74,11 @@ func (d *Dialect) structOptions(t schema.Type) (structOptions, *fault.Fault) {
 
 var zeroer = reflect.TypeFor[interface{ IsZero() bool }]()
 
+// SetOmitZero gives m the option omitzero.
+func (m *Member) SetOmitZero() {
+	m.OmitZero, m.ZeroHook = true, m.Field.Type.Receiver(zeroer) != schema.NoReceiver
+}
+
 func (d *Dialect) member(field schema.Field, t tag, whole structOptions) (Member, *fault.Fault) {
 	m := Member{Field: field, Key: field.Name, OmitEmpty: whole.omitEmpty}
 	if t.name != "" && (!d.JSON || isJSONName(t.name)) {
@@ -84,13 +89,14 @@ func (d *Dialect) member(field schema.Field, t tag, whole structOptions) (Member
 		case option == "omitempty":
 			m.OmitEmpty = true
 		case option == "omitzero":
-			m.OmitZero, m.ZeroHook = true, field.Type.Receiver(zeroer) != schema.NoReceiver
+			m.SetOmitZero()
 		case d.JSONv2 && option == "embed":
 			m.embeds = !m.Named
 		case d.JSONv2 && option == "case:strict":
 			m.ExactCase = !slices.Contains(t.options, "case:ignore")
+		case d.JSON && option == "string":
+			m.Quoted, m.Stringifies = d.canQuote(field.Type), d.JSONv2
 		case d.JSON:
-			m.Quoted = m.Quoted || option == "string" && d.canQuote(field.Type)
 		case option == "required":
 			m.Required = true
 		case (option == "flatten" || option == "inline") && !m.Named && EmbeddedStruct(field) != nil:

@@ -132,6 +132,8 @@ func (r *Reader) Next(t *Token) *fault.Fault {
 	case Ext:
 		if t.Ext = int8(src[dataStart-1]); t.Ext == -1 && r.Syntax.TimeIsExt {
 			t.Kind = Time
+		} else if t.Ext == internedExt {
+			return r.interned(t)
 		}
 	case Simple:
 		if size == 2 && t.Arg < simpleWide {

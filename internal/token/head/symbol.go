@@ -18,6 +18,8 @@ type Symbols struct {
 	text map[uint64][]byte // never changed, so decoded strings can share it
 	size int               // of the definitions that text holds
 
+	interned bool // the table is that of vmihailenco/msgpack: see Intern
+
 	offset  int64  // of the current value in the stream
 	spelled uint64 // bytes that symbols have stood for, in the whole stream
 }

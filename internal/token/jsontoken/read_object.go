@@ -23,6 +23,10 @@ type Keys struct {
 	keys  []key
 	slots []int32 // an open-addressed table of index+1, by a hash that ignores case
 	wide  bool    // some name is not ASCII
+
+	// FoldOrder, unless it is nil, lists the members that take a key in another
+	// letter case, in the order in which they are tried.
+	FoldOrder []int
 }
 
 type key struct {
@@ -88,6 +92,9 @@ func (k *Keys) find(name string) (index int, exact bool) {
 			index = i
 		}
 	}
+	if k.FoldOrder != nil {
+		return k.findFolded(name), false
+	}
 	if k.wide || index == Unknown && !isASCII(name) { // the hash folds only ASCII
 		for i := range k.keys {
 			if strings.EqualFold(k.keys[i].name, name) {
@@ -96,6 +103,15 @@ func (k *Keys) find(name string) (index int, exact bool) {
 		}
 	}
 	return index, false
+}
+
+func (k *Keys) findFolded(name string) int {
+	for _, i := range k.FoldOrder {
+		if strings.EqualFold(k.keys[i].name, name) {
+			return i
+		}
+	}
+	return Unknown
 }
 
 // starts compares the first 16 bytes of the token, for which b must have room.
@@ -117,6 +133,9 @@ func (r *Reader) Ahead(n int) []byte {
 	}
 	return nil
 }
+
+// Unread returns all that is left of the input.
+func (r *Reader) Unread() []byte { return r.src[r.pos:len(r.src):len(r.src)] }
 
 // Pass moves over the n bytes that Ahead returned.
 func (r *Reader) Pass(n int) { r.pos += n }

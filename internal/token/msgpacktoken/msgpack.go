@@ -51,9 +51,24 @@ func init() {
 	})
 }
 
+// The leads of the numbers that name their Go type.
+const (
+	Float32 = 0xca + iota
+	Float64
+	Uint8
+	Uint16
+	Uint32
+	Uint64
+	Int8
+	Int16
+	Int32
+	Int64
+)
+
+// The extensions that hold a time.
 const (
 	timestampExt = -1
-	msgpTimeExt  = 5 // tinylib/msgp's own: seconds, then nanoseconds
+	MsgpTimeExt  = 5 // tinylib/msgp's own: seconds, then nanoseconds
 )
 
 var be = binary.BigEndian
@@ -78,7 +93,7 @@ func parseTime(ext int8, data []byte) (time.Time, bool) {
 		return head.Unix(int64(be.Uint64(data)&(1<<34-1)), be.Uint64(data)>>34)
 	case ext == timestampExt && len(data) == 12:
 		return head.Unix(int64(be.Uint64(data[4:])), uint64(be.Uint32(data)))
-	case ext == msgpTimeExt && len(data) == 12:
+	case ext == MsgpTimeExt && len(data) == 12:
 		return head.Unix(int64(be.Uint64(data)), uint64(be.Uint32(data[8:])))
 	}
 	return time.Time{}, false

@@ -19,6 +19,7 @@ type Maker struct {
 
 	Tag     string         // the struct tag's key
 	Options []string       // of the tag, each given to some fields: "omitempty"
+	Odd     []string       // tags that skip a field, clash or are malformed, for Lossy
 	Leaves  []reflect.Type // types that are taken whole, such as those with hooks
 	Keys    []reflect.Type // of maps
 	Held    []reflect.Type // what an any may hold, besides nil
@@ -35,6 +36,7 @@ func New(seed uint64) *Maker {
 	return &Maker{
 		Rand: rand.New(rand.NewPCG(seed, 0x7a07)),
 		Tag:  "json",
+		Odd:  []string{"-", "-,", "same", "Same", "SAME", "ſame", "it's"},
 		Leaves: TypesOf(false, "", "", []byte(nil), float32(0), 0.0, 0, int8(0), int16(0), int32(0), int64(0),
 			uint(0), uint8(0), uint16(0), uint32(0), uint64(0), nil),
 		Keys: TypesOf("", "", "", 0, int8(0), int64(0), uint16(0), uint64(0)),
@@ -96,7 +98,7 @@ func (m *Maker) Struct(depth int) reflect.Type {
 func (m *Maker) tag() reflect.StructTag {
 	text := pick(m, "", "", fmt.Sprint("k", m.fields), fmt.Sprint("a <key> of some length ", m.fields))
 	if m.Lossy && m.IntN(4) == 0 {
-		text = pick(m, "-", "-,", "same", "Same", "SAME", "ſame", "it's")
+		text = pick(m, m.Odd...)
 	}
 	for _, option := range m.Options {
 		if m.IntN(4) == 0 {
