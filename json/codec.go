@@ -20,8 +20,8 @@ type Codec[T any] struct {
 func For[T any](opts ...taut.Option) (*Codec[T], error) {
 	c := &Codec[T]{settings: With(opts...).settings}
 	c.plan = c.settings.Plan(reflect.TypeFor[*T]())
-	if c.plan.Flaw != nil {
-		return nil, public(c.plan.Flaw, c.plan.Type)
+	if c.plan.FirstTypeFault != nil {
+		return nil, public(c.plan.FirstTypeFault, c.plan.Type)
 	}
 	return c, nil
 }

@@ -22,7 +22,7 @@ type Decoder struct {
 	err    error              // a syntax error, after which the stream is of no use
 	hidden error              // what made More report false, until the next call
 
-	place place
+	state grammarState
 	open  []container // outermost first
 
 	// What is known of the next value, so that a call which the reader
@@ -67,14 +67,14 @@ func (d *Decoder) Decode(v any) error {
 
 	// Here, as in encoding/json, a key or a container's end is a syntax error.
 	c, err := d.peek()
-	if err == nil && (d.place == afterElement && c == ',' || d.place == afterKey && c == ':') {
+	if err == nil && (d.state == afterElement && c == ',' || d.state == afterKey && c == ':') {
 		d.passSeparator()
 		_, err = d.peek()
 	}
 	if err != nil {
 		return err
 	}
-	if !d.place.takesValue() {
+	if !d.state.takesValue() {
 		return d.unexpected()
 	}
 	return d.value(v)
@@ -86,7 +86,7 @@ func (d *Decoder) value(v any) error {
 	if err != nil {
 		return err
 	}
-	origin, isKey := d.at, d.place.takesKey()
+	origin, isKey := d.at, d.state.takesKey()
 	d.pass(len(value)) // first, in case a hook panics
 	if isKey && d.inBegun() {
 		err = d.key(value, v, origin)
@@ -186,7 +186,7 @@ func (d *Decoder) peek() (byte, error) {
 // pass moves over the last n bytes of a value or key.
 func (d *Decoder) pass(n int) {
 	d.consume(n)
-	d.place, d.scanner = d.place.after(), jsontoken.Scanner{}
+	d.state, d.scanner = d.state.after(), jsontoken.Scanner{}
 }
 
 func (d *Decoder) consume(n int) {

@@ -5,11 +5,11 @@ import (
 	"github.com/taut/taut/internal/token/jsontoken"
 )
 
-// A place is where in the grammar a Decoder stands.
-type place uint8
+// A grammarState is where in the grammar a Decoder stands.
+type grammarState uint8
 
 const (
-	outermost place = iota
+	outermost grammarState = iota
 	firstElement
 	beforeElement
 	beforeMemberValue
@@ -20,17 +20,17 @@ const (
 	afterMember
 )
 
-func (p place) takesValue() bool { return p <= beforeMemberValue }
+func (p grammarState) takesValue() bool { return p <= beforeMemberValue }
 
-func (p place) takesKey() bool { return p == firstKey || p == beforeKey }
+func (p grammarState) takesKey() bool { return p == firstKey || p == beforeKey }
 
 // endsAt reports whether c, at p, ends an array or object.
-func (p place) endsAt(c byte) bool {
+func (p grammarState) endsAt(c byte) bool {
 	return c == ']' && (p == firstElement || p == afterElement) || c == '}' && (p == firstKey || p == afterMember)
 }
 
-// after returns the place that follows the value or key at p.
-func (p place) after() place {
+// after returns the state that follows the value or key at p.
+func (p grammarState) after() grammarState {
 	switch p {
 	case outermost:
 		return outermost
@@ -44,7 +44,7 @@ func (p place) after() place {
 
 // A container is an array or object that a Decoder has entered and not yet left.
 type container struct {
-	after place         // the place that follows it
+	after grammarState  // the state that follows it
 	begun bool          // by BeginArray or BeginMap, and not by Token
 	keys  engine.KeySet // those decoded, under Strict
 }
@@ -54,9 +54,9 @@ func (d *Decoder) inBegun() bool { return len(d.open) > 0 && d.open[len(d.open)-
 // enter moves over the bracket that starts a container.
 func (d *Decoder) enter(bracket byte, begun bool) {
 	d.pass(1)
-	d.place, d.open = firstElement, append(d.open, container{after: d.place, begun: begun})
+	d.state, d.open = firstElement, append(d.open, container{after: d.state, begun: begun})
 	if bracket == '{' {
-		d.place = firstKey
+		d.state = firstKey
 	}
 }
 
@@ -64,7 +64,7 @@ func (d *Decoder) enter(bracket byte, begun bool) {
 func (d *Decoder) leave() {
 	d.consume(1)
 	last := len(d.open) - 1
-	d.place, d.open[last] = d.open[last].after, container{}
+	d.state, d.open[last] = d.open[last].after, container{}
 	d.open = d.open[:last]
 }
 
@@ -103,15 +103,15 @@ func (d *Decoder) Token() (Token, error) {
 // container. It returns its first byte, having checked that it can stand there.
 func (d *Decoder) toToken() (byte, error) {
 	c, err := d.peek()
-	if err == nil && (c == ',' && (d.place == afterElement || d.place == afterMember) || c == ':' && d.place == afterKey) {
+	if err == nil && (c == ',' && (d.state == afterElement || d.state == afterMember) || c == ':' && d.state == afterKey) {
 		d.passSeparator()
 		c, err = d.peek()
 	}
 	switch {
 	case err != nil:
 		return 0, err
-	case d.place.endsAt(c), d.place.takesKey() && c == '"':
-	case !d.place.takesValue() || c == ']' || c == '}' || c == ',' || c == ':':
+	case d.state.endsAt(c), d.state.takesKey() && c == '"':
+	case !d.state.takesValue() || c == ']' || c == '}' || c == ',' || c == ':':
 		return 0, d.unexpected()
 	}
 	return c, nil
@@ -119,20 +119,20 @@ func (d *Decoder) toToken() (byte, error) {
 
 func (d *Decoder) passSeparator() {
 	d.consume(1)
-	switch d.place {
+	switch d.state {
 	case afterElement:
-		d.place = beforeElement
+		d.state = beforeElement
 	case afterMember:
-		d.place = beforeKey
+		d.state = beforeKey
 	case afterKey:
-		d.place = beforeMemberValue
+		d.state = beforeMemberValue
 	}
 }
 
 // unexpected returns the error for the token on which the stream stands.
 func (d *Decoder) unexpected() error {
 	b, context := d.stream.Buffered(), jsontoken.BeforeValue
-	switch d.place {
+	switch d.state {
 	case afterElement:
 		context = jsontoken.AfterElement
 	case firstKey, beforeKey:
@@ -142,6 +142,6 @@ func (d *Decoder) unexpected() error {
 	case afterMember:
 		context = jsontoken.AfterMember
 	}
-	afterComma := d.place == beforeElement || d.place == beforeKey
+	afterComma := d.state == beforeElement || d.state == beforeKey
 	return syntaxError(jsontoken.Unexpected(b, context, afterComma), nil, b, d.at)
 }

@@ -33,8 +33,8 @@ type Framing struct {
 	Max int
 }
 
-// flaw says why f cannot work, or returns "".
-func (f Framing) flaw() string {
+// problem says why f cannot work, or returns "".
+func (f Framing) problem() string {
 	switch {
 	case f.Prefix == 0 && f.IncludesPrefix:
 		return "a varint length cannot count itself: set Framing.Prefix, or clear IncludesPrefix"
@@ -45,7 +45,7 @@ func (f Framing) flaw() string {
 }
 
 func (f Framing) validate() error {
-	if why := f.flaw(); why != "" {
+	if why := f.problem(); why != "" {
 		return newError(taut.ErrUnsupportedType, fault.NoOffset, "%s", why)
 	}
 	return nil

@@ -16,7 +16,7 @@ type Length struct {
 // ReserveLength leaves room for a length in the form that f describes. Lengths
 // nest: each must be filled before the one around it, and before Finish.
 func (w *Writer) ReserveLength(f Framing) Length {
-	if why := f.flaw(); why != "" {
+	if why := f.problem(); why != "" {
 		w.failf(taut.ErrUnsupportedType, "%s", why)
 		return Length{}
 	}

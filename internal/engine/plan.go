@@ -46,9 +46,9 @@ type Plan struct {
 	Sorted  []Member // Members in the order of their encoded keys
 	Type    reflect.Type
 
-	// Refusal is the reason why a form is Unsupported, and Flaw the first
-	// Refusal that a root plan can reach. Clone either before adding to its path.
-	Refusal, Flaw *fault.Fault
+	// TypeFault is the reason why a form is Unsupported, and FirstTypeFault the first
+	// TypeFault that a root plan can reach. Clone either before adding to its path.
+	TypeFault, FirstTypeFault *fault.Fault
 
 	// Coder is the walker's *Coder for a form that is Custom. Inner is the plan to
 	// which it may hand a value: see model.Coding.

@@ -68,9 +68,9 @@ func (pl *Planner) Plan(t reflect.Type) *Plan {
 	if pl.plans == nil {
 		pl.graph, pl.plans = model.Graph{Dialect: pl.Dialect, Override: pl.Override}, map[*model.Node]*Plan{}
 	}
-	// A root is a plan apart from those that other types share, to hold its Flaw.
+	// A root is a plan apart from those that other types share, to hold its FirstTypeFault.
 	node := pl.graph.Node(schema.Of(t), false)
-	p := &Plan{Flaw: node.FirstRefusal()}
+	p := &Plan{FirstTypeFault: node.FirstTypeFault()}
 	pl.compile(p, node)
 	for _, added := range pl.unprepared {
 		added.Prepared = pl.Prepare(added)
@@ -102,7 +102,7 @@ func (pl *Planner) inner(n *model.Node) *Plan {
 func (pl *Planner) compile(p *Plan, n *model.Node) {
 	t := schema.Reflect(n.Type)
 	p.Encode, p.Decode = sized(n.Encode, t), sized(n.Decode, t)
-	p.Tagged, p.Positional, p.Refusal = n.Tagged, n.Positional, n.Refusal
+	p.Tagged, p.Positional, p.TypeFault = n.Tagged, n.Positional, n.TypeFault
 	p.NilZeroes, p.FoldsCase, p.FirstKeyWins, p.Coder = n.NilZeroes, n.FoldsCase, n.FirstKeyWins, n.Coder
 	p.Type, p.Size, p.kind, p.HasPointers = t, t.Size(), t.Kind(), hasPointers(t)
 	p.IsAny = t.Kind() == reflect.Interface && reflect.TypeFor[any]().AssignableTo(t)

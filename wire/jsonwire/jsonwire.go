@@ -24,18 +24,18 @@ const MaxDepth = options.DefaultMaxDepth
 
 // A Fault is a failure to encode that is still gathering its path. The zero
 // Fault is none.
-type Fault struct{ failure *delimited.Failure }
+type Fault struct{ fault *delimited.ValueFault }
 
-func result(b []byte, f *delimited.Failure) ([]byte, Fault) { return b, Fault{f} }
+func result(b []byte, f *delimited.ValueFault) ([]byte, Fault) { return b, Fault{f} }
 
 // Failed reports whether f is a failure. Only then may it take a step.
-func (f Fault) Failed() bool { return f.failure != nil }
+func (f Fault) Failed() bool { return f.fault != nil }
 
 // Field adds the step into a struct's field.
-func (f Fault) Field(name string) Fault { f.failure.Field(name); return f }
+func (f Fault) Field(name string) Fault { f.fault.Field(name); return f }
 
 // Index adds the step into an element.
-func (f Fault) Index(i int) Fault { f.failure.Index(i); return f }
+func (f Fault) Index(i int) Fault { f.fault.Index(i); return f }
 
 // Refuses reports whether the container *v may not open at this depth: none is left,
 // or it is the level at which a cycle is sought, and *v has one.
@@ -51,14 +51,14 @@ func refuses[T any](v *T, depth int) bool {
 // TooDeep returns the Fault for a container that Refuses.
 func TooDeep() Fault {
 	f := fault.New(fault.ErrLimit, fault.NoOffset, "a cycle, or nesting deeper than %d", MaxDepth)
-	return Fault{&delimited.Failure{Failure: jsontoken.Failure{Fault: *f}}}
+	return Fault{&delimited.ValueFault{TokenFault: jsontoken.TokenFault{Fault: *f}}}
 }
 
 // Finish returns what an Append method of the type root should, whose dst has
 // grown into b.
 func Finish(dst, b []byte, f Fault, root string) ([]byte, error) {
 	if f.Failed() {
-		return dst, f.failure.Public("json", root)
+		return dst, f.fault.Public("json", root)
 	}
 	return b, nil
 }

@@ -60,7 +60,7 @@ func (e *Entries[V]) Append(b []byte, i int) ([]byte, *V) {
 }
 
 // Blame adds to f the step into the entry in the place i.
-func (e *Entries[V]) Blame(f Fault, i int) Fault { e.keys.Blame(f.failure, i); return f }
+func (e *Entries[V]) Blame(f Fault, i int) Fault { e.keys.Blame(f.fault, i); return f }
 
 // Release ends the use of e, and keeps it unless it is large or a hook has seen it.
 func (e *Entries[V]) Release() {

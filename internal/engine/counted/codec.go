@@ -23,8 +23,8 @@ type codec struct {
 // For returns the Codec for T, or the reason why T cannot be used.
 func For[T any](f *Format, c Config) (Codec[T], error) {
 	p := f.plannerFor(&c).Plan(reflect.TypeFor[*T]())
-	if p.Flaw != nil {
-		return Codec[T]{}, f.public(p.Flaw, p.Type)
+	if p.FirstTypeFault != nil {
+		return Codec[T]{}, f.public(p.FirstTypeFault, p.Type)
 	}
 	var e encoder
 	e.start(f, &c)

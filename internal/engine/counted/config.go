@@ -112,8 +112,8 @@ func (f *Format) target(c *Config, v any) (*engine.Plan, *fault.Fault) {
 		return nil, fault.New(fault.ErrUnsupportedType, 0, "the target must be a pointer that is not nil, and this is a %T", v)
 	}
 	p := f.plannerFor(c).PlanFor(v)
-	if p.Flaw != nil {
-		return nil, at(0, p.Flaw.Clone())
+	if p.FirstTypeFault != nil {
+		return nil, at(0, p.FirstTypeFault.Clone())
 	}
 	return p.Elem, nil
 }

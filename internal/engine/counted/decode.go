@@ -81,7 +81,7 @@ func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 	case model.Custom:
 		return d.custom(p, ptr)
 	case model.Unsupported:
-		return at(r.Pos, p.Refusal.Clone())
+		return at(r.Pos, p.TypeFault.Clone())
 	}
 	isNil, f := d.Hook(p.Decode, p.Receiver(ptr))
 	if kind := p.Type.Kind(); isNil && (kind == reflect.Slice || kind == reflect.Map) {

@@ -49,8 +49,8 @@ func (d *Decoder) iface(v reflect.Value) *fault.Fault {
 
 func (d *Decoder) heldPointer(held reflect.Value) *fault.Fault {
 	p := d.planner.Plan(held.Type())
-	if p.Flaw != nil {
-		return at(d.Pos, p.Flaw.Clone())
+	if p.FirstTypeFault != nil {
+		return at(d.Pos, p.FirstTypeFault.Clone())
 	}
 	if !p.EndsInInterface() {
 		return d.value(p.Elem, memory.OfValue(held))

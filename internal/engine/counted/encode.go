@@ -75,7 +75,7 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 	case model.Custom:
 		return e.custom(b, p, ptr)
 	case model.Unsupported:
-		return b, p.Refusal.Clone()
+		return b, p.TypeFault.Clone()
 	}
 	return e.hook(b, p.Encode, p.Receiver(ptr))
 }

@@ -47,8 +47,8 @@ func (e *encoder) dynamic(b []byte, v any) ([]byte, *fault.Fault) {
 func (e *encoder) reflected(b []byte, v any) (_ []byte, f *fault.Fault) {
 	p, value := e.planner.PlanFor(v), reflect.ValueOf(v)
 	switch {
-	case p.Flaw != nil:
-		return b, p.Flaw.Clone()
+	case p.FirstTypeFault != nil:
+		return b, p.FirstTypeFault.Clone()
 	case value.Kind() != reflect.Pointer:
 		box := p.Box(value)
 		b, f = e.value(b, p, box.Ptr)

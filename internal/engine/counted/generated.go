@@ -23,7 +23,7 @@ func (f *Format) AppendHook(b []byte, form model.Form, v any, depth int) ([]byte
 	return e.hook(b, form, v)
 }
 
-// Dynamic reads into what v points at, whose type has no Flaw.
+// Dynamic reads into what v points at, whose type has no FirstTypeFault.
 func (d *Decoder) Dynamic(v any) *fault.Fault {
 	if p, ok := v.(*any); ok {
 		return d.Any(p)

@@ -11,11 +11,11 @@ import (
 //
 // A nil function hands the value to p.Inner.
 type Coder struct {
-	Append func(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *Failure)
+	Append func(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *ValueFault)
 	Read   func(d *Decoder, p *engine.Plan, ptr memory.Pointer)
 }
 
-func (e *encoder) custom(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *Failure) {
+func (e *encoder) custom(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *ValueFault) {
 	if c := p.Coder.(*Coder); c.Append != nil {
 		return c.Append(memory.Lend(e), b, p, ptr)
 	}

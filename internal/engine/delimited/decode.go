@@ -14,20 +14,20 @@ import (
 )
 
 // Unmarshal reads src, which must be one value, through a pointer that is not nil.
-func (s *Settings) Unmarshal(src []byte, pointer any) *Failure {
+func (s *Settings) Unmarshal(src []byte, pointer any) *ValueFault {
 	_, f := s.decode(src, true, s.planner().PlanFor(pointer), memory.In(pointer))
 	return f
 }
 
 // DecodeTyped reads the first value of src through a pointer whose plan is
 // known, and returns where the value ends.
-func DecodeTyped[T any](s *Settings, src []byte, p *engine.Plan, v *T) (int, *Failure) {
+func DecodeTyped[T any](s *Settings, src []byte, p *engine.Plan, v *T) (int, *ValueFault) {
 	return s.decode(src, false, p, memory.Of(v))
 }
 
-func (s *Settings) decode(src []byte, whole bool, p *engine.Plan, target memory.Pointer) (n int, failure *Failure) {
+func (s *Settings) decode(src []byte, whole bool, p *engine.Plan, target memory.Pointer) (n int, failure *ValueFault) {
 	if p.Decode != model.Pointer {
-		return 0, newFailure(jsontoken.UnsupportedType, p.Type, p.Refusal.Clone())
+		return 0, newValueFault(jsontoken.UnsupportedType, p.Type, p.TypeFault.Clone())
 	}
 	d := s.begin(src, jsontoken.Start(src))
 	d.value(p.Elem, target)
@@ -136,7 +136,7 @@ func (d *Decoder) hook(p *engine.Plan, ptr memory.Pointer) {
 	case p.Decode == model.TextHook:
 		d.TextHook(p.Receiver(ptr).(encoding.TextUnmarshaler))
 	default:
-		d.unsupported(p.Refusal.Why)
+		d.unsupported(p.TypeFault.Why)
 	}
 }
 
@@ -174,9 +174,9 @@ func (d *Decoder) lend(text []byte) []byte {
 
 // unsupported skips a value for a type that can take none.
 func (d *Decoder) unsupported(why string) {
-	earlier := d.Failure()
+	earlier := d.Fault()
 	d.Mismatch("")
-	if f := d.Failure(); f != earlier && !d.Stopped() {
+	if f := d.Fault(); f != earlier && !d.Stopped() {
 		f.Err, f.Why = fault.ErrUnsupportedType, why
 	}
 }
@@ -354,7 +354,7 @@ func (d *Decoder) through(pointer reflect.Value) {
 	d.hops--
 	d.value(p.Elem, memory.OfValue(pointer))
 	d.hops++
-	if d.Failure() != nil && pointee(p).Decode != model.TextHook {
+	if d.Fault() != nil && pointee(p).Decode != model.TextHook {
 		d.note(p)
 	}
 }

@@ -34,8 +34,8 @@ type Decoder struct {
 	anys    []any
 	pairs   []pair
 
-	noted  *jsontoken.Failure // what detail is about
-	detail *Failure
+	noted  *jsontoken.TokenFault // what detail is about
+	detail *ValueFault
 }
 
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}
@@ -52,12 +52,12 @@ func (s *Settings) begin(src []byte, start int) *Decoder {
 }
 
 // explain completes f. Root is the plan of the pointer that d decoded through.
-func (d *Decoder) explain(f *jsontoken.Failure, root *engine.Plan) *Failure {
-	failure := new(Failure)
-	if f == d.Failure() {
+func (d *Decoder) explain(f *jsontoken.TokenFault, root *engine.Plan) *ValueFault {
+	failure := new(ValueFault)
+	if f == d.Fault() {
 		failure = d.note(root)
 	}
-	failure.Failure = *f
+	failure.TokenFault = *f
 	return failure
 }
 
@@ -72,7 +72,7 @@ func (d *Decoder) release() {
 
 // note returns the details of the current failure. The first call after one
 // says that it happened in a value of p's type.
-func (d *Decoder) note(p *engine.Plan) *Failure {
+func (d *Decoder) note(p *engine.Plan) *ValueFault {
 	if target := pointee(p); target.Decode != model.TextHook {
 		p = target
 	}
@@ -88,9 +88,9 @@ func pointee(p *engine.Plan) *engine.Plan {
 	return p
 }
 
-func (d *Decoder) noteType(t reflect.Type) *Failure {
-	if d.noted != d.Failure() {
-		d.noted, d.detail = d.Failure(), &Failure{Type: t}
+func (d *Decoder) noteType(t reflect.Type) *ValueFault {
+	if d.noted != d.Fault() {
+		d.noted, d.detail = d.Fault(), &ValueFault{Type: t}
 	}
 	return d.detail
 }

@@ -96,9 +96,9 @@ func (s *Settings) planner() *engine.Planner {
 	return s.custom
 }
 
-// A Failure adds what only a walker of Go types can tell.
-type Failure struct {
-	jsontoken.Failure
+// A ValueFault adds what only a walker of Go types can tell.
+type ValueFault struct {
+	jsontoken.TokenFault
 
 	Type   reflect.Type  // of the value that failed
 	Value  reflect.Value // for UnsupportedValue
@@ -106,6 +106,6 @@ type Failure struct {
 	Route  []string      // the keys and embedded structs on the way, innermost first
 }
 
-func newFailure(kind jsontoken.FailureKind, t reflect.Type, f *fault.Fault) *Failure {
-	return &Failure{Failure: jsontoken.Failure{Fault: *f, Kind: kind}, Type: t}
+func newValueFault(kind jsontoken.FaultKind, t reflect.Type, f *fault.Fault) *ValueFault {
+	return &ValueFault{TokenFault: jsontoken.TokenFault{Fault: *f, Kind: kind}, Type: t}
 }

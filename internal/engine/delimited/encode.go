@@ -23,24 +23,24 @@ type encoder struct {
 	stringifies bool // see appendStringified
 }
 
-// Append appends v. After a Failure, dst has its old length.
-func (s *Settings) Append(dst []byte, v any) ([]byte, *Failure) { return s.AppendWithin(0, dst, v) }
+// Append appends v. After a ValueFault, dst has its old length.
+func (s *Settings) Append(dst []byte, v any) ([]byte, *ValueFault) { return s.AppendWithin(0, dst, v) }
 
 // AppendWithin is Append for a value that stands in this many containers.
-func (s *Settings) AppendWithin(depth int, dst []byte, v any) ([]byte, *Failure) {
+func (s *Settings) AppendWithin(depth int, dst []byte, v any) ([]byte, *ValueFault) {
 	e := encoder{Settings: s, room: s.MaxDepth() - depth, hops: s.MaxDepth(), html: !s.keepHTML, cycleRoom: engine.CycleDepth(s.MaxDepth())}
 	out, f := e.dynamic(dst, v)
 	return e.finish(dst, out, f)
 }
 
 // AppendTyped is Append for a pointer whose plan is known.
-func AppendTyped[T any](s *Settings, dst []byte, p *engine.Plan, v *T) ([]byte, *Failure) {
+func AppendTyped[T any](s *Settings, dst []byte, p *engine.Plan, v *T) ([]byte, *ValueFault) {
 	e := encoder{Settings: s, room: s.MaxDepth(), hops: s.MaxDepth(), html: !s.keepHTML, cycleRoom: engine.CycleDepth(s.MaxDepth())}
 	out, f := e.pointer(dst, p, memory.Of(v))
 	return e.finish(dst, out, f)
 }
 
-func (e *encoder) finish(dst, out []byte, f *Failure) ([]byte, *Failure) {
+func (e *encoder) finish(dst, out []byte, f *ValueFault) ([]byte, *ValueFault) {
 	if f != nil {
 		return dst, f
 	}
@@ -51,8 +51,8 @@ func (e *encoder) finish(dst, out []byte, f *Failure) ([]byte, *Failure) {
 }
 
 // value appends the value at ptr. Like its siblings, it returns bytes of no
-// meaning beside a Failure.
-func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *Failure) {
+// meaning beside a ValueFault.
+func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *ValueFault) {
 	switch p.Encode {
 	case model.Bool:
 		return jsontoken.AppendBool(b, *ptr.Bool()), nil
@@ -116,10 +116,10 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 	case model.OwnHook, model.TextHook:
 		return e.hook(b, p.Encode, p.Type, p.Receiver(ptr))
 	}
-	return b, newFailure(jsontoken.UnsupportedType, p.Type, p.Refusal.Clone())
+	return b, newValueFault(jsontoken.UnsupportedType, p.Type, p.TypeFault.Clone())
 }
 
-func (e *encoder) members(b []byte, p *engine.Plan, base memory.Pointer) ([]byte, *Failure) {
+func (e *encoder) members(b []byte, p *engine.Plan, base memory.Pointer) ([]byte, *ValueFault) {
 	if e.room <= e.cycleRoom && e.refuses(p, base, 1) {
 		return b, e.tooDeep(p.Type)
 	}
@@ -141,7 +141,7 @@ func (e *encoder) members(b []byte, p *engine.Plan, base memory.Pointer) ([]byte
 			case form == model.Float64 && jsontoken.Finite(*base.Field(m.Offset).Float64()):
 				b = jsontoken.AppendFloat64(b, *base.Field(m.Offset).Float64())
 			default:
-				var f *Failure
+				var f *ValueFault
 				if form == model.Unsupported {
 					b, f = e.unusual(b, m, m.Find(base))
 				} else {
@@ -175,7 +175,7 @@ func appendLiteral(b []byte, l *engine.Literal) []byte {
 }
 
 // unusual appends a member that is quoted, or behind an embedded pointer.
-func (e *encoder) unusual(b []byte, m *engine.Member, ptr memory.Pointer) ([]byte, *Failure) {
+func (e *encoder) unusual(b []byte, m *engine.Member, ptr memory.Pointer) ([]byte, *ValueFault) {
 	p := m.Plan
 	if !m.Quoted {
 		return e.value(b, p, ptr)
@@ -195,7 +195,7 @@ func (e *encoder) unusual(b []byte, m *engine.Member, ptr memory.Pointer) ([]byt
 	return append(b, '"'), f
 }
 
-func (e *encoder) elements(b []byte, p *engine.Plan, first memory.Pointer, n int) ([]byte, *Failure) {
+func (e *encoder) elements(b []byte, p *engine.Plan, first memory.Pointer, n int) ([]byte, *ValueFault) {
 	if e.room <= e.cycleRoom && e.refuses(p.Elem, first, n) {
 		return b, e.tooDeep(p.Type)
 	}
@@ -212,7 +212,7 @@ func (e *encoder) elements(b []byte, p *engine.Plan, first memory.Pointer, n int
 	default:
 		e.room--
 		for i := range n {
-			var f *Failure
+			var f *ValueFault
 			if b, f = e.value(append(b, ','), elem, elem.Index(first, i)); f != nil {
 				f.Index(i)
 				return b, f
@@ -231,7 +231,7 @@ func appendInts[T int32 | int64](b []byte, values []T) []byte {
 }
 
 // pointer appends what target, a pointer of p's type, points to.
-func (e *encoder) pointer(b []byte, p *engine.Plan, target memory.Pointer) ([]byte, *Failure) {
+func (e *encoder) pointer(b []byte, p *engine.Plan, target memory.Pointer) ([]byte, *ValueFault) {
 	switch p, target = p.Innermost(target); {
 	case target.IsNil():
 		return jsontoken.AppendNull(b), nil
@@ -250,7 +250,7 @@ func (e *encoder) pointer(b []byte, p *engine.Plan, target memory.Pointer) ([]by
 }
 
 // reflected appends a value of any type but nil.
-func (e *encoder) reflected(b []byte, v any) ([]byte, *Failure) {
+func (e *encoder) reflected(b []byte, v any) ([]byte, *ValueFault) {
 	p := e.planner().PlanFor(v)
 	if p.Encode == model.Pointer {
 		return e.pointer(b, p, memory.In(v))

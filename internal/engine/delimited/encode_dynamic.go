@@ -15,7 +15,7 @@ import (
 )
 
 // dynamic appends v, with no plan for the types that decoding puts in an any.
-func (e *encoder) dynamic(b []byte, v any) ([]byte, *Failure) {
+func (e *encoder) dynamic(b []byte, v any) ([]byte, *ValueFault) {
 	switch held := v.(type) {
 	case nil:
 		return jsontoken.AppendNull(b), nil
@@ -40,7 +40,7 @@ func (e *encoder) dynamic(b []byte, v any) ([]byte, *Failure) {
 	return e.reflected(b, v)
 }
 
-func (e *encoder) list(b []byte, list []any) ([]byte, *Failure) {
+func (e *encoder) list(b []byte, list []any) ([]byte, *ValueFault) {
 	if list == nil && !e.NilAsEmpty {
 		return jsontoken.AppendNull(b), nil
 	}
@@ -50,7 +50,7 @@ func (e *encoder) list(b []byte, list []any) ([]byte, *Failure) {
 	e.room--
 	start := len(b)
 	for i, v := range list {
-		var f *Failure
+		var f *ValueFault
 		if b, f = e.dynamic(append(b, ','), v); f != nil {
 			f.Index(i)
 			return b, f
@@ -60,7 +60,7 @@ func (e *encoder) list(b []byte, list []any) ([]byte, *Failure) {
 	return jsontoken.CloseArray(b, start), nil
 }
 
-func (e *encoder) string(b []byte, s string) ([]byte, *Failure) {
+func (e *encoder) string(b []byte, s string) ([]byte, *ValueFault) {
 	if e.Strict {
 		if f := e.checkText(s); f != nil {
 			return b, f
@@ -69,26 +69,26 @@ func (e *encoder) string(b []byte, s string) ([]byte, *Failure) {
 	return jsontoken.AppendString(b, s, e.html), nil
 }
 
-func (e *encoder) checkText(s string) *Failure {
+func (e *encoder) checkText(s string) *ValueFault {
 	if !e.Strict || utf8.ValidString(s) {
 		return nil
 	}
-	return newFailure(jsontoken.Other, nil, fault.New(fault.ErrSyntax, fault.NoOffset, "the string %.60q is not valid UTF-8", s))
+	return newValueFault(jsontoken.Other, nil, fault.New(fault.ErrSyntax, fault.NoOffset, "the string %.60q is not valid UTF-8", s))
 }
 
 // AppendNumber appends the text of a json.Number.
-func AppendNumber(b []byte, number string) ([]byte, *Failure) {
+func AppendNumber(b []byte, number string) ([]byte, *ValueFault) {
 	if number == "" {
 		number = "0"
 	}
 	if !jsontoken.IsNumber(number) {
-		return b, newFailure(jsontoken.Other, nil, fault.New(fault.ErrMismatch, fault.NoOffset, "invalid number literal %.60q", number))
+		return b, newValueFault(jsontoken.Other, nil, fault.New(fault.ErrMismatch, fault.NoOffset, "invalid number literal %.60q", number))
 	}
 	return append(b, number...), nil
 }
 
 // time writes what MarshalJSON would, without its allocation.
-func (e *encoder) time(b []byte, t *time.Time) ([]byte, *Failure) {
+func (e *encoder) time(b []byte, t *time.Time) ([]byte, *ValueFault) {
 	if out, err := t.AppendText(append(b, '"')); err == nil {
 		return append(out, '"'), nil
 	}
@@ -97,7 +97,7 @@ func (e *encoder) time(b []byte, t *time.Time) ([]byte, *Failure) {
 
 // withMethods appends v from an interface of the type t, whose own hook comes
 // before any that v has besides.
-func (e *encoder) withMethods(b []byte, t reflect.Type, v any) ([]byte, *Failure) {
+func (e *encoder) withMethods(b []byte, t reflect.Type, v any) ([]byte, *ValueFault) {
 	if _, ok := v.(json.Marshaler); ok && t.Implements(Dialect.Marshaler) {
 		return e.hook(b, model.OwnHook, t, v)
 	}
@@ -107,7 +107,7 @@ func (e *encoder) withMethods(b []byte, t reflect.Type, v any) ([]byte, *Failure
 	return e.dynamic(b, v)
 }
 
-func (e *encoder) hook(b []byte, form model.Form, t reflect.Type, receiver any) ([]byte, *Failure) {
+func (e *encoder) hook(b []byte, form model.Form, t reflect.Type, receiver any) ([]byte, *ValueFault) {
 	if form == model.TextHook {
 		text, err := receiver.(encoding.TextMarshaler).MarshalText()
 		if err != nil {
@@ -120,37 +120,37 @@ func (e *encoder) hook(b []byte, form model.Form, t reflect.Type, receiver any) 
 		return b, hookFailed(t, "MarshalJSON", err)
 	}
 	if f := jsontoken.Check(raw, 0, e.room); f != nil {
-		return b, hookFailed(t, "MarshalJSON", &BadOutput{Failure: f, Text: raw})
+		return b, hookFailed(t, "MarshalJSON", &BadOutput{TokenFault: f, Text: raw})
 	}
 	return jsontoken.AppendCompact(b, raw, e.html), e.checkText(block.Borrow(raw))
 }
 
 // BadOutput is the error of a MarshalJSON method that returned malformed Text.
 type BadOutput struct {
-	Failure *jsontoken.Failure
-	Text    []byte
+	TokenFault *jsontoken.TokenFault
+	Text       []byte
 }
 
-func (b *BadOutput) Error() string { return b.Failure.Why }
-func (b *BadOutput) Unwrap() error { return b.Failure.Err }
+func (b *BadOutput) Error() string { return b.TokenFault.Why }
+func (b *BadOutput) Unwrap() error { return b.TokenFault.Err }
 
-func hookFailed(t reflect.Type, method string, err error) *Failure {
-	f := newFailure(jsontoken.HookFailed, t, fault.Wrap(err, fault.NoOffset))
+func hookFailed(t reflect.Type, method string, err error) *ValueFault {
+	f := newValueFault(jsontoken.HookFailed, t, fault.Wrap(err, fault.NoOffset))
 	f.Found = method
 	return f
 }
 
-func notFinite(float any) *Failure {
+func notFinite(float any) *ValueFault {
 	v := reflect.ValueOf(float)
 	text := strconv.FormatFloat(v.Float(), 'g', -1, 64)
-	f := newFailure(jsontoken.UnsupportedValue, v.Type(), fault.New(fault.ErrFieldOverflow, fault.NoOffset, "JSON has no %s", text))
+	f := newValueFault(jsontoken.UnsupportedValue, v.Type(), fault.New(fault.ErrFieldOverflow, fault.NoOffset, "JSON has no %s", text))
 	f.Value, f.Found = v, text
 	return f
 }
 
-func (e *encoder) tooDeep(t reflect.Type) *Failure {
+func (e *encoder) tooDeep(t reflect.Type) *ValueFault {
 	why := "encountered a cycle via " + t.String() + ", or nesting deeper than " + strconv.Itoa(e.MaxDepth())
-	f := newFailure(jsontoken.UnsupportedValue, t, fault.New(fault.ErrLimit, fault.NoOffset, "%s", why))
+	f := newValueFault(jsontoken.UnsupportedValue, t, fault.New(fault.ErrLimit, fault.NoOffset, "%s", why))
 	f.Value, f.Found = reflect.Zero(t), why
 	return f
 }

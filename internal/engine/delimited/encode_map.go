@@ -19,7 +19,7 @@ func (e *encoder) sorter() *sorting {
 	return e.sorting
 }
 
-func (e *encoder) key(b []byte, key string) ([]byte, *Failure) {
+func (e *encoder) key(b []byte, key string) ([]byte, *ValueFault) {
 	b = append(jsontoken.AppendString(append(b, ','), key, e.html), ':')
 	if e.Strict {
 		return b, e.checkText(key)
@@ -27,7 +27,7 @@ func (e *encoder) key(b []byte, key string) ([]byte, *Failure) {
 	return b, nil
 }
 
-func (e *encoder) object(b []byte, m map[string]any) ([]byte, *Failure) {
+func (e *encoder) object(b []byte, m map[string]any) ([]byte, *ValueFault) {
 	if m == nil && !e.NilAsEmpty {
 		return jsontoken.AppendNull(b), nil
 	}
@@ -43,7 +43,7 @@ func (e *encoder) object(b []byte, m map[string]any) ([]byte, *Failure) {
 		}
 	}
 	for _, r := range s.sort(base) {
-		var f *Failure
+		var f *ValueFault
 		entry := &s.pairs[base+r.place]
 		if b, f = e.key(b, entry.key); f == nil {
 			b, f = e.dynamic(b, entry.value)
@@ -58,10 +58,10 @@ func (e *encoder) object(b []byte, m map[string]any) ([]byte, *Failure) {
 	return jsontoken.CloseObject(b, start), nil
 }
 
-func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *Failure) {
+func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *ValueFault) {
 	switch {
 	case p.KeyEncode == model.Unsupported:
-		return b, newFailure(jsontoken.UnsupportedType, p.Type, fault.Unsupported("the key type %s has no MarshalText", p.Key.Type))
+		return b, newValueFault(jsontoken.UnsupportedType, p.Type, fault.Unsupported("the key type %s has no MarshalText", p.Key.Type))
 	case isObject(p, p.KeyEncode):
 		return e.object(b, *memory.As[map[string]any](ptr))
 	case ptr.Load().IsNil() && !e.NilAsEmpty:
@@ -89,7 +89,7 @@ func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 	}
 	e.room--
 	for _, r := range s.sort(base) {
-		var f *Failure
+		var f *ValueFault
 		i := r.place
 		if b, f = e.key(b, s.pairs[base+i].key); f == nil {
 			b, f = e.value(b, p.Elem, entries.Value(i))
@@ -147,7 +147,7 @@ func BlameKey(f *fault.Fault, text string, integer bool) {
 }
 
 // keyText returns the key at ptr, of the map type p, as JSON names it.
-func (s *sorting) keyText(p *engine.Plan, ptr memory.Pointer) (string, *Failure) {
+func (s *sorting) keyText(p *engine.Plan, ptr memory.Pointer) (string, *ValueFault) {
 	if p.KeyEncode == model.String {
 		return *ptr.Text(), nil
 	}
@@ -167,7 +167,7 @@ func (s *sorting) keyText(p *engine.Plan, ptr memory.Pointer) (string, *Failure)
 }
 
 // KeyText returns the name that a key of the type t gives itself.
-func KeyText(t reflect.Type, key encoding.TextMarshaler) (string, *Failure) {
+func KeyText(t reflect.Type, key encoding.TextMarshaler) (string, *ValueFault) {
 	text, err := key.MarshalText()
 	if err != nil {
 		return "", hookFailed(t, "MarshalText", err)

@@ -23,20 +23,20 @@ func midway(room int) encoder {
 }
 
 // AppendDynamic appends v.
-func AppendDynamic(b []byte, v any, room int) ([]byte, *Failure) {
+func AppendDynamic(b []byte, v any, room int) ([]byte, *ValueFault) {
 	e := midway(room)
 	out, f := e.dynamic(b, v)
 	return e.finish(b, out, f)
 }
 
 // AppendHook appends what the method of v that form names gives.
-func AppendHook(b []byte, form model.Form, v any, room int) ([]byte, *Failure) {
+func AppendHook(b []byte, form model.Form, v any, room int) ([]byte, *ValueFault) {
 	e := midway(room)
 	return e.hook(b, form, nil, v)
 }
 
 // AppendTime appends *t.
-func AppendTime(b []byte, t *time.Time) ([]byte, *Failure) {
+func AppendTime(b []byte, t *time.Time) ([]byte, *ValueFault) {
 	e := midway(0)
 	return e.time(b, t)
 }
@@ -58,7 +58,7 @@ func (k *SortedKeys) Append(b []byte, i int) (_ []byte, added int) {
 }
 
 // Blame adds to f the step for the key in the place i.
-func (k *SortedKeys) Blame(f *Failure, i int) {
+func (k *SortedKeys) Blame(f *ValueFault, i int) {
 	BlameKey(&f.Fault, k.pairs[k.ranks[i].place].key, len(k.digits) > 0)
 }
 

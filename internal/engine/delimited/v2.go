@@ -45,7 +45,7 @@ func appendsText(t schema.Type, addressable bool) bool {
 
 // appendText has the text put at the end of b, writes the string after it, and then
 // moves that down.
-func appendText(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *Failure) {
+func appendText(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *ValueFault) {
 	start := len(b)
 	text, err := p.Receiver(ptr).(encoding.TextAppender).AppendText(b[start:])
 	if err != nil {

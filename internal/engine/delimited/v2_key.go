@@ -18,7 +18,7 @@ import (
 // too, and what a pointer or an interface leads to.
 
 // keyName returns the name of the key v.
-func (s *sorting) keyName(v reflect.Value) (string, *Failure) {
+func (s *sorting) keyName(v reflect.Value) (string, *ValueFault) {
 	t, addressable := v.Type(), false
 	if v.Kind() == reflect.Pointer && v.IsNil() && t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
 		return "", nil
@@ -53,7 +53,7 @@ func (s *sorting) keyName(v reflect.Value) (string, *Failure) {
 	case v.Kind() == reflect.Float64:
 		return s.spelled(jsontoken.AppendFloat64(s.digits, v.Float())), nil
 	}
-	return "", newFailure(jsontoken.UnsupportedType, t, fault.Unsupported("a map key that is a %s, or nil, makes no name", v.Type()))
+	return "", newValueFault(jsontoken.UnsupportedType, t, fault.Unsupported("a map key that is a %s, or nil, makes no name", v.Type()))
 }
 
 // namedKey stores the name text, which starts at this offset, as a key of p's type,

@@ -54,7 +54,7 @@ func hasStreamHooks(t schema.Type) bool {
 
 // The hooks learn of a member's option "string" from their encoder or decoder.
 
-func appendStringified(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *Failure) {
+func appendStringified(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *ValueFault) {
 	e.stringifies = true
 	b, f := e.value(b, p.Inner, ptr)
 	e.stringifies = false
@@ -86,7 +86,7 @@ func (s *stream) release() {
 	streams.Put(s)
 }
 
-func appendTo(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *Failure) {
+func appendTo(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *ValueFault) {
 	s := streams.Get().(*stream)
 	s.buffer = *bytes.NewBuffer(b[len(b):])
 	s.encoder.Reset(&s.buffer, json.DefaultOptionsV1(), jsontext.EscapeForHTML(e.html), jsontext.AllowInvalidUTF8(!e.Strict),
@@ -104,7 +104,7 @@ func appendTo(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte,
 		err = errNotOneValue
 	case err == nil:
 		if f := jsontoken.Check(raw, 0, e.room); f != nil {
-			err = &BadOutput{Failure: f, Text: raw}
+			err = &BadOutput{TokenFault: f, Text: raw}
 		}
 	}
 	if err != nil {

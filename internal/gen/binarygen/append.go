@@ -197,7 +197,7 @@ func (g *generator) appendLeaf(n *model.Node, x modelgen.Expr, path, depth strin
 	switch n.Encode {
 	case model.Unsupported:
 		g.Printf("_ = %s", x.Addr())
-		g.Printf("if f = %s.Unsupported(-1, %q); f.Failed() {\nreturn b, f%s\n}", g.wire, n.Refusal.Why, path)
+		g.Printf("if f = %s.Unsupported(-1, %q); f.Failed() {\nreturn b, f%s\n}", g.wire, n.TypeFault.Why, path)
 	case model.Bytes:
 		g.Printf("b = %s.AppendBytes(%s, b, %s)", g.wire, g.w(), x)
 	case model.ByteArray:

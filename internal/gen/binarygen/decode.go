@@ -222,7 +222,7 @@ func (g *generator) decodeLeaf(n *model.Node, x modelgen.Expr, path string) {
 	}
 	switch word, _ := scalar(n.Decode); {
 	case n.Decode == model.Unsupported:
-		g.check(path, "%s.Unsupported(d.Offset(), %q)", g.wire, n.Refusal.Why)
+		g.check(path, "%s.Unsupported(d.Offset(), %q)", g.wire, n.TypeFault.Why)
 	case n.Decode == model.ByteArray:
 		g.check(path, "%s.ReadByteArray(d, %s[:])", g.wire, x.Operand())
 	case n.Decode == model.Simple:

@@ -12,7 +12,7 @@ func Roots(f *emit.File, dialect *model.Dialect, roots []schema.Type) []*model.N
 	var nodes []*model.Node
 	for _, root := range roots {
 		n := graph.Node(root, true)
-		if refusal := n.FirstRefusal(); refusal != nil {
+		if refusal := n.FirstTypeFault(); refusal != nil {
 			f.Refuse(dialect.Name, root, refusal)
 			continue
 		}

@@ -131,22 +131,22 @@ func MarkDeep(root *Node) {
 	visit(root)
 }
 
-// FirstRefusal returns the first reason why a type that n leads to cannot be
+// FirstTypeFault returns the first reason why a type that n leads to cannot be
 // coded, with the path to it, or nil. It passes over a type with a hook for one
 // direction only: the other direction fails if it is ever used.
-func (n *Node) FirstRefusal() *fault.Fault { return n.firstRefusal(map[*Node]bool{nil: true}) }
+func (n *Node) FirstTypeFault() *fault.Fault { return n.firstTypeFault(map[*Node]bool{nil: true}) }
 
-func (n *Node) firstRefusal(seen map[*Node]bool) *fault.Fault {
+func (n *Node) firstTypeFault(seen map[*Node]bool) *fault.Fault {
 	if seen[n] || n.Encode.IsHook() || n.Decode.IsHook() || n.CodesItself {
 		return nil
 	}
-	if seen[n] = true; n.Refusal != nil {
-		return n.Refusal.Clone()
+	if seen[n] = true; n.TypeFault != nil {
+		return n.TypeFault.Clone()
 	}
 	for i, member := range n.MemberNodes {
-		if f := member.firstRefusal(seen); f != nil {
+		if f := member.firstTypeFault(seen); f != nil {
 			return f.Field(n.Members[i].Field.Name)
 		}
 	}
-	return cmp.Or(n.KeyNode.firstRefusal(seen), n.ElemNode.firstRefusal(seen), n.InnerNode.firstRefusal(seen))
+	return cmp.Or(n.KeyNode.firstTypeFault(seen), n.ElemNode.firstTypeFault(seen), n.InnerNode.firstTypeFault(seen))
 }

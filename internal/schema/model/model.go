@@ -78,9 +78,9 @@ type Coding struct {
 	// may never be met.
 	CodesItself bool
 
-	// Refusal is the reason why a form is Unsupported. JSON has one too for a map
+	// TypeFault is the reason why a form is Unsupported. JSON has one too for a map
 	// that can be coded only while it is empty.
-	Refusal *fault.Fault
+	TypeFault *fault.Fault
 }
 
 // Wrap returns c with coder in charge of the directions given, and c as its Inner.
@@ -88,7 +88,7 @@ func (c Coding) Wrap(coder any, encodes, decodes bool) Coding {
 	outer := c
 	outer.Coder, outer.Inner, outer.Via, outer.Tagged = coder, &c, nil, false
 	if encodes && decodes {
-		outer.Fields, outer.Refusal = Fields{}, nil
+		outer.Fields, outer.TypeFault = Fields{}, nil
 	}
 	// A direction that c's own Coder or tag serves cannot be lifted out of c.
 	if encodes || c.Encode == Custom || c.Tagged {
@@ -124,7 +124,7 @@ func (d *Dialect) Standard(t schema.Type, addressable bool) Coding {
 	}
 	if Has(t, d.ExtNumber, true) && c.Encode != OwnHook && c.Decode != OwnHook {
 		if !Has(t, binaryMarshaler, true) || !Has(t, binaryUnmarshaler, true) {
-			return Coding{Refusal: fault.Unsupported("the extension type %s needs both MarshalBinary and UnmarshalBinary", t)}
+			return Coding{TypeFault: fault.Unsupported("the extension type %s needs both MarshalBinary and UnmarshalBinary", t)}
 		}
 		c.Encode, c.Decode = ExtHook, ExtHook
 	}
@@ -135,15 +135,15 @@ func (d *Dialect) Standard(t schema.Type, addressable bool) Coding {
 	plain := d.plain(t)
 	switch plain {
 	case Struct:
-		c.Fields, c.Refusal = d.Fields(t)
+		c.Fields, c.TypeFault = d.Fields(t)
 	case Map:
 		if d.JSON {
-			c.KeyEncode, c.KeyDecode, c.Refusal = d.keyForms(t.Key())
+			c.KeyEncode, c.KeyDecode, c.TypeFault = d.keyForms(t.Key())
 		}
 	case Unsupported:
-		c.Refusal = fault.Unsupported("cannot code the type %s; tag the field \"-\" to leave it out", t)
+		c.TypeFault = fault.Unsupported("cannot code the type %s; tag the field \"-\" to leave it out", t)
 	}
-	if c.Refusal != nil && (plain != Map || !d.JSONv2) {
+	if c.TypeFault != nil && (plain != Map || !d.JSONv2) {
 		plain = Unsupported
 	}
 	if !c.Encode.IsHook() {

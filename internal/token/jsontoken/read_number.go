@@ -159,7 +159,7 @@ func (n *Numeral) Float(bits int) (float64, bool) {
 }
 
 func (n *Numeral) check(err error, kind string, bits int) bool {
-	if err != nil && n.r != nil && n.r.failure == nil {
+	if err != nil && n.r != nil && n.r.fault == nil {
 		sentinel := fault.ErrMismatch
 		negative := len(n.text) > 1 && n.text[0] == '-' && skipDigits(n.text, 1) == len(n.text)
 		if negative || errors.Is(err, strconv.ErrRange) {

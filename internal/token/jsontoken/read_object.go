@@ -184,9 +184,9 @@ func (r *Reader) findMember(keys *Keys, next int) int {
 	index, exact := keys.find(stringOf(name))
 	switch {
 	case index == Unknown:
-		if r.RefuseUnknown && r.failure == nil {
+		if r.RefuseUnknown && r.fault == nil {
 			r.Refuse(fault.ErrMismatch, i, "unknown field %.256q", name)
-			r.failure.Kind, r.failure.Found = UnknownKey, string(name)
+			r.fault.Kind, r.fault.Found = UnknownKey, string(name)
 		}
 		if r.Skip(); r.Failed() {
 			r.Blame() // it has no Go name

@@ -38,7 +38,7 @@ func (r *Reader) Quoted() (Quoted, bool) {
 func (q *Quoted) Start() int { return q.start }
 
 func (q *Quoted) refuse(want string) {
-	if q.r.failure == nil {
+	if q.r.fault == nil {
 		q.r.Refuse(fault.ErrMismatch, q.start, misquoted, q.Content, want)
 	}
 }

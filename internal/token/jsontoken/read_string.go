@@ -129,7 +129,7 @@ func (r *Reader) Bytes(alloc func(n int) []byte) ([]byte, bool) {
 		return nil, false
 	}
 	n, err := base64.StdEncoding.Decode(dst, text)
-	if err != nil && r.failure == nil {
+	if err != nil && r.fault == nil {
 		r.Refuse(fmt.Errorf("%w: %w", fault.ErrMismatch, err), start, "%v", err)
 	}
 	return dst[:n:n], err == nil

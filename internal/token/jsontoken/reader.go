@@ -26,8 +26,8 @@ type Reader struct {
 
 	depth    int // how many containers are open
 	maxDepth int
-	blamed   int // the depth whose container owes failure a step, or 0
-	failure  *Failure
+	blamed   int // the depth whose container owes fault a step, or 0
+	fault    *TokenFault
 	stopped  bool
 
 	start    int // of the outermost value
@@ -45,14 +45,14 @@ type Reader struct {
 // Reset makes r read the value that starts at src[start].
 func (r *Reader) Reset(src []byte, start int, opts *options.Set) {
 	r.src, r.pos, r.start = src, start, start
-	r.depth, r.maxDepth, r.blamed, r.failure, r.stopped = 0, opts.MaxDepth(), 0, nil, false
+	r.depth, r.maxDepth, r.blamed, r.fault, r.stopped = 0, opts.MaxDepth(), 0, nil, false
 	r.maxText = opts.MaxMemory
 	r.strict, r.RefuseUnknown = opts.Strict, opts.Strict
 }
 
 // Release drops the input, and scratch space that is too large to keep.
 func (r *Reader) Release() {
-	r.src, r.failure = nil, nil
+	r.src, r.fault = nil, nil
 	if cap(r.scratch) > 64<<10 {
 		r.scratch = nil
 	}
@@ -75,18 +75,18 @@ func (r *Reader) Peek() byte {
 // Finish returns the failure, if any, once the outermost value has been read.
 // With whole, nothing but white space may follow that value. Malformed input
 // outranks every other failure, wherever it comes.
-func (r *Reader) Finish(whole bool) *Failure {
+func (r *Reader) Finish(whole bool) *TokenFault {
 	if !r.stopped && (!whole || r.pos == len(r.src)) {
-		return r.failure
+		return r.fault
 	}
 	end := r.pos
 	if r.stopped {
 		s := Scanner{Pos: r.start, MaxDepth: r.maxDepth}
 		if status := s.Scan(r.src, true); status != Complete {
 			f := s.Explain(r.src, status)
-			if r.failure.Err == nil { // it holds the path to this very error
-				r.failure.Err, r.failure.Offset, r.failure.Why = f.Err, f.Offset, f.Why
-				f.Fault = r.failure.Fault
+			if r.fault.Err == nil { // it holds the path to this very error
+				r.fault.Err, r.fault.Offset, r.fault.Why = f.Err, f.Offset, f.Why
+				f.Fault = r.fault.Fault
 			}
 			return f
 		}
@@ -95,11 +95,11 @@ func (r *Reader) Finish(whole bool) *Failure {
 	if f := trailing(r.src, end); f != nil && whole {
 		return f
 	}
-	return r.failure
+	return r.fault
 }
 
-// Failure returns what has been recorded so far, which may be incomplete.
-func (r *Reader) Failure() *Failure { return r.failure }
+// Fault returns what has been recorded so far, which may be incomplete.
+func (r *Reader) Fault() *TokenFault { return r.fault }
 
 // Failed reports whether the failure is in the member or element just read.
 func (r *Reader) Failed() bool { return r.blamed == r.depth }
@@ -107,7 +107,7 @@ func (r *Reader) Failed() bool { return r.blamed == r.depth }
 // Blame returns the fault to which the caller must add one step, after Failed.
 func (r *Reader) Blame() *fault.Fault {
 	r.blamed--
-	return &r.failure.Fault
+	return &r.fault.Fault
 }
 
 // Stopped reports whether reading has ended early.
@@ -115,25 +115,25 @@ func (r *Reader) Stopped() bool { return r.stopped }
 
 // Refuse records a failure after which reading goes on. Only the first is kept.
 func (r *Reader) Refuse(sentinel error, start int, format string, args ...any) {
-	if r.failure == nil {
-		r.record(&Failure{Fault: *fault.New(sentinel, start, format, args...)})
+	if r.fault == nil {
+		r.record(&TokenFault{Fault: *fault.New(sentinel, start, format, args...)})
 	}
 }
 
 // Abort ends reading with f, in place of any failure that let it go on.
-func (r *Reader) Abort(f *fault.Fault) { r.stop(Failure{Fault: *f}) }
+func (r *Reader) Abort(f *fault.Fault) { r.stop(TokenFault{Fault: *f}) }
 
 // malformed ends reading, and leaves it to Finish to say why.
-func (r *Reader) malformed() { r.stop(Failure{}) }
+func (r *Reader) malformed() { r.stop(TokenFault{}) }
 
-func (r *Reader) stop(f Failure) {
+func (r *Reader) stop(f TokenFault) {
 	if !r.stopped {
 		r.record(new(f))
 	}
 	r.stopped, r.pos = true, len(r.src)
 }
 
-func (r *Reader) record(f *Failure) { r.failure, r.blamed = f, r.depth }
+func (r *Reader) record(f *TokenFault) { r.fault, r.blamed = f, r.depth }
 
 // Mismatch skips a value that is not what the caller wants, such as "a string".
 // Null is no failure.
@@ -157,9 +157,9 @@ func (r *Reader) Mismatch(want string) {
 }
 
 func (r *Reader) wrongType(sentinel error, start, read int, found string, number []byte, want string) {
-	if r.failure == nil {
+	if r.fault == nil {
 		found += string(number)
-		r.record(&Failure{Fault: *fault.New(sentinel, start, "found %.60s, want %s", found, want), Kind: WrongType, Found: found, Read: read})
+		r.record(&TokenFault{Fault: *fault.New(sentinel, start, "found %.60s, want %s", found, want), Kind: WrongType, Found: found, Read: read})
 	}
 }
 

@@ -363,7 +363,7 @@ func Valid(src []byte, maxDepth int) bool {
 }
 
 // Check is Valid for src[start:], with the reason.
-func Check(src []byte, start, maxDepth int) *Failure {
+func Check(src []byte, start, maxDepth int) *TokenFault {
 	s := Scanner{Pos: start, MaxDepth: maxDepth}
 	if status := s.Scan(src, true); status != Complete {
 		return s.Explain(src, status)

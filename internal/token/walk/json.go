@@ -145,7 +145,7 @@ func (w *walker) jsonObject(outer Place) *fault.Fault {
 // comma after src[:from].
 func (w *walker) visitLoneKey(from int, place Place) *fault.Fault {
 	i := jsontoken.SkipSpace(w.src, from)
-	if w.json.Failure() == nil || i == len(w.src) || place.Index > 0 && w.src[i] != ',' {
+	if w.json.Fault() == nil || i == len(w.src) || place.Index > 0 && w.src[i] != ',' {
 		return nil
 	}
 	start := jsontoken.SkipSpace(w.src, i+1)
@@ -160,7 +160,7 @@ func (w *walker) visitLoneKey(from int, place Place) *fault.Fault {
 func stringAt(src []byte, start int) (text []byte, end int) {
 	var r jsontoken.Reader
 	r.Reset(src, start, &strict)
-	if text, ok := r.Text(); ok && r.Failure() == nil {
+	if text, ok := r.Text(); ok && r.Fault() == nil {
 		return text, r.Pos()
 	}
 	return nil, 0
@@ -184,7 +184,7 @@ func (w *walker) visitJSON(t head.Token, place Place, end int) *fault.Fault {
 
 // jsonFault points at the wrong byte, or at the start of a token that is cut short.
 func (w *walker) jsonFault() *fault.Fault {
-	if w.json.Failure() == nil {
+	if w.json.Fault() == nil {
 		return nil
 	}
 	f := w.json.Finish(false)

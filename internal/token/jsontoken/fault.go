@@ -10,22 +10,22 @@ import (
 	"github.com/taut/taut/internal/kernel/scan"
 )
 
-// A Failure is a fault with what the error types of encoding/json tell besides.
-type Failure struct {
+// A TokenFault is a fault with what the error types of encoding/json tell besides.
+type TokenFault struct {
 	fault.Fault
 
-	Kind  FailureKind
+	Kind  FaultKind
 	Found string // for WrongType, as in "array" or "number 1.5"; for UnknownKey, the key
 	At    int    // for Malformed, the offending byte, or the length of an input cut short
 	Read  int    // how many bytes encoding/json would say that it had read
 }
 
-// A FailureKind says which error type of encoding/json stands for a Failure.
-type FailureKind uint8
+// A FaultKind says which error type of encoding/json stands for a TokenFault.
+type FaultKind uint8
 
 // The kinds.
 const (
-	Other FailureKind = iota
+	Other FaultKind = iota
 	Malformed
 	WrongType
 	UnknownKey
@@ -34,12 +34,12 @@ const (
 	HookFailed
 )
 
-func malformed(sentinel error, start, at int, why string) *Failure {
-	return &Failure{Fault: fault.Fault{Err: sentinel, Offset: int64(start), Why: why}, Kind: Malformed, At: at, Read: at + 1}
+func malformed(sentinel error, start, at int, why string) *TokenFault {
+	return &TokenFault{Fault: fault.Fault{Err: sentinel, Offset: int64(start), Why: why}, Kind: Malformed, At: at, Read: at + 1}
 }
 
 // Explain says why Scan returned status for b.
-func (s *Scanner) Explain(b []byte, status Status) *Failure {
+func (s *Scanner) Explain(b []byte, status Status) *TokenFault {
 	switch status {
 	case TooDeep:
 		return malformed(fault.ErrLimit, s.Pos, s.Pos, "exceeded max depth (see taut.MaxDepth)")
@@ -62,9 +62,9 @@ const (
 
 const trailingComma = "JSON allows no trailing comma"
 
-// Unexpected returns the Failure for a token, at the start of b, that cannot
+// Unexpected returns the TokenFault for a token, at the start of b, that cannot
 // stand there.
-func Unexpected(b []byte, context string, afterComma bool) *Failure {
+func Unexpected(b []byte, context string, afterComma bool) *TokenFault {
 	cause := foreignSyntax(b)
 	if afterComma && (b[0] == ']' || b[0] == '}') {
 		cause = trailingComma
@@ -72,8 +72,8 @@ func Unexpected(b []byte, context string, afterComma bool) *Failure {
 	return malformed(fault.ErrSyntax, 0, 0, invalid(b, 0, context, cause))
 }
 
-// trailing returns a Failure if anything but white space follows b[:i].
-func trailing(b []byte, i int) *Failure {
+// trailing returns a TokenFault if anything but white space follows b[:i].
+func trailing(b []byte, i int) *TokenFault {
 	if i = nextToken(b, i); i == len(b) {
 		return nil
 	}

@@ -34,9 +34,9 @@ func inPath(cause error) string {
 	return ""
 }
 
-func encodeError(f *delimited.Failure, root reflect.Type) error {
+func encodeError(f *delimited.ValueFault, root reflect.Type) error {
 	if bad, ok := f.Err.(*delimited.BadOutput); ok {
-		f.Err = syntaxError(bad.Failure, nil, bad.Text, beginning)
+		f.Err = syntaxError(bad.TokenFault, nil, bad.Text, beginning)
 	}
 	cause := public(&f.Fault, root)
 	switch f.Kind {
@@ -51,9 +51,9 @@ func encodeError(f *delimited.Failure, root reflect.Type) error {
 }
 
 // decodeError takes a failure in src, which begins at origin in the user's input.
-func decodeError(f *delimited.Failure, root reflect.Type, src []byte, origin jsontoken.Position) error {
+func decodeError(f *delimited.ValueFault, root reflect.Type, src []byte, origin jsontoken.Position) error {
 	if f.Kind == jsontoken.Malformed {
-		return syntaxError(&f.Failure, root, src, origin)
+		return syntaxError(&f.TokenFault, root, src, origin)
 	}
 	f.Offset += origin.Offset
 	cause := public(&f.Fault, root)
@@ -75,7 +75,7 @@ func decodeError(f *delimited.Failure, root reflect.Type, src []byte, origin jso
 }
 
 // within adds the structs around the failure to e.
-func within(f *delimited.Failure, e UnmarshalTypeError) error {
+func within(f *delimited.ValueFault, e UnmarshalTypeError) error {
 	if route := f.Route; len(route) > 0 {
 		if slices.Reverse(route); e.Field != "" {
 			route = append(route, e.Field)
@@ -85,7 +85,7 @@ func within(f *delimited.Failure, e UnmarshalTypeError) error {
 	return &e
 }
 
-func syntaxError(f *jsontoken.Failure, root reflect.Type, src []byte, origin jsontoken.Position) error {
+func syntaxError(f *jsontoken.TokenFault, root reflect.Type, src []byte, origin jsontoken.Position) error {
 	at := origin.After(src[:f.At])
 	f.Offset += origin.Offset
 	return &SyntaxError{
