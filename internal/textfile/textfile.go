@@ -4,13 +4,17 @@ package textfile
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"unicode/utf16"
+	"slices"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // NewReader returns the text of r as UTF-8 with no byte order mark. UTF-16 and
@@ -38,115 +42,84 @@ func ReadFile(name string) ([]byte, error) {
 
 var errBroken = errors.New("broken character")
 
-type encoding struct {
-	mark  string
-	unit  int // bytes in a code unit
-	order binary.ByteOrder
+// A charset is one way to save Unicode text.
+type charset struct {
+	encoding.Encoding
+	unit int // bytes in a code unit
+	mark string
+
+	zerosFrom, zerosTo int // which bytes of an ASCII character are zero
 }
 
-// UTF-32LE comes before UTF-16LE, whose mark is a prefix of its own.
-var encodings = []encoding{
-	{"\xff\xfe\x00\x00", 4, binary.LittleEndian},
-	{"\x00\x00\xfe\xff", 4, binary.BigEndian},
-	{"\xff\xfe", 2, binary.LittleEndian},
-	{"\xfe\xff", 2, binary.BigEndian},
-	{"\xef\xbb\xbf", 1, nil},
+// The first that fits wins: UTF-32LE starts as UTF-16LE does, and UTF-8 has no zeros.
+var charsets = []charset{
+	{utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), 4, "\x00\x00\xfe\xff", 0, 3},
+	{utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), 4, "\xff\xfe\x00\x00", 1, 4},
+	{unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), 2, "\xfe\xff", 0, 1},
+	{unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), 2, "\xff\xfe", 1, 2},
+	{encoding.Nop, 1, "\xef\xbb\xbf", 0, 0},
 }
 
+// detect returns the charset of a text that starts with head, and its mark if it has one.
+func detect(head []byte) (_ charset, mark string) {
+	for _, c := range charsets {
+		if bytes.HasPrefix(head, []byte(c.mark)) {
+			return c, c.mark
+		}
+	}
+	return charsets[slices.IndexFunc(charsets, func(c charset) bool {
+		return len(head) >= c.zerosTo && len(bytes.Trim(head[c.zerosFrom:c.zerosTo], "\x00")) == 0
+	})], ""
+}
+
+// A reader looks at its input only when it is first read.
 type reader struct {
-	in *bufio.Reader
-	encoding
-	offset  int64        // in the input, of the next code unit
-	decoded bytes.Buffer // not yet handed out
-	err     error
+	in   *bufio.Reader
+	text io.Reader
 }
 
 func (r *reader) Read(p []byte) (int, error) {
-	if r.unit == 0 {
-		r.detect()
+	if r.text == nil {
+		head, err := r.in.Peek(2)
+		if err == nil && (head[0] == 0 || head[1] == 0 || head[0] >= 0xef) {
+			head, err = r.in.Peek(4)
+		}
+		c, mark := detect(head)
+		_, _ = r.in.Discard(len(mark)) // it is in the buffer
+		var rest io.Reader = r.in
+		if err != nil { // which Peek reports only once
+			rest = io.MultiReader(bytes.NewReader(head[len(mark):]), failing{err})
+		}
+		r.text = transform.NewReader(rest, &decoder{Transformer: c.NewDecoder(), charset: c, offset: int64(len(mark))})
 	}
-	if r.unit == 1 && (r.err == nil || r.in.Buffered() > 0) {
-		return r.in.Read(p)
-	}
-	for r.err == nil && r.decoded.Len() < len(p) && (r.decoded.Len() == 0 || r.in.Buffered() >= utf8.UTFMax) {
-		r.err = r.decodeRune()
-	}
-	if r.decoded.Len() > 0 {
-		return r.decoded.Read(p)
-	}
-	return 0, r.err
+	return r.text.Read(p)
 }
 
-func (r *reader) detect() {
-	head, err := r.in.Peek(2)
-	if err == nil && (head[0] == 0 || head[1] == 0 || head[0] >= 0xef) {
-		head, err = r.in.Peek(4)
-	}
-	if !errors.Is(err, io.EOF) {
-		r.err = err // Peek reports an error only once
-	}
-	for _, e := range encodings {
-		if bytes.HasPrefix(head, []byte(e.mark)) {
-			r.encoding, r.offset = e, int64(len(e.mark))
-			_, _ = r.in.Discard(len(e.mark)) // they are in the buffer
-			return
+type failing struct{ err error }
+
+func (f failing) Read([]byte) (int, error) { return 0, f.err }
+
+// A decoder stops at a broken character, which x/text would replace with U+FFFD.
+type decoder struct {
+	transform.Transformer
+	charset charset
+	offset  int64 // in the input, of what comes next
+}
+
+func (d *decoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	written, read, err = d.Transformer.Transform(dst, src, atEOF)
+	if d.charset.unit > 1 && bytes.ContainsRune(dst[:written], utf8.RuneError) {
+		// A U+FFFD that the text really has is encoded as it was found.
+		again, _ := d.charset.NewEncoder().Bytes(dst[:written])
+		same := 0
+		for same < min(read, len(again)) && src[same] == again[same] {
+			same++
+		}
+		if same < len(again) {
+			written, read, _ = d.Transformer.Transform(dst, src[:same-same%d.charset.unit], true)
+			err = fmt.Errorf("%w at byte %d of UTF-%d text", errBroken, d.offset+int64(read), 8*d.charset.unit)
 		}
 	}
-	r.encoding = unmarked(head)
-}
-
-// unmarked takes the first character to be ASCII.
-func unmarked(head []byte) encoding {
-	zeros := func(from, to int) bool { return len(head) >= to && len(bytes.Trim(head[from:to], "\x00")) == 0 }
-	switch {
-	case zeros(0, 3):
-		return encoding{unit: 4, order: binary.BigEndian}
-	case zeros(1, 4):
-		return encoding{unit: 4, order: binary.LittleEndian}
-	case zeros(0, 1):
-		return encoding{unit: 2, order: binary.BigEndian}
-	case zeros(1, 2):
-		return encoding{unit: 2, order: binary.LittleEndian}
-	}
-	return encoding{unit: 1}
-}
-
-func (r *reader) decodeRune() error {
-	start := r.offset
-	c, err := r.codeUnit()
-	if errors.Is(err, io.EOF) {
-		return err
-	}
-	if err == nil && r.unit == 2 && utf16.IsSurrogate(c) {
-		var low rune
-		low, err = r.codeUnit()
-		if pair := utf16.DecodeRune(c, low); pair != utf8.RuneError {
-			c = pair
-		}
-	}
-	switch {
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), err == nil && !utf8.ValidRune(c):
-		return fmt.Errorf("%w at byte %d of UTF-%d text", errBroken, start, r.unit*8)
-	case err != nil:
-		return err
-	}
-	r.decoded.WriteRune(c)
-	return nil
-}
-
-func (r *reader) codeUnit() (rune, error) {
-	b, err := r.in.Peek(r.unit)
-	if err != nil {
-		if len(b) > 0 && errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
-		return 0, err
-	}
-	c := rune(r.order.Uint16(b))
-	if r.unit == 4 {
-		c = rune(r.order.Uint32(b))
-	}
-	r.offset += int64(r.unit)
-	_, err = r.in.Discard(r.unit)
-	return c, err
+	d.offset += int64(read)
+	return written, read, err
 }
