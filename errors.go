@@ -44,9 +44,8 @@ var (
 
 // An Error says where and why encoding or decoding failed.
 type Error struct {
-	// Path leads to the failing value in Go field names, without the root
-	// type: Players[3].Items["axe"]. A longer path keeps its first and last 16
-	// steps.
+	// Path leads to the failing value in Go field names, without the root type:
+	// Players[3].Items["axe"]. A path of more than 32 steps keeps its first and last 16.
 	Path string
 
 	// Offset is the byte where the failing value starts, or -1 when encoding.

@@ -30,8 +30,8 @@ func Append[T Number](dst []byte, src []T, order binary.ByteOrder) []byte {
 	return dst
 }
 
-// grow is [slices.Grow], but leaves much memory to make, which can be preempted
-// while it clears.
+// grow is [slices.Grow], except that it gets a large buffer from make. The scheduler can
+// interrupt make while it clears memory, but not append.
 func grow(b []byte, n int) []byte {
 	if n <= max(kernel.PieceSize, cap(b)-len(b)) {
 		return slices.Grow(b, n)
@@ -53,9 +53,9 @@ func Decode[T Number](dst []T, src []byte, order binary.ByteOrder) (n int, err e
 	return len(memory), nil
 }
 
-// View returns src as numbers without copying it, so that a change to one shows
-// in the other. It reports false, and [Decode] is the way, if order is not the
-// machine's own, if src is not aligned for T, or if it ends inside a number.
+// View returns src as numbers without copying it, so that a change to one shows in the
+// other. It reports false if order is not the machine's own, if src is not aligned for
+// T, or if src ends inside a number: use [Decode] then.
 func View[T Number](src []byte, order binary.ByteOrder) ([]T, bool) {
 	size := sizeOf[T]()
 	if len(src)%size != 0 || !layoutOf(order, size).native() {
@@ -64,7 +64,8 @@ func View[T Number](src []byte, order binary.ByteOrder) ([]T, bool) {
 	return numbersOf[T](src)
 }
 
-// endsEarly describes an input of have bytes, where want were needed.
+// endsEarly returns the error for an input that has only have bytes of the want bytes
+// that were needed.
 func endsEarly(have, want int64, size int) error {
 	index := have / int64(size)
 	why := fmt.Sprintf("the input ends after %d bytes, and %d are needed", have, want)

@@ -10,13 +10,14 @@ import (
 type layout struct {
 	size int
 
-	// Each is what a byte order makes of the probe: byte k of the value, from
-	// the least significant, tells where that order keeps byte k.
+	// The wire's and the machine's byte order, each as the number that it reads from
+	// probe. Byte k of that number, counted from the least significant, is the index at
+	// which the order keeps byte k.
 	wire, memory uint64
 }
 
-// probe is a variable of the package because a local one would escape through
-// the interface call.
+// probe shows a byte order's arrangement, since each of its bytes is its own index. As a
+// local variable it would escape to the heap through the interface call.
 var probe = [8]byte{0, 1, 2, 3, 4, 5, 6, 7}
 
 // layoutOf calls order rather than comparing it, since binary.NativeEndian and
@@ -36,7 +37,8 @@ func layoutOf(order binary.ByteOrder, size int) layout {
 
 func (l layout) native() bool { return l.wire == l.memory }
 
-// reversed reports whether the two places of every byte add up to size-1.
+// reversed reports whether the wire order is the machine's backwards. Each byte's two
+// indexes then add up to size-1.
 func (l layout) reversed() bool {
 	ones := uint64(0x0101010101010101) >> (64 - 8*uint(l.size))
 	return l.wire+l.memory == ones*uint64(l.size-1)

@@ -19,9 +19,9 @@ type Reader[T Number] struct {
 	src    io.Reader
 	layout layout
 
-	arrived int64   // bytes so far
-	partial [8]byte // holds the last arrived%size of them
-	err     error   // came with numbers, and waits for the next Read
+	arrived int64   // how many bytes the stream has given
+	partial [8]byte // the bytes of a number that is not yet whole
+	err     error   // an error that came along with numbers, and is kept for the next Read
 }
 
 // NewReader returns a Reader of the numbers in r.

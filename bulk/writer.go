@@ -36,7 +36,7 @@ func (w *Writer[T]) Write(src []T) (int, error) {
 	return sent / sizeOf[T](), w.err
 }
 
-// nextChunk returns the wire form of some first part of memory.
+// nextChunk returns the first of the numbers in memory as they go on the wire.
 func (w *Writer[T]) nextChunk(memory []byte) []byte {
 	if w.layout.native() {
 		return memory

@@ -13,15 +13,16 @@ import (
 
 //go:generate go run ../internal/engine/counted/surface CBOR
 
-// Tag is a tagged value of any number. It is what an interface gets for one that
-// is not a time, and encodes back the same.
+// Tag is a value under a tag with any number. Decoding a tag that is not a time into an
+// interface gives a Tag, which encodes back to the same tag.
 type Tag struct {
 	Number  uint64
 	Content any
 }
 
-// Simple is a simple value. An interface gets one for each but false, true and
-// null; undefined is Simple(23). The values 24 to 31 cannot be written.
+// Simple is one of CBOR's simple values. Decoding into an interface gives a Simple for
+// each of them but false, true and null; undefined is Simple(23). The values 24 to 31
+// cannot be written.
 type Simple uint8
 
 type (

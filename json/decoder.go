@@ -20,19 +20,19 @@ type Decoder struct {
 	stream engine.Stream
 	at     jsontoken.Position // of the stream's unread bytes
 	err    error              // a syntax error, after which the stream is of no use
-	hidden error              // what made More report false, until the next call
+	hidden error              // the error that made More report false, kept until the next call
 
 	state grammarState
 	open  []container // outermost first
 
-	// What is known of the next value, so that a call which the reader
-	// interrupts does not start again.
+	// How far the next value has been scanned, so that a call which the reader's error
+	// interrupts need not start again.
 	scanner  jsontoken.Scanner
 	badText  *fault.Fault // what Skip will report under Strict
-	skipping bool         // its start has been dropped
+	skipping bool         // Skip has dropped the start of the value from the buffer
 }
 
-// NewDecoder returns a Decoder that reads from r, though not yet.
+// NewDecoder returns a Decoder that reads from r. It reads nothing yet.
 func NewDecoder(r io.Reader) *Decoder { return defaults.NewDecoder(r) }
 
 // NewDecoder is [NewDecoder] under c's options, of which it ignores Borrow.
@@ -93,7 +93,7 @@ func (d *Decoder) value(v any) error {
 	} else {
 		err = d.config.unmarshal(value, v, &origin)
 	}
-	if err != nil && errors.Is(err, io.EOF) { // from a hook; a loop must not take it for the end
+	if err != nil && errors.Is(err, io.EOF) { // a hook's io.EOF, which the caller must not take for the stream's end
 		if e, ok := errors.AsType[*taut.Error](err); ok {
 			e.Err = fmt.Errorf("%w: %s", fault.ErrMismatch, e.Err.Error())
 		}

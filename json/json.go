@@ -36,8 +36,9 @@ func Marshal(v any) ([]byte, error) { return defaults.marshal(v) }
 // anywhere. After an error it returns dst at its old length.
 func Append(dst []byte, v any) ([]byte, error) { return defaults.append(dst, v) }
 
-// Unmarshal stores src, which must be exactly one value, in what v points to.
-// It skips a value of the wrong type, carries on, and reports the first such.
+// Unmarshal stores src, which must be exactly one value, in what v points to. It skips
+// any value of the wrong type and carries on, and then returns the error for the first
+// of them.
 func Unmarshal(src []byte, v any) error { return defaults.unmarshal(src, v, &beginning) }
 
 // MarshalIndent is [Marshal] followed by [Indent].

@@ -10,8 +10,8 @@ import (
 
 //go:generate go run ../internal/engine/counted/surface MessagePack
 
-// Ext is an extension of any type. It is what an interface gets for one, and
-// encodes back the same.
+// Ext is an extension with any type number. Decoding an extension into an interface
+// gives an Ext, which encodes back to the same extension.
 type Ext struct {
 	Type int8
 	Data []byte

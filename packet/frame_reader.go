@@ -8,9 +8,9 @@ import (
 
 // Sizes of a FrameReader's buffer.
 const (
-	firstBuffer = 512       // all that a quiet connection costs
-	busyBuffer  = 128 << 10 // reading ahead earns up to this much; only a frame earns more
-	keptBuffer  = 1 << 20   // a larger one goes with the frame that needed it
+	firstBuffer = 512       // so that an idle connection costs little
+	busyBuffer  = 128 << 10 // a buffer that reads keep filling doubles up to this; only a large frame takes more
+	keptBuffer  = 1 << 20   // a larger buffer is dropped after the frame that needed it
 )
 
 // maxEmptyReads is how often a stream may give neither bytes nor an error.
@@ -22,12 +22,12 @@ const maxEmptyReads = 100
 type FrameReader struct {
 	src     io.Reader
 	framing Framing
-	invalid error // about framing
+	invalid error // why the Framing cannot work, or nil
 
 	buf    []byte // what has arrived
 	next   int    // where the next frame's prefix starts in buf
-	offset int64  // and in the stream
-	err    error  // from src, held until the frames before it are out
+	offset int64  // where that prefix starts in the stream
+	err    error  // the stream's error, held back until the frames before it are returned
 }
 
 // NewFrameReader returns a FrameReader of the frames in r.
@@ -66,7 +66,8 @@ func (r *FrameReader) Next() ([]byte, error) {
 	}
 }
 
-// takeError returns the stream's error, which cut short a frame of this shape.
+// takeError returns the stream's error and forgets it. The unfinished frame has a prefix
+// and a body of the given sizes, which are zero if the prefix is unfinished too.
 func (r *FrameReader) takeError(prefix, size int) error {
 	err, pending := r.err, len(r.buf)-r.next
 	r.err = nil

@@ -2,7 +2,8 @@ package packet
 
 import "io"
 
-// flushSize is how many bytes a FrameWriter gathers before it writes unasked.
+// flushSize is how many bytes a FrameWriter gathers before it writes them with no call
+// of Flush.
 const flushSize = 64 << 10
 
 // A FrameWriter puts a length before each frame. It gathers frames into few

@@ -53,7 +53,8 @@ func (f Framing) validate() error {
 
 func (f Framing) shortestPrefix() int { return max(f.Prefix, 1) }
 
-// limit returns a Max to which a prefix can be added without overflow.
+// limit returns the size of the largest frame, lowered if need be so that adding the
+// prefix cannot overflow.
 func (f Framing) limit() uint64 {
 	if f.Max < 1 {
 		return defaultMax

@@ -6,11 +6,12 @@ import (
 	"github.com/taut/taut"
 )
 
-// A Length is a place that [Writer.ReserveLength] keeps for [Writer.FillLength].
+// A Length is the room that [Writer.ReserveLength] has left, for [Writer.FillLength] to
+// fill.
 type Length struct {
 	framing Framing
 	body    int // where the bytes that it counts start in the Writer's buffer
-	outer   int // the same for the length around it, or 0
+	outer   int // body of the Length that encloses this one, or 0
 }
 
 // ReserveLength leaves room for a length in the form that f describes. Lengths

@@ -17,8 +17,8 @@ type Reader struct {
 	buf []byte
 	pos int // meaningless after a failure
 
-	// The first failure. A read that inlines has no room to build an error, so
-	// it leaves err nil and records only what it wanted.
+	// The first failure. Building an error would stop a read from being inlined, so such
+	// a read leaves err nil and records only how many bytes it wanted.
 	wanted   int // not zero once anything has failed
 	failedAt int
 	err      error
@@ -72,7 +72,7 @@ func (r *Reader) failure() error {
 	return newError(taut.ErrInsufficientData, at, "the packet has %d left of the %d bytes needed", left, r.wanted)
 }
 
-// lack fails for want of n bytes.
+// lack records that a read wanted n bytes, and fewer were left.
 func (r *Reader) lack(n int) {
 	if r.wanted == 0 {
 		r.wanted, r.failedAt = n, r.pos

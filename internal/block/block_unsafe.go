@@ -19,22 +19,24 @@ const (
 	// puts before an object with pointers.
 	Size = 1024 - 8
 
-	// Largest is the most that is cut at once. More gets an allocation of its
-	// own, since it would waste much of a block's end.
+	// Largest is the most bytes that one string or slice takes from a block. A larger
+	// one gets an allocation of its own, since it would waste much of a block's end.
 	Largest = Size / 4
 )
 
-// A Pool is the open block of pointer-free memory. Text is cut from its front,
-// and numbers from its back, which stays aligned. The zero Pool is ready.
+// A Pool hands out the memory of one decode. Its current block holds no pointers: text
+// is cut from the front, and numbers from the back, which stays aligned. The zero Pool
+// is ready for use.
 //
-// In each method, rest is the number of input bytes from this value onward. Past
-// the limit, a method may return nothing: call [Pool.Check] after it.
+// In each method, rest is the number of input bytes from this value onward, which bounds
+// the size of a new block. Once the call has passed MaxMemory, a method may return
+// nothing, so call [Pool.Check] after it.
 type Pool struct {
 	block      unsafe.Pointer
-	start, end int // what is still free
+	start, end int // block[start:end] is still free
 
-	spent, limit uint64 // bytes; a limit of 0 is none
-	lease        Lease  // the current one
+	spent, limit uint64 // bytes allocated so far, and MaxMemory or 0
+	lease        Lease  // under which blocks of pointers are being made now
 }
 
 // String returns a copy of text.
@@ -62,7 +64,7 @@ func (p *Pool) String(text []byte, rest int) string {
 	return unsafe.String((*byte)(to), n)
 }
 
-// Short is the most that ShortString takes.
+// Short is the length of the longest string that ShortString takes.
 const Short = 32
 
 // TakesShort reports whether ShortString can take n bytes now.
@@ -101,7 +103,7 @@ func (p *Pool) Aligned(n, rest int) memory.Pointer {
 	}
 	p.end -= n
 	at := unsafe.Add(p.block, p.end)
-	if p.end < p.start+Short { // where ShortString may have spilled
+	if p.end < p.start+Short { // ShortString may have left bytes past its string here
 		clear(unsafe.Slice((*byte)(at), n))
 	}
 	return memory.Of((*byte)(at))

@@ -43,7 +43,8 @@ func (p *Pool) refusal(offset int) *fault.Fault {
 	return fault.New(fault.ErrLimit, offset, "decoding takes more than MaxMemory (%d bytes)", p.limit)
 }
 
-// Own returns n zero elements in an allocation of their own, or nil past the limit.
+// Own returns n zero elements in an allocation of their own, or nil if that would pass
+// the limit.
 func Own[T any](p *Pool, n int) []T {
 	if !p.Spend(uint64(n) * uint64(memory.SizeOf[T]())) {
 		return nil
@@ -51,7 +52,8 @@ func Own[T any](p *Pool, n int) []T {
 	return make([]T, n)
 }
 
-// SpendZone counts the Location that was made for t. Go shares those of whole hours.
+// SpendZone counts the Location that was allocated for t. Go shares the Locations whose
+// offset is whole hours, so those cost nothing.
 func (p *Pool) SpendZone(t *time.Time) {
 	const locationSize = 160
 	if zone := t.Location(); zone != time.UTC && zone != time.Local {
@@ -61,12 +63,12 @@ func (p *Pool) SpendZone(t *time.Time) {
 	}
 }
 
-// What Go's maps take. These are estimates: nothing but the counts rests on them.
+// The memory that Go's maps take. These are estimates, which serve only MaxMemory.
 const (
-	SmallMap = 8 // entries that need no table, so that a hint costs nothing
+	SmallMap = 8 // up to this many entries need no table, so a size hint costs nothing
 
 	mapHeader  = 48
-	largeEntry = 256 // beyond which keys or values are allocated one by one
+	largeEntry = 256 // the entry size above which keys or values are allocated one by one
 )
 
 // MapSize returns about how many bytes a map takes that is made for n entries, each

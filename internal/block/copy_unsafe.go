@@ -6,11 +6,11 @@ import (
 	"github.com/taut/taut/internal/inline"
 )
 
-// MostCopied is the length beyond which the built-in copy repays its call.
+// MostCopied is the most bytes for which Copy is faster than the built-in copy.
 const MostCopied = 128
 
-// Copy copies n bytes with no call. Moves that overlap make each range of lengths
-// one path.
+// Copy copies n bytes with no function call. Its moves overlap, so that one branch
+// serves a whole range of lengths.
 func Copy(to, from unsafe.Pointer, n int) {
 	inline.Do(func() {
 		switch {
@@ -21,7 +21,7 @@ func Copy(to, from unsafe.Pointer, n int) {
 			}
 			move[[16]byte](to, from, n-16)
 		case n >= 4:
-			step := (n - 1) & 8 >> 1 // the middle moves matter from 9 on
+			step := (n - 1) & 8 >> 1 // 4 if n > 8, and else 0, which repeats the outer moves
 			move[[4]byte](to, from, 0)
 			move[[4]byte](to, from, step)
 			move[[4]byte](to, from, n-4-step)

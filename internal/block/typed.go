@@ -2,16 +2,18 @@ package block
 
 import "github.com/taut/taut/internal/memory"
 
-// A Lease bounds what the slices in one block of pointers keep alive together.
+// A Lease is the span of a decode during which a block of pointers may be used. It ends
+// when the decode has allocated this many bytes.
 //
-// Keeping one slice keeps its block, and so all that its neighbours point at. A
-// block therefore serves only while its call allocates leaseSize more bytes. Take
-// the Lease before reading a slice. If it has expired afterwards, the slice may hold
-// anything, and must move out of its block.
+// A user who keeps one slice keeps its block alive, and so all that the other slices in
+// it point at. The Lease bounds that memory. Take it before reading a slice's elements.
+// If it has expired afterwards, those elements may point at any amount of memory, so the
+// slice must leave its block through MoveOut.
 type Lease uint64
 
-// leaseSize keeps one slice under 64 KiB: one that moved out points into two leases,
-// and the allocator rounds sizes up.
+// leaseSize is how many bytes a Lease lasts. It is chosen so that a kept slice holds on
+// to less than 64 KiB: one that was moved out points into the blocks of two leases, and
+// the allocator rounds sizes up.
 const leaseSize = 20 << 10
 
 // Lease returns the current Lease, or a new one if that has expired.
@@ -25,15 +27,15 @@ func (p *Pool) Lease() Lease {
 // Expired reports whether l has ended.
 func (p *Pool) Expired(l Lease) bool { return p.spent >= uint64(l) }
 
-// Typed is the open block for elements that hold pointers. The zero Typed is
-// ready.
+// Typed hands out slices whose elements hold pointers, and so need a block of their own
+// type. The zero Typed is ready for use.
 type Typed[T any] struct {
 	free  []T
 	used  int
 	lease Lease
 }
 
-// Take returns n zero elements, which are nil only past the limit.
+// Take returns n zero elements, or nil if they would pass MaxMemory.
 func (t *Typed[T]) Take(p *Pool, n, rest int) []T {
 	if n > len(t.free) || n == 0 || t.lease != p.lease {
 		count := Count(n, t.used, rest, memory.SizeOf[T]())

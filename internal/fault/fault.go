@@ -1,8 +1,8 @@
 // Package fault builds the errors of every codec.
 //
-// A codec makes a Fault where it fails, adds a step of the path in each frame
-// on the way out, and calls Public at the exported function. Success thus pays
-// nothing for paths.
+// A codec makes a Fault where it fails. Each function on the way out adds its step of
+// the path, and the exported function calls Public to get a *taut.Error. Success thus
+// pays nothing for paths.
 package fault
 
 import (
@@ -35,7 +35,7 @@ type wrongChecksum struct{}
 func (wrongChecksum) Error() string { return "wrong checksum" }
 func (wrongChecksum) Unwrap() error { return ErrMismatch }
 
-// NoOffset is the offset of a failure that has no place in an input.
+// NoOffset is the offset of a Fault that is not about a byte of some input.
 const NoOffset = -1
 
 // A Fault is a failure on its way out to the caller. It is not an error, so
@@ -45,7 +45,7 @@ type Fault struct {
 	Offset int64  // where the failing value starts, or NoOffset
 	Why    string // what was found and what was wanted; if empty, Err says it
 
-	steps  []step // innermost first
+	steps  []step // the path, innermost first
 	elided bool
 }
 
@@ -64,7 +64,8 @@ func Unsupported(format string, args ...any) *Fault {
 	return New(ErrUnsupportedType, NoOffset, format, args...)
 }
 
-// Text is the part of a taut.Error that only its message shows.
+// Text is what a taut.Error keeps only for its message: the package that failed, the
+// name of the outermost type, and the reason.
 type Text struct {
 	Package, Root, Why string
 }

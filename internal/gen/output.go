@@ -16,8 +16,8 @@ type Output struct {
 	Warnings []string // each starts with a file and line
 }
 
-// checkPlace refuses an output outside the package, or on top of a file that
-// somebody else wrote.
+// checkPlace refuses an output that is outside the package, or that would replace a file
+// which taut gen did not write.
 func (o *Output) checkPlace(r Request) error {
 	if dir := filepath.Dir(r.Output); dir != "." {
 		if !filepath.IsAbs(dir) {

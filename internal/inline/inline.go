@@ -1,9 +1,9 @@
 // Package inline lets a small fast path with a call or two in it be inlined.
 //
-// A function whose whole body is a literal passed to this package is cheap in
-// the compiler's eyes, and a literal that is called once has ten times the usual
-// budget, so both end up in the caller. A literal that exceeds that budget is
-// still correct, but slower than a plain function.
+// The compiler rates a function as cheap if its whole body is a function literal that is
+// passed to this package. It also gives a literal that is called once ten times the
+// usual inlining budget. So both end up in the caller. A literal that exceeds that
+// budget is still correct, but slower than a plain function.
 package inline
 
 // Do calls f.

@@ -55,7 +55,7 @@ func (l Layout) locate() (fields []placed, size int) {
 	return fields, (pos + 7) / 8
 }
 
-// valueBits returns how many of the field's low bits may be set in memory.
+// valueBits returns how many of the low bits of the field's Go value may be set.
 func (f Field) valueBits() int {
 	if f.Kind == Bool {
 		return 1
@@ -78,9 +78,9 @@ type wireWord struct {
 type part struct {
 	offset   uintptr
 	mask     uint64 // the field's bits in this word
-	previous uint64 // and in the word before
+	previous uint64 // its bits in the word before
 	sign     uint64 // the value's sign bit, if it has one
-	limit    uint64 // the largest value, once sign is added
+	limit    uint64 // the largest value that fits, after sign has been added to it
 	rotation int    // leftwards, from the value to the word
 	width    uint8
 	size     uint8

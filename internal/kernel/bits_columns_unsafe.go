@@ -6,9 +6,9 @@ import (
 	"unsafe"
 )
 
-// The portable way through a slice takes a block of values at a time, and
-// makes one pass over the block for each field. What describes the field then
-// stays in registers, and the choice of its size is made once for the block.
+// The portable code for a slice takes a block of values at a time, and makes one pass
+// over the block for each field. The field's masks and shifts then stay in registers,
+// and the branch on its size is taken once for the block.
 
 const (
 	columnLength = 128 // values in a block
@@ -45,7 +45,7 @@ func (p *Program) unpackColumns(vs unsafe.Pointer, src []byte, n int) int {
 
 func (p *Program) loadColumn(w *wireWord, words []uint64, src []byte) {
 	size := p.size
-	whole := min(len(words), (len(src)-8+size)/size) // with eight bytes to load
+	whole := min(len(words), (len(src)-8+size)/size) // how many values can be read by an eight-byte load
 	start := unsafe.Pointer(unsafe.SliceData(src))
 	for i := range words[:max(whole, 0)] {
 		x := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(start, i*size))[:])

@@ -14,15 +14,17 @@ import (
 // squeezes out the bits that are not on the wire.
 type packStep struct {
 	shuffle vector
-	// (x ^ bias) - bias undoes the extension of signs: see signBias. The fields fit
-	// if that has no bit of excess. Only one that does not fit can borrow.
+	// (x ^ bias) - bias undoes the sign extension of every field at once: see signBias.
+	// The fields fit their widths if the result has none of the bits of excess. The
+	// subtraction borrows from a neighbour only for a field that does not fit.
 	bias, excess vector
 
 	mask   [2]uint64 // for PEXT
-	factor [2]uint64 // 1 << the place of that lane's bits in the word
+	factor [2]uint64 // multiplying by it shifts each lane's bits to their position in the word
 
 	from window
-	// The word's bytes. Where it is short, to.tail receives it shifted right by tailShift.
+	// Where the word goes on the wire. If it has fewer than eight bytes, to.tail
+	// receives it shifted right by tailShift.
 	to        window
 	tailShift uint8
 
@@ -39,11 +41,12 @@ type piece struct {
 	field  *part
 	offset int // of the byte
 	mask   byte
-	low    int // the place of its lowest bit in the word
+	low    int // the position of its lowest bit in the word
 }
 
-// planPack returns the steps of the last word first. A slice's short last
-// words are stored eight bytes wide, and the first words then repair the damage.
+// planPack returns the steps for one value, those of its last word first. In a slice, a
+// last word that is short is still stored eight bytes wide, and so overwrites the start
+// of the next value. The first words are stored later, which repairs that.
 func planPack(p *Program, align, valueSize int) []packStep {
 	var steps []packStep
 	for _, w := range slices.Backward(p.words) {
@@ -82,7 +85,8 @@ func (w wireWord) pieces() []piece {
 
 // take gives the step as many of the pieces as it has room for, and returns the rest.
 func (s *packStep) take(pieces []piece, align, valueSize int) []piece {
-	// An aligned window has no field astride its lanes.
+	// The window starts at an aligned offset, so that no field lies across its two
+	// lanes.
 	var reach extent
 	count := 0
 	for _, p := range pieces {

@@ -34,9 +34,9 @@ type slot struct {
 	wire   extent
 }
 
-// A target is what one step fills.
+// A target is the one or two slots that one step fills.
 type target struct {
-	slots    [2]slot // the same one twice, if it has no partner
+	slots    [2]slot // the same slot twice, if there is only one
 	width    int
 	msbFirst bool
 }
@@ -82,8 +82,9 @@ func (m memoryMap) skipCovered(fields []placed) []placed {
 	return fields
 }
 
-// slotAround claims a slot that holds f, and whose wire bytes fit in one
-// window together with those of its partner.
+// slotAround finds a slot that holds f, and marks its fields as covered. The slot's wire
+// bytes must fit in one window together with partner, which is those of the step's other
+// slot.
 func (m memoryMap) slotAround(f placed, width int, partner extent) (slot, bool) {
 	for offset := int(f.Offset); offset >= max(int(f.Offset)+f.Size-width, 0); offset-- {
 		if s, ok := m.slotAt(offset, width); ok && partner.union(s.wire).size() <= windowSize {
@@ -164,8 +165,8 @@ func planUnpack(targets []target, wireSize int) []unpackStep {
 // addField makes the step leave f at byte at of the register.
 func (s *unpackStep) addField(at int, f placed, msbFirst bool) {
 	for low := 0; low < f.Width; low += 8 {
-		// The wire's bit that becomes the lowest of this byte, and the way to the
-		// more significant ones.
+		// bit is the wire's bit that becomes the lowest of this byte. The more
+		// significant ones continue in the wire byte that is onward from it.
 		bit, onward := f.pos+low, 1
 		if msbFirst {
 			bit, onward = (f.pos+f.Width-1-low)^7, -1

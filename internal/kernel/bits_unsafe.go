@@ -46,14 +46,15 @@ func (p *Program) Unpack(v unsafe.Pointer, wire *byte) { unpackValue(p, v, wire)
 // whether every field fitted. If not, the bytes mean nothing.
 func (p *Program) Pack(wire *byte, v unsafe.Pointer) bool { return packValue(p, wire, v) }
 
-// WordPacker returns a quicker way to do Pack, or nil.
+// WordPacker returns a quicker way to do Pack, or nil. Only a layout of eight bytes can
+// have one, and only in assembly.
 func (p *Program) WordPacker() *WordPacker { return p.native.packAtOnce }
 
 // Pack returns the wire bytes of the value at v as a little-endian number, and
 // whether every field fitted.
 func (w *WordPacker) Pack(v unsafe.Pointer) (word uint64, fits bool) { return packAtOnce(w, v) }
 
-// WordUnpacker returns a quicker way to do Unpack, or nil.
+// WordUnpacker is WordPacker for Unpack.
 func (p *Program) WordUnpacker() *WordUnpacker { return p.native.unpackWord }
 
 // Unpack fills the value at v from its wire bytes, given as a little-endian number.
@@ -95,8 +96,8 @@ func unpackValuePortable(p *Program, v unsafe.Pointer, wire *byte) {
 	}
 }
 
-// unpackWord stores a straddling field twice, which is cheaper than asking:
-// the second store has all its bits.
+// unpackWord stores a field that straddles two words once for each, which is cheaper
+// than testing for it. The second store has all of the field's bits.
 func unpackWord(parts []part, v unsafe.Pointer, word, previous uint64) {
 	for i := range parts {
 		f := &parts[i]

@@ -13,20 +13,21 @@ import (
 
 //go:generate go run -C asmgen . -out ../bits_amd64.s
 
-// A nativeProgram is the tables that the assembly walks. Those of a direction
-// are nil if the portable code must serve it.
+// A nativeProgram is the tables of steps that the assembly walks. Each field points at a
+// table's first step, and is nil if the portable code must do that work.
 type nativeProgram struct {
-	// For one value, with loads and stores that stay inside it.
+	// The steps for one value. Their loads and stores stay inside it.
 	unpackValue *unpackStep
 	packValue   *packStep
-	// The same again, if it is one step of the widest loads and stores from the
-	// start of both buffers. That needs no loop, and next to no offsets.
+	// The same steps again, if there is only one and it uses the widest loads and stores
+	// at the start of both buffers. The assembly then needs no loop.
 	unpackAtOnce *unpackStep
 	packAtOnce   *WordPacker
 	unpackWord   *WordUnpacker // unpackAtOnce, if the wire has eight bytes
 
-	// For a slice, with loads and stores of a fixed width that may reach into
-	// the values that follow: so many of the last are left out.
+	// The steps for a slice. Their loads and stores have a fixed width, and may reach
+	// into the values that follow. So the last unpackSpare or packSpare values of a
+	// slice are left to the steps for one value.
 	unpackBlock            *unpackStep
 	packBlock              *packStep
 	unpackSpare, packSpare int
@@ -92,8 +93,9 @@ func (p *Program) unpackBlocks(vs unsafe.Pointer, src []byte, n int) int {
 	return n
 }
 
-// unpackPiece gives the scheduler a place to stop the goroutine, as pieces.go
-// explains. packBlock checks its stack itself, and so needs no such function.
+// unpackPiece gives the scheduler a point at which to stop the goroutine: it can do that
+// where a Go function checks its stack, but not within assembly. packBlock checks its
+// stack itself, and so needs no such function.
 //
 //go:noinline
 func unpackPiece(p *Program, vs unsafe.Pointer, wire *byte, n int) { unpackBlock(p, vs, wire, n) }

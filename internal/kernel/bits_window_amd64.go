@@ -39,8 +39,9 @@ func noBytes() (v vector) {
 	return v
 }
 
-// A window ties the two lanes of a register to two equally wide places in a
-// buffer. They may overlap, so any length is covered without passing its end.
+// A window says which bytes of a buffer go with a 16-byte register: width bytes at head
+// for its first lane, and as many at tail for its second. The two may overlap, so any
+// length is covered without passing the buffer's end.
 type window struct {
 	head, tail uint32 // offsets
 	width      uint32 // 1, 2, 4 or 8; or 16 for one store of both lanes

@@ -5,8 +5,8 @@ package kernel
 // Go function that is not inlined: the scheduler can stop a goroutine where such
 // a function checks its stack.
 
-// PieceSize is a millisecond's work or less, and still enough for a copy to write
-// past the cache.
+// PieceSize is the bytes in one piece. They take a millisecond or less, and are still
+// enough for a copy to use the stores that bypass the cache.
 const PieceSize = 4 << 20
 
 // Copy is the built-in copy in pieces, for slices of one length. They may overlap

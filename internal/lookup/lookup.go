@@ -54,11 +54,12 @@ func signed(n int64) Step {
 	return Step{Kind: Natural, Int: uint64(n)}
 }
 
-// Failed returns the error of a Get that found nothing, where malformed is what
-// was wrong with the input, or nil. A path that could never match outranks that.
+// Failed returns the error of a Get that found nothing. The argument malformed is what
+// was wrong with the input, or nil. A path with a step that could never match is
+// reported in its place.
 //
-// A value that is absent is an answer and no fault, so it gets the bare
-// sentinel, which costs nothing.
+// An absent value is an ordinary answer, so it gets the bare ErrNotFound, which
+// allocates nothing.
 func Failed(pkg string, path []any, malformed error) error {
 	for i, element := range path {
 		if StepOf(element).Kind == Unusable {

@@ -34,7 +34,7 @@ type Field struct {
 	Embedded bool
 }
 
-// A Receiver says how a type comes by a set of methods.
+// A Receiver says whether a set of methods is on a type T, or only on *T.
 type Receiver uint8
 
 const (

@@ -40,7 +40,7 @@ type File struct {
 	body   *bytes.Buffer
 	errs   []error
 
-	locals  map[string]bool   // declared inside the functions of an earlier run
+	locals  map[string]bool   // local names that an earlier run of the back end declared
 	taken   map[string]bool   // declared by this file at the top level
 	outer   map[string]bool   // imports and the user's types that the code refers to
 	imports map[string]string // from path to name
@@ -98,7 +98,8 @@ func (f *File) Name(words ...string) string {
 	return name
 }
 
-// claim takes name if it is free, and else name with suffix and maybe a number.
+// claim reserves a name for this file and returns it: name if that is free, and else
+// name with suffix and, if need be, a number.
 func (f *File) claim(name, suffix string) string {
 	claimed := name
 	for n := 1; f.taken[claimed] || f.locals[claimed] || f.target.Declared[claimed] ||

@@ -18,7 +18,7 @@ import (
 	"github.com/taut/taut/internal/schema"
 )
 
-// A Target is the place of a generated file.
+// A Target describes the package that a generated file goes into.
 type Target struct {
 	Package    *gotypes.Package
 	Header     string          // the comments above the package clause

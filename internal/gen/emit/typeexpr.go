@@ -52,11 +52,11 @@ func (f *File) Guard(t schema.Type) {
 	name, nameOK := f.trySpell(named)
 	definition, definitionOK := f.trySpell(named.Underlying())
 	if !nameOK || !definitionOK {
-		return // private to another package, so left to --check
+		return // the type is private to another package, so only --check and taut vet see a change
 	}
 	switch named.Underlying().(type) {
 	case *types.Struct, *types.Array, *types.Slice, *types.Map:
-		// Unlike a conversion, an assignment minds the tags.
+		// A conversion ignores struct tags, and an assignment does not.
 		f.guards = append(f.guards, fmt.Sprintf("_ %s = %s{}", definition, name))
 	default:
 		f.guards = append(f.guards, fmt.Sprintf("_ = (*%s)((*%s)(nil))", definition, name))
@@ -164,7 +164,8 @@ func (s *speller) structure(t *types.Struct) string {
 	return b.String() + "}"
 }
 
-// embedded spells a field whose name is that of its type, so no alias will do.
+// embedded spells an embedded field. Its name is that of its type, so the type cannot be
+// written through an alias.
 func (s *speller) embedded(field *types.Var) string {
 	name, expr := s.member(field), s.spell(field.Type())
 	bare, _, _ := strings.Cut(expr, "[")

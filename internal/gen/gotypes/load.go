@@ -27,7 +27,7 @@ type Package struct {
 	// Editable is false for the standard library and the module cache.
 	Editable bool
 
-	universe universe
+	universe Universe
 	problems []types.Error
 }
 
@@ -84,10 +84,7 @@ func listOne(config *packages.Config, pattern string) (*packages.Package, error)
 	listed, err := packages.Load(config, pattern)
 	switch {
 	case err != nil:
-		if _, complaint, ok := strings.Cut(err.Error(), "stderr: "); ok {
-			err = errors.New(strings.TrimSpace(complaint))
-		}
-		return nil, fmt.Errorf("loading %s: %w", pattern, err)
+		return nil, fmt.Errorf("loading %s: %w", pattern, GoCommandError(err))
 	case len(listed) == 0:
 		return nil, fmt.Errorf("%s matches no package of a Go module", pattern)
 	case len(listed) > 1:
@@ -98,6 +95,14 @@ func listOne(config *packages.Config, pattern string) (*packages.Package, error)
 		return nil, fmt.Errorf("loading %s: %s", pattern, listed[0].Errors[0].Msg)
 	}
 	return nil, fmt.Errorf("%s has no Go files", pattern)
+}
+
+// GoCommandError cuts an error of go/packages down to what the go command printed.
+func GoCommandError(err error) error {
+	if _, complaint, ok := strings.Cut(err.Error(), "stderr: "); ok {
+		return errors.New(strings.TrimSpace(complaint))
+	}
+	return err
 }
 
 // An importer holds loaded packages by import path.

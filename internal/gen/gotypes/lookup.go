@@ -42,8 +42,15 @@ func (p *Package) suggest(name string) string {
 	return ""
 }
 
-// findInvalid looks inside t, which is written at pos, for a type that did not
-// compile.
+// IsConcrete reports whether t is known in full: it holds no type parameter, and
+// no type that failed to compile.
+func IsConcrete(t types.Type) bool {
+	_, found := findInvalid(t, token.NoPos, map[types.Type]bool{})
+	return !found
+}
+
+// findInvalid looks inside t, which is written at pos, for a type parameter or a
+// type that did not compile.
 func findInvalid(t types.Type, pos token.Pos, seen map[types.Type]bool) (token.Pos, bool) {
 	if seen[t] {
 		return pos, false
@@ -52,6 +59,8 @@ func findInvalid(t types.Type, pos token.Pos, seen map[types.Type]bool) (token.P
 	switch t := t.(type) {
 	case *types.Basic:
 		return pos, t.Kind() == types.Invalid
+	case *types.TypeParam:
+		return pos, true
 	case *types.Alias:
 		return findInvalid(t.Rhs(), t.Obj().Pos(), seen)
 	case *types.Named:

@@ -15,10 +15,14 @@ import (
 	"github.com/taut/taut/internal/schema"
 )
 
-// A universe keeps one sourceType for each set of identical types.
-type universe struct{ known typeutil.Map }
+// A Universe gives identical Go types one [schema.Type], so that they compare
+// equal. The zero Universe is ready for use.
+type Universe struct{ known typeutil.Map }
 
-func (u *universe) of(t types.Type) *sourceType {
+// Of returns the Type for t.
+func (u *Universe) Of(t types.Type) schema.Type { return u.of(t) }
+
+func (u *Universe) of(t types.Type) *sourceType {
 	st, ok := u.known.At(t).(*sourceType)
 	if !ok {
 		st = &sourceType{universe: u, t: types.Unalias(t)}
@@ -33,7 +37,7 @@ func (u *universe) of(t types.Type) *sourceType {
 }
 
 type sourceType struct {
-	universe *universe
+	universe *Universe
 	t        types.Type // never an alias
 	aliases  []*types.Alias
 }
@@ -158,7 +162,7 @@ func (s *sourceType) Receiver(iface reflect.Type) schema.Receiver {
 	return schema.NoReceiver
 }
 
-func (u *universe) implements(t types.Type, iface reflect.Type) bool {
+func (u *Universe) implements(t types.Type, iface reflect.Type) bool {
 	for i := range iface.NumMethod() {
 		want := iface.Method(i)
 		if !token.IsExported(want.Name) {
@@ -178,7 +182,7 @@ func (u *universe) implements(t types.Type, iface reflect.Type) bool {
 	return true
 }
 
-func (u *universe) sameList(got *types.Tuple, n int, want func(int) reflect.Type) bool {
+func (u *Universe) sameList(got *types.Tuple, n int, want func(int) reflect.Type) bool {
 	if got.Len() != n {
 		return false
 	}
@@ -190,7 +194,8 @@ func (u *universe) sameList(got *types.Tuple, n int, want func(int) reflect.Type
 	return true
 }
 
-// same compares types of different origins, as far as a hook's signature needs.
+// same reports whether a type from source and one from reflect are equal. It handles
+// only the types that occur in a hook's signature.
 func same(a, b schema.Type) bool {
 	if a.Kind() != b.Kind() || a.Name() != b.Name() || a.PkgPath() != b.PkgPath() {
 		return false

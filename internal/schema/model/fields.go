@@ -45,7 +45,7 @@ type Member struct {
 
 	OmitEmpty bool
 	OmitZero  bool
-	ZeroHook  bool // OmitZero asks the type's IsZero method
+	ZeroHook  bool // OmitZero calls the type's IsZero method
 	Required  bool
 	Quoted    bool // JSON's ",string", on a type that takes it
 
@@ -63,8 +63,8 @@ type Member struct {
 	// Coder, if set, codes this member: see Coding. Its Inner is the field's type.
 	Coder any
 
-	Named  bool // by a tag, which wins a tie
-	ownTag bool // one of the format's own
+	Named  bool // a tag gives the Key, so the member wins over an untagged one with that key
+	ownTag bool // that tag is one of the Dialect's OwnTags
 	embeds bool // JSON's ",embed"
 }
 
@@ -85,7 +85,8 @@ func (d *Dialect) Fields(t schema.Type) (Fields, *fault.Fault) {
 	return d.fields(t)
 }
 
-// fields walks t level by level, as Go resolves a selector.
+// fields lists the members of t by encoding/json's rules. It goes through the embedded
+// structs level by level, as Go does to resolve a selector.
 func (d *Dialect) fields(t schema.Type) (Fields, *fault.Fault) {
 	whole, f := d.structOptions(t)
 	if f != nil {
@@ -171,8 +172,9 @@ func embed(level []embedding, inner embedding) []embedding {
 	return append(level, inner)
 }
 
-// CheckHidden refuses a struct with no members if it and those that it embeds have
-// fields, but none that is exported.
+// CheckHidden is given a struct that has no members. It refuses the struct if its
+// fields, with those of the structs that it embeds, are all unexported, since their data
+// would be lost.
 func (d *Dialect) CheckHidden(t schema.Type) *fault.Fault {
 	hidden := false
 	for i, structs := 0, []schema.Type{t}; i < len(structs); i++ {

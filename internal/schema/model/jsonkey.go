@@ -49,7 +49,8 @@ func keyFormsV2(t schema.Type, encode, decode Form) (_, _ Form, refusal *fault.F
 	return encode, decode, refusal
 }
 
-// makesNames reports whether version 2 takes some keys of the type t.
+// makesNames reports whether encoding/json/v2 can write some keys of the type t as the
+// name of an object's member.
 func makesNames(t schema.Type) bool {
 	if pointsOnlyAtPointers(t) {
 		return false

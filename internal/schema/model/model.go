@@ -10,7 +10,8 @@ import (
 	"github.com/taut/taut/internal/schema"
 )
 
-// A Dialect is what one format changes in the model.
+// A Dialect is what one format changes in the model: its tags, its hooks, and the types
+// that it knows by name.
 type Dialect struct {
 	Name    string   // of the public package
 	Tags    []string // a field takes the first that it has
@@ -20,8 +21,8 @@ type Dialect struct {
 	// extra tag options, and pointer methods only on addressable values.
 	JSON bool
 
-	// JSONv2 adds what encoding/json changes when it stands on its version 2, as
-	// far as tags and map keys go.
+	// JSONv2 adds the rules for tags and map keys that encoding/json has from Go 1.27,
+	// where it is built on encoding/json/v2.
 	JSONv2 bool
 
 	// Rules, if set, describes each type in place of Standard, which it may call.
@@ -54,7 +55,7 @@ var (
 // A Coding says how one type is written and read.
 type Coding struct {
 	Encode, Decode Form
-	Tagged         bool // under the number that its CBORTag method gives
+	Tagged         bool // the value is written under the CBOR tag that its CBORTag method gives
 
 	// Fields is set if either form is Struct.
 	Fields
@@ -90,7 +91,8 @@ func (c Coding) Wrap(coder any, encodes, decodes bool) Coding {
 	if encodes && decodes {
 		outer.Fields, outer.TypeFault = Fields{}, nil
 	}
-	// A direction that c's own Coder or tag serves cannot be lifted out of c.
+	// A direction in which c has a Coder or a CBOR tag must go through Inner, which has
+	// them now.
 	if encodes || c.Encode == Custom || c.Tagged {
 		outer.Encode = Custom
 	}
@@ -109,7 +111,7 @@ func (d *Dialect) Coding(t schema.Type, addressable bool) Coding {
 	return d.Standard(t, addressable)
 }
 
-// Standard is Coding apart from d's Rules.
+// Standard is what Coding returns for a Dialect that has no Rules.
 func (d *Dialect) Standard(t schema.Type, addressable bool) Coding {
 	if form, ok := d.Natives[t.PkgPath()+"."+t.Name()]; ok {
 		return Coding{Encode: form, Decode: form}
@@ -189,7 +191,7 @@ var formOfKind = [reflect.UnsafePointer + 1]Form{
 // FormOfKind returns the form that types of this kind have by default.
 func FormOfKind(kind reflect.Kind) Form { return formOfKind[kind] }
 
-// plain returns the form that t has apart from its methods.
+// plain returns the form that t would have if it had no methods.
 func (d *Dialect) plain(t schema.Type) Form {
 	switch form := formOfKind[t.Kind()]; {
 	case form == Slice && d.isByte(t.Elem()):
