@@ -50,6 +50,7 @@ func newFormat[R ~[]byte, E encoder, D decoder, C interface {
 	Marshal(any) ([]byte, error)
 	Unmarshal([]byte, any) error
 	Valid([]byte) bool
+	Get([]byte, ...any) (R, error)
 	NewEncoder(io.Writer) E
 	NewDecoder(io.Reader) D
 }](name string, with func(...taut.Option) C, opts ...taut.Option,
@@ -58,6 +59,7 @@ func newFormat[R ~[]byte, E encoder, D decoder, C interface {
 	return format{
 		name: name, marshal: c.Marshal, unmarshal: c.Unmarshal, valid: c.Valid,
 		with:       func(opts ...taut.Option) format { return newFormat[R](name, with, opts...) },
+		get:        func(src []byte, path ...any) ([]byte, error) { return c.Get(src, path...) },
 		newEncoder: func(w io.Writer) encoder { return c.NewEncoder(w) },
 		newDecoder: func(r io.Reader) decoder { return c.NewDecoder(r) },
 	}

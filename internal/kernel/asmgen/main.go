@@ -1,7 +1,8 @@
-// Command asmgen writes the amd64 assembly that packs and unpacks bit fields.
+// Command asmgen writes the amd64 assembly that packs and unpacks bit fields,
+// or with the argument "skim" that which checks JSON a block at a time.
 // It is a module of its own so that taut does not depend on avo.
 //
-// The routines walk tables of steps, which package kernel builds and explains.
+// The routines for bit fields walk tables of steps, which package kernel builds and explains.
 // They find a struct's fields through the names in go_asm.h.
 package main
 
@@ -25,13 +26,17 @@ func main() {
 
 	g := generator{build.NewContext()}
 	g.ConstraintExpr("!purego")
-	g.spreadWord()
-	g.unpackValue()
-	g.unpackBlock()
-	g.packAtOnce()
-	g.packValue()
-	g.packBlock()
-	g.cpuid()
+	if set.Arg(0) == "skim" {
+		g.skim()
+	} else {
+		g.spreadWord()
+		g.unpackValue()
+		g.unpackBlock()
+		g.packAtOnce()
+		g.packValue()
+		g.packBlock()
+		g.cpuid()
+	}
 
 	config := flags.Config()
 	config.Passes = append([]pass.Interface{pass.Func(includeOffsets)}, config.Passes...)
