@@ -8,6 +8,7 @@ import (
 	"net"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -105,6 +106,26 @@ func TestLikeVmihailencoReadsWhatItStored(t *testing.T) {
 	reads(t, vmihailenco, "84 a14ec0 a153c0 a142c0 a14d80", filled{1, "s", Base{1}, map[string]any{"k": 1}}, filled{M: map[string]any{}})
 	reads(t, vmihailenco, "c0", 5, 0)
 	reads(t, vmihailenco, "c0", Base{1}, Base{})
+}
+
+func TestLikeOptionsWriteHiddenFieldsOnlyIfNothingIsLost(t *testing.T) {
+	type guarded struct {
+		Mu   sync.Mutex
+		Zone *time.Location
+	}
+	reads(t, vmihailenco, "82 a24d75 80 a45a6f6e65 80", nil, &guarded{Zone: new(time.Location)})
+
+	v := &guarded{Zone: new(time.Location)}
+	v.Mu.Lock()
+	defer v.Mu.Unlock()
+	writes(t, vmihailenco, v, "82 a24d75 80 a45a6f6e65 80")
+
+	v.Zone = time.UTC
+	for _, marshal := range []func(any) ([]byte, error){vmihailenco.Marshal, msgp.Marshal, cbor.With(cbor.LikeFxamacker()).Marshal} {
+		if _, err := marshal(v); !errors.Is(err, taut.ErrUnsupportedType) {
+			t.Errorf("a zone was dropped: %v", err)
+		}
+	}
 }
 
 type interned struct {

@@ -72,6 +72,25 @@ func AnyBytes(c model.Coding, t schema.Type) model.Coding {
 	return c
 }
 
+// GuardHidden serves a struct whose fields are all unexported, which the libraries
+// store as an empty one. That is read as they read it, but written only where
+// nothing is lost: for a zero value, or a lock.
+func GuardHidden(d *model.Dialect, c model.Coding, t schema.Type) model.Coding {
+	if c.Encode != model.Struct || len(c.Members) > 0 || t.PkgPath() == "sync" {
+		return c
+	}
+	lost := d.CheckHidden(t)
+	if lost == nil {
+		return c
+	}
+	return Wrap(c, counted.Coder{Append: func(e *counted.Encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *fault.Fault) {
+		if !p.At(ptr).IsZero() {
+			return b, lost.Clone()
+		}
+		return e.Value(b, p.Inner, ptr)
+	}})
+}
+
 // ReadLocalTime reads a time, and puts it in the local zone as time.Unix does. Text
 // keeps its own zone, and nil leaves the target alone.
 func ReadLocalTime(d *counted.Decoder, _ *engine.Plan, ptr memory.Pointer) *fault.Fault {

@@ -16,9 +16,6 @@ import (
 
 func fields(d *model.Dialect, t schema.Type) (model.Fields, *fault.Fault) {
 	whole, f := list(d, t)
-	if f == nil && len(whole.Members) == 0 {
-		f = d.CheckHidden(t)
-	}
 	empty := newEmptiness(d)
 	for i := range whole.Members {
 		m := &whole.Members[i]
@@ -135,7 +132,7 @@ func (e *emptiness) value(v reflect.Value, depth int) bool {
 	}
 	whole := e.Fields(v.Type())
 	if len(whole.Members) == 0 {
-		return true
+		return v.IsZero() || e.dialect.CheckHidden(t) == nil // see like.GuardHidden
 	}
 	return !whole.Positional && depth < like.MaxNesting && !slices.ContainsFunc(whole.Members, func(m model.Member) bool {
 		field, err := v.FieldByIndexErr(m.Index)

@@ -40,9 +40,9 @@ func coding(d *model.Dialect, t schema.Type, addressable bool) model.Coding {
 		// Written by its kind, the value must be read so too, unless that gives bytes.
 		plain := c
 		plain.Decode = c.Encode
-		return like.Hooked(plain, counted.Coder{Read: readBytesByHook})
+		return like.Hooked(like.GuardHidden(d, plain, t), counted.Coder{Read: readBytesByHook})
 	}
-	return c
+	return like.GuardHidden(d, c, t)
 }
 
 func readBytesByHook(d *counted.Decoder, p *engine.Plan, ptr memory.Pointer) *fault.Fault {

@@ -115,9 +115,6 @@ func omitsAny(members []model.Member) bool {
 
 func fields(d *model.Dialect, t schema.Type) (model.Fields, *fault.Fault) {
 	l, f := list(d, t, nil)
-	if f == nil && len(l.written) == 0 {
-		f = d.CheckHidden(t)
-	}
 	if f != nil {
 		return model.Fields{}, f
 	}

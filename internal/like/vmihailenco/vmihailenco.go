@@ -47,7 +47,7 @@ func coding(d *model.Dialect, t schema.Type, addressable bool) model.Coding {
 	case schema.Reflect(t) == reflect.TypeFor[error]():
 		c = like.Coded(counted.Coder{Append: appendError, Read: readError})
 	default:
-		c = like.Hooked(like.Wrap(c, kindCoder(c, t)), hookCoder(t))
+		c = like.Hooked(like.Wrap(like.GuardHidden(d, c, t), kindCoder(c, t)), hookCoder(t))
 	}
 	c.NilZeroes = c.Decode != model.Array && c.Decode != model.ByteArray
 	return c
