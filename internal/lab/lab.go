@@ -24,15 +24,15 @@ import (
 )
 
 // Suites are the lab's suites, in the order in which they run.
-var Suites = []string{"bitfields", "protocols", "packets", "numbers", "codecs", "codegen"}
+var Suites = []string{"bitfields", "protocols", "packets", "numbers", "messages", "codecs", "codegen"}
 
 // TypeSuite is the suite that takes a user's type, document or peers.
 const TypeSuite = build.TypeSuite
 
 // The budget of one row, unless the user gives another.
 const (
-	DefaultTime = 80 * time.Millisecond
-	FullTime    = 500 * time.Millisecond
+	DefaultTime = 50 * time.Millisecond
+	FullTime    = 180 * time.Millisecond
 )
 
 // Options say what to measure. Paths are absolute, but for Peers.
@@ -97,18 +97,39 @@ func (s *Session) build(ctx context.Context) (err error) {
 	if s.scratch, err = build.NewScratch(cache); err != nil {
 		return err
 	}
-	s.workers, err = build.Build(ctx, build.Request{
+	request := build.Request{
 		Source: s.opts.source, Cache: cache, Scratch: s.scratch, Suites: s.opts.Suites,
 		Dir: s.opts.Dir, Type: s.opts.Type, Peers: s.opts.Peers,
 		Progress: func(done, total int, doing string) { s.opts.Progress("Building", done, total, doing) },
-	})
+	}
+	if s.opts.Only != nil {
+		request.Narrow = func(guides *build.Workers) func(string, string) bool { return s.wanted(ctx, guides) }
+	}
+	s.workers, err = build.Build(ctx, request)
 	return err
 }
 
-func (s *Session) start(ctx context.Context) (err error) {
+// wanted asks the guides for their jobs, and returns whether Only would keep an
+// entry in any job of a suite. Where they cannot tell, every entry is wanted.
+func (s *Session) wanted(ctx context.Context, guides *build.Workers) func(suite, entry string) bool {
+	opts := s.runnerOptions(guides.TypeName)
+	opts.Only = nil
+	var jobs map[string][]string
+	if r, err := runner.Start(ctx, guides.Programs, opts); err == nil { // start reports any error
+		defer r.Close()
+		if len(guides.Failures)+len(r.Rows) == 0 {
+			jobs = r.Jobs()
+		}
+	}
+	return func(suite, entry string) bool {
+		return jobs[suite] == nil || slices.ContainsFunc(jobs[suite], func(job string) bool { return s.opts.Only.MatchString(job + entry) })
+	}
+}
+
+func (s *Session) runnerOptions(typeName string) runner.Options {
 	o := &s.opts
 	opts := runner.Options{
-		Settings: harness.Settings{Seed: o.Seed, Full: o.Full, Depth: o.Depth, File: o.File, Type: s.workers.TypeName, Samples: o.Samples},
+		Settings: harness.Settings{Seed: o.Seed, Full: o.Full, Depth: o.Depth, File: o.File, Type: typeName, Samples: o.Samples},
 		Suites:   o.Suites, Only: o.Only, Scratch: s.scratch,
 		Time: o.Time, Rounds: o.Rounds,
 		Worker:     runner.Limits{Patience: cmp.Or(o.patience, 30*time.Second), Memory: 4 << 30},
@@ -123,7 +144,12 @@ func (s *Session) start(ctx context.Context) (err error) {
 	if o.Type != "" {
 		opts.Aliases = map[string]string{TypeSuite: "type"}
 	}
-	if s.runner, err = runner.Start(ctx, s.workers.Programs, opts); err != nil {
+	return opts
+}
+
+func (s *Session) start(ctx context.Context) (err error) {
+	o := &s.opts
+	if s.runner, err = runner.Start(ctx, s.workers.Programs, s.runnerOptions(s.workers.TypeName)); err != nil {
 		return err
 	}
 	for _, row := range s.workers.Failures {

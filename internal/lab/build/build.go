@@ -30,6 +30,10 @@ type Request struct {
 	Type  string   // such as ./shop.Order, or empty
 	Peers []string // directories of the user's adapters
 
+	// Narrow, if set, spares the libraries that a run has no use for. It is given
+	// the workers of the guides, and says which entries are wanted in a suite.
+	Narrow func(guides *Workers) (wanted func(suite, entry string) bool)
+
 	// Progress is told how many of the workers are done, and what comes next.
 	Progress func(done, total int, doing string)
 }
@@ -46,14 +50,15 @@ type Workers struct {
 
 type builder struct {
 	Request
-	workspace  string
-	pins       *pins
-	tool       *toolchain
-	user       *usercode.Module
-	subjects   []subject
-	libraries  []*library
-	typeName   string
-	generators sync.Map // of *generator, by package and versions
+	workspace   string
+	pins        *pins
+	tool        *toolchain
+	user        *usercode.Module
+	subjects    []subject
+	libraries   []*library
+	typeName    string
+	done, total int      // workers
+	generators  sync.Map // of *generator, by package and versions
 }
 
 // Build builds the workers. A library that fails is no error, but a row.
@@ -77,16 +82,13 @@ func Build(ctx context.Context, request Request) (*Workers, error) {
 	}
 
 	all := &Workers{Go: b.tool.version, TypeName: b.typeName}
-	for _, w := range b.buildAll(ctx) {
-		all.Programs = append(all.Programs, w.Programs...)
-		all.Failures = append(all.Failures, w.Failures...)
-		all.Facts = append(all.Facts, w.Facts...)
-		for _, module := range w.Modules {
-			if !slices.Contains(all.Modules, module) {
-				all.Modules = append(all.Modules, module)
-			}
-		}
+	rest := b.libraries
+	if b.total = len(rest); b.Narrow != nil {
+		b.buildAll(ctx, slices.DeleteFunc(slices.Clone(rest), func(lib *library) bool { return !lib.guide }), all)
+		rest = narrow(rest, b.Narrow(all))
+		b.total = b.done + len(rest)
 	}
+	b.buildAll(ctx, rest, all)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -98,16 +100,20 @@ func Build(ctx context.Context, request Request) (*Workers, error) {
 
 // plan finds the libraries and the subjects.
 func (b *builder) plan(ctx context.Context) (err error) {
-	if b.tool, err = findToolchain(ctx, b.Source); err != nil {
+	if b.tool, err = findToolchain(ctx, b.Source, b.Dir, b.Scratch); err != nil {
+		return err
+	}
+	if err := b.tool.saveOverlay(); err != nil {
 		return err
 	}
 	if b.pins, err = readPins(b.Source); err != nil {
 		return err
 	}
-	if b.libraries, err = readLibraries(b.Source, b.Suites); err != nil {
+	if b.libraries, err = readLibraries(b.Source, b.tool.release(), b.Suites); err != nil {
 		return err
 	}
 	b.user = usercode.NewModule(userModule, b.pins.has)
+	b.user.Overlay = b.tool.overlay
 	if b.Type != "" {
 		t, err := b.user.AddType(ctx, b.Dir, b.Type)
 		if err != nil {
@@ -152,21 +158,34 @@ func (b *builder) writeUserModule() error {
 // maxParallelBuilds is small because each go command uses every core.
 const maxParallelBuilds = 4
 
-func (b *builder) buildAll(ctx context.Context) []Workers {
+// narrow returns the libraries, guides apart, that have an entry which is wanted.
+// They leave the suites in which they have none.
+func narrow(libraries []*library, wanted func(suite, entry string) bool) []*library {
+	return slices.DeleteFunc(slices.Clone(libraries), func(lib *library) bool {
+		entries := lib.entries()
+		unwanted := func(suite string) bool {
+			return entries != nil && !slices.ContainsFunc(entries, func(entry string) bool { return wanted(suite, entry) })
+		}
+		lib.suites, lib.generic = slices.DeleteFunc(lib.suites, unwanted), slices.DeleteFunc(lib.generic, unwanted)
+		return lib.guide || len(lib.suites) == 0
+	})
+}
+
+// buildAll adds the libraries' workers to all.
+func (b *builder) buildAll(ctx context.Context, libraries []*library, all *Workers) {
 	var (
-		built = make([]Workers, len(b.libraries))
+		built = make([]Workers, len(libraries))
 		group errgroup.Group
 		mu    sync.Mutex
-		done  int
 	)
 	advance := func(step int, doing string) {
 		mu.Lock()
 		defer mu.Unlock()
-		done += step
-		b.Progress(done, len(b.libraries), doing)
+		b.done += step
+		b.Progress(b.done, b.total, doing)
 	}
 	group.SetLimit(min(runtime.GOMAXPROCS(0), maxParallelBuilds))
-	for i, lib := range b.libraries {
+	for i, lib := range libraries {
 		group.Go(func() error {
 			advance(0, "building "+lib.title())
 			built[i] = b.buildWorker(ctx, lib)
@@ -178,5 +197,14 @@ func (b *builder) buildAll(ctx context.Context) []Workers {
 		}
 	}
 	_ = group.Wait() // failures are rows
-	return built
+	for _, w := range built {
+		all.Programs = append(all.Programs, w.Programs...)
+		all.Failures = append(all.Failures, w.Failures...)
+		all.Facts = append(all.Facts, w.Facts...)
+		for _, module := range w.Modules {
+			if !slices.Contains(all.Modules, module) {
+				all.Modules = append(all.Modules, module)
+			}
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/version"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,10 @@ type library struct {
 	dir       string // the name of its module's directory
 	name      string
 	variant   string
+	variants  []string // of its cases
+	forms     []string // the compact ones that it takes subjects in
+	guide     bool     // it joins every job of its suites
+	since     string   // the oldest Go that can build it
 	pkg       string
 	suites    []string // those of this run that it joins
 	generic   []string // those for which it takes subjects
@@ -32,8 +37,22 @@ type library struct {
 // title is what the library is called where no case of its own names it.
 func (lib *library) title() string { return strings.TrimSpace(lib.name + " " + lib.variant) }
 
+// entries returns every name that the library's cases can have, or nil if only
+// its worker can tell.
+func (lib *library) entries() (names []string) {
+	if lib.guide || lib.peer != nil {
+		return nil
+	}
+	for _, variant := range append([]string{"", lib.variant}, lib.variants...) {
+		for _, form := range append([]string{""}, lib.forms...) {
+			names = append(names, strings.Join(strings.Fields(lib.name+" "+variant+" "+form), " "))
+		}
+	}
+	return names
+}
+
 // readLibraries returns the libraries that join any of the suites.
-func readLibraries(source string, suites []string) ([]*library, error) {
+func readLibraries(source, goVersion string, suites []string) ([]*library, error) {
 	root := filepath.Join(source, peersDir)
 	dirs, err := os.ReadDir(root)
 	if err != nil {
@@ -52,7 +71,8 @@ func readLibraries(source string, suites []string) ([]*library, error) {
 		for _, file := range files {
 			lib.read(file, suites)
 		}
-		if len(lib.suites) > 0 {
+		tooNew := version.IsValid(goVersion) && version.Compare(goVersion, lib.since) < 0
+		if len(lib.suites) > 0 && !tooNew {
 			libraries = append(libraries, lib)
 		}
 	}
@@ -73,6 +93,14 @@ func (lib *library) read(file sourceFile, suites []string) {
 	for _, words := range directives("generate", file.Comments...) {
 		lib.generator = words
 	}
+	for _, words := range directives("entries", file.Comments...) {
+		lib.variants = append(lib.variants, strings.Split(strings.Join(words, " "), ",")...)
+	}
+	for _, words := range directives("since", file.Comments...) {
+		lib.since = strings.Join(words, "")
+	}
+	lib.guide = lib.guide || directives("guide", file.Comments...) != nil
+	lib.forms = append(lib.forms, slices.Concat(directives("forms", file.Comments...)...)...)
 	lib.tags = append(lib.tags, slices.Concat(directives("tags", file.Comments...)...)...)
 	lib.requires = append(lib.requires, slices.Concat(directives("require", file.Comments...)...)...)
 
@@ -129,7 +157,7 @@ func directives(name string, groups ...*ast.CommentGroup) [][]string {
 			continue
 		}
 		for _, comment := range group.List {
-			if words := strings.Fields(comment.Text); len(words) > 1 && words[0] == "//lab:"+name {
+			if words := strings.Fields(comment.Text); len(words) > 0 && words[0] == "//lab:"+name {
 				found = append(found, words[1:])
 			}
 		}

@@ -40,7 +40,7 @@ func (j *job) generate(ctx context.Context, suite string, subjects []binding) ([
 	if j.generator = j.buildGenerator(ctx); j.generator.err != nil {
 		return nil, j.generator.err
 	}
-	setup := digest(j.goMod, fmt.Append(nil, j.generator.digest, j.tool.version, j.lib.generator))
+	setup := digest(j.goMod, fmt.Append(nil, j.generator.digest, j.tool.version, j.tool.tags, j.lib.generator))
 
 	g, err := j.generatePackage(ctx, setup, suite, subjects)
 	if err != nil {
@@ -88,23 +88,31 @@ func (j *job) buildGenerator(ctx context.Context) *generator {
 	return g
 }
 
-// generatePackage makes a package with the subjects' copies and the generator's
-// output, unless it is there already, and points the bindings at it.
-func (j *job) generatePackage(ctx context.Context, setup, name string, subjects []binding) (generation, error) {
-	name += "types"
+// copySubjects points the bindings at a package of copies, and returns its source
+// and the directory to write that to.
+func (j *job) copySubjects(name string, subjects []binding) (copied *mirror.File, dir string, err error) {
+	form := subjects[0].Form
+	name += form + "types"
 	roots := make([]*types.Named, len(subjects))
 	for i, s := range subjects {
 		roots[i] = s.typ
 	}
-	copied, err := mirror.Source(name, j.user.ImportPath, roots...)
-	if err != nil {
-		return generation{}, err
+	if copied, err = mirror.Source(name, form, j.user.ImportPath, roots...); err != nil {
+		return nil, "", err
 	}
 	for i := range subjects {
 		subjects[i].As = typeName{workerModule + "/" + name, copied.Roots[i]}
 	}
+	return copied, filepath.Join(j.dir, name), nil
+}
 
-	dir := filepath.Join(j.dir, name)
+// generatePackage makes a package with the subjects' copies and the generator's
+// output, unless it is there already, and points the bindings at it.
+func (j *job) generatePackage(ctx context.Context, setup, name string, subjects []binding) (generation, error) {
+	copied, dir, err := j.copySubjects(name, subjects)
+	if err != nil {
+		return generation{}, err
+	}
 	stamp := filepath.Join(dir, "generation.json")
 	key := digest([]byte(setup), copied.Text, fmt.Append(nil, copied.Roots))
 	var g generation
@@ -124,7 +132,7 @@ func (j *job) generatePackage(ctx context.Context, setup, name string, subjects 
 	} else if err != nil {
 		g.Refusal = err.Error()
 	} else if subjects[0].suite == generatorSuite {
-		if g.Lines, g.Linked, err = j.weigh(ctx, name); err != nil {
+		if g.Lines, g.Linked, err = j.weigh(ctx, filepath.Base(dir)); err != nil {
 			return g, err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -18,13 +19,16 @@ import (
 type toolchain struct {
 	version string
 	env     []string
+	userFlags
 
 	// offline is set at the first sign that the network is down, so that the
 	// other libraries do not each wait to find the same.
 	offline atomic.Bool
 }
 
-func findToolchain(ctx context.Context, dir string) (*toolchain, error) {
+// findToolchain returns the toolchain that the go command picks in dir, with the
+// flags of a user who is in userDir. It may need a file in scratch.
+func findToolchain(ctx context.Context, dir, userDir, scratch string) (*toolchain, error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, errors.New("the lab builds its workers with the go command, which is not in PATH")
 	}
@@ -37,11 +41,18 @@ func findToolchain(ctx context.Context, dir string) (*toolchain, error) {
 	if len(lines) < 2 {
 		return nil, fmt.Errorf("go env printed %q", out)
 	}
-	// The user's flags, such as -tags, hold unless they concern their module.
-	flags := moduleFlag.ReplaceAllString(lines[len(lines)-2], "")
-	t.env = append(t.env, "GOFLAGS="+flags+" -mod=mod -buildvcs=false")
+	if t.userFlags, err = readFlags(lines[len(lines)-2], userDir, scratch); err != nil {
+		return nil, fmt.Errorf("GOFLAGS: %w", err)
+	}
+	t.env = append(t.env, "GOFLAGS="+t.goflags+" -mod=mod -buildvcs=false")
 	t.version = lines[len(lines)-1]
 	return t, nil
+}
+
+// release returns the toolchain's version without any experiments that follow it.
+func (t *toolchain) release() string {
+	release, _, _ := strings.Cut(t.version, " ")
+	return release
 }
 
 // follow switches to the toolchain that the go command picks in the user's
@@ -54,14 +65,13 @@ func (t *toolchain) follow(ctx context.Context, userDir string) error {
 		return fmt.Errorf("go env GOVERSION: %w", err)
 	}
 	name, _, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
-	if own, _, _ := strings.Cut(t.version, " "); version.IsValid(own) && version.Compare(name, own) > 0 {
+	if own := t.release(); version.IsValid(own) && version.Compare(name, own) > 0 {
 		t.version, t.env = name, append(t.env, "GOTOOLCHAIN="+name)
 	}
 	return nil
 }
 
 var (
-	moduleFlag  = regexp.MustCompile(`--?mod(file)?=\S*`)
 	networkDown = regexp.MustCompile(`dial (tcp|udp)|i/o timeout|TLS handshake timeout|GOPROXY=off`)
 	noDownload  = regexp.MustCompile(networkDown.String() + `|reading (https?|file)://|Get "http`)
 	noise       = regexp.MustCompile(`(?m)^(go: (downloading|finding|found) |# ).*\n|\x1b\[[0-9;]*m`)
@@ -109,7 +119,8 @@ func summarize(output string) string {
 func (t *toolchain) link(ctx context.Context, dir, pkg, output string, tags ...string) error {
 	args := []string{"build", "-ldflags=-s -w", "-o", output}
 	if len(tags) > 0 {
-		args = append(args, "-tags="+strings.Join(tags, ","))
+		// This flag replaces the one in GOFLAGS.
+		args = append(args, "-tags="+strings.Join(slices.Concat(t.tags, tags), ","))
 	}
 	_, err := t.run(ctx, dir, "go", append(args, pkg)...)
 	return err

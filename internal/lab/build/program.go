@@ -24,18 +24,20 @@ func Program(ctx context.Context, dir string, user *usercode.Module, userDir str
 	if err != nil {
 		return err
 	}
+	tool, err := findToolchain(ctx, source, userDir, dir)
+	if err == nil {
+		err = tool.follow(ctx, userDir)
+	}
+	if err != nil {
+		return err
+	}
+	user.Overlay = tool.overlay
 	err = errors.Join(
 		user.Write(dir),
 		writeFile(filepath.Join(dir, "go.mod"), goMod),
 		writeFile(filepath.Join(dir, "go.sum"), pins.sums),
-		writeFile(filepath.Join(dir, "main.go"), main))
-	if err != nil {
-		return err
-	}
-	tool, err := findToolchain(ctx, source)
-	if err == nil {
-		err = tool.follow(ctx, userDir)
-	}
+		writeFile(filepath.Join(dir, "main.go"), main),
+		tool.saveOverlay())
 	if err != nil {
 		return err
 	}

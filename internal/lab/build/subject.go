@@ -25,10 +25,12 @@ const (
 type subject struct {
 	Name     string
 	User     bool
+	Form     string
 	Original typeName
 
 	suite   string
 	untimed bool // it is there for a probe, beside any other subject
+	compact bool // it comes in the forms that a library asks for, too
 	typ     *types.Named
 }
 
@@ -47,13 +49,16 @@ func (b *builder) builtinSubjects(ctx context.Context) ([]subject, error) {
 		for _, decl := range file.Decls {
 			name, doc := typeDeclaration(decl)
 			for _, words := range directives("subject", doc) {
-				always := len(words) > 2 && words[2] == "always"
+				always, compact := slices.Contains(words, "always"), slices.Contains(words, "compact")
 				if len(words) < 2 || b.Type != "" && !always {
 					continue
 				}
 				for suite := range strings.SplitSeq(words[0], ",") {
 					if slices.Contains(b.Suites, suite) {
-						subjects = append(subjects, subject{Name: words[1], suite: suite, untimed: always, Original: typeName{tautModule + "/" + workloadDir, name}})
+						subjects = append(subjects, subject{
+							Name: words[1], Original: typeName{tautModule + "/" + workloadDir, name},
+							suite: suite, untimed: always, compact: compact,
+						})
 					}
 				}
 			}

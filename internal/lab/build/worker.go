@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taut/taut/internal/lab/mirror"
 	"github.com/taut/taut/internal/lab/result"
 	"github.com/taut/taut/internal/lab/runner"
 )
@@ -71,7 +72,7 @@ func (j *job) build(ctx context.Context) error {
 	if err := keepProgram(cached, kept); err != nil {
 		return err
 	}
-	j.out.Programs = []runner.Program{{Library: j.lib.name, Suites: j.lib.suites, Path: kept}}
+	j.out.Programs = []runner.Program{{Library: j.lib.name, Suites: j.lib.suites, Entries: j.lib.entries(), Path: kept}}
 	return j.recordModules(kept)
 }
 
@@ -92,22 +93,37 @@ func (j *job) writeModule() (err error) {
 func (j *job) bind(ctx context.Context) ([]binding, error) {
 	var bindings []binding
 	for _, suite := range j.lib.generic {
-		var group []binding
-		for _, s := range j.subjects {
-			// A codec written for the user's type cannot take any other.
-			if s.suite == suite && (j.lib.peer == nil || s.User || j.Type == "") {
-				group = append(group, binding{s, s.Original})
-			}
-		}
-		if j.lib.generator != nil && len(group) > 0 {
-			var err error
-			if group, err = j.generate(ctx, suite, group); err != nil {
+		for _, form := range append([]string{""}, j.lib.forms...) {
+			group, err := j.bindForm(ctx, suite, form)
+			if err != nil {
 				return nil, err
 			}
+			bindings = append(bindings, group...)
 		}
-		bindings = append(bindings, group...)
 	}
 	return bindings, nil
+}
+
+func (j *job) bindForm(ctx context.Context, suite, form string) (group []binding, err error) {
+	for _, s := range j.subjects {
+		// A codec written for the user's type cannot take any other.
+		if s.suite == suite && (form == "" || s.compact) && (j.lib.peer == nil || s.User || j.Type == "") {
+			s.Form = form
+			group = append(group, binding{s, s.Original})
+		}
+	}
+	switch {
+	case len(group) == 0:
+	case j.lib.generator != nil:
+		return j.generate(ctx, suite, group)
+	case form != "":
+		var copied *mirror.File
+		var dir string
+		if copied, dir, err = j.copySubjects(suite, group); err == nil {
+			err = writeFile(filepath.Join(dir, typesFile), copied.Text)
+		}
+	}
+	return group, err
 }
 
 // recordModules notes the versions that were really linked of the modules that

@@ -85,8 +85,15 @@ func asFailure(err error, fallback result.Status) *Failure {
 type Subject struct {
 	Name string // from its lab:subject comment, or the name of the user's type
 	User bool   // it came from --type
+	Form string // ToArray or KeyAsInt for a copy with those tags; empty for the type as it is
 
 	// Original is the type as declared. A library with a generator is given a
 	// copy, whose fields have the same order, names and tags.
 	Original reflect.Type
 }
+
+// The compact forms of a subject, which keep its keys off the wire.
+const (
+	ToArray  = "toarray"  // a struct is an array of its fields
+	KeyAsInt = "keyasint" // a field's key is its number
+)

@@ -19,6 +19,20 @@
 //
 // follows that name where the driver speaks of the directory as a whole.
 //
+//	//lab:entries standard, nocopy
+//
+// lists the variants that its cases have, so that --only can tell whether to
+// build it. A run stops at a variant that is missing here.
+//
+//	//lab:guide
+//
+// takes the place of that list in a library that joins every job of its suites.
+// It is always built, and the driver learns the names of the jobs from it.
+//
+//	//lab:since go1.27
+//
+// leaves the library out under an older toolchain.
+//
 //	//lab:generate github.com/tinylib/msgp -file $FILE -o msgp_gen.go
 //
 // names a command's package and its arguments: see below.
@@ -46,6 +60,11 @@
 // the suite, which the worker calls once for each before it starts:
 //
 //	func Codecs[T any](s harness.Subject)
+//
+// A subject whose comment ends in "compact" also comes as a copy with other tags,
+// once for each [Subject.Form] that the library asks for:
+//
+//	//lab:forms toarray keyasint
 //
 // For a library with a generator, T is a copy of the subject. The driver
 // writes a suite's subjects and all that they refer to into one file of a new

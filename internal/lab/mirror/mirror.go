@@ -16,6 +16,8 @@ import (
 	"unicode"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/taut/taut/internal/lab/harness"
 )
 
 // A File is the source of a package that holds copies of some types.
@@ -31,8 +33,11 @@ type File struct {
 // fields, and leaves out those that no library sees. A type that has its own
 // idea of how it is encoded, such as time.Time, is imported instead, from
 // where importPath says that its package can be found.
-func Source(pkgName string, importPath func(string) string, roots ...*types.Named) (*File, error) {
-	m := &mirror{taken: map[string]bool{}, imports: map[string]string{}}
+//
+// With a form, which is one of those of package harness, the copies get the tags
+// that ask for it.
+func Source(pkgName, form string, importPath func(string) string, roots ...*types.Named) (*File, error) {
+	m := &mirror{form: form, taken: map[string]bool{}, imports: map[string]string{}}
 	file := new(File)
 	for _, root := range roots {
 		if root.TypeParams().Len() > root.TypeArgs().Len() {
@@ -55,12 +60,17 @@ func Source(pkgName string, importPath func(string) string, roots ...*types.Name
 	for _, path := range slices.Sorted(maps.Keys(m.imports)) {
 		text = fmt.Appendf(text, "import %s %q\n", m.imports[path], importPath(path))
 	}
+	if form == harness.ToArray {
+		// msgp takes this from a comment, and not from a tag.
+		text = fmt.Appendf(text, "\n//msgp:tuple %s\n", strings.Join(file.Structs, " "))
+	}
 	var err error
 	file.Text, err = format.Source(append(text, decls.Bytes()...))
 	return file, err
 }
 
 type mirror struct {
+	form    string
 	names   typeutil.Map // of copied types
 	copied  []*types.Named
 	imports map[string]string // path to name
@@ -135,6 +145,9 @@ func (m *mirror) spell(t types.Type) string {
 
 func (m *mirror) spellStruct(t *types.Struct) string {
 	text := "struct {\n"
+	if m.form == harness.ToArray {
+		text += "_ struct{} `cbor:\",toarray\" msgpack:\",as_array\"`\n"
+	}
 	for i := range t.NumFields() {
 		field := t.Field(i)
 		switch {
@@ -145,7 +158,7 @@ func (m *mirror) spellStruct(t *types.Struct) string {
 			continue
 		}
 		text += m.spell(field.Type())
-		if tag := t.Tag(i); tag != "" && strconv.CanBackquote(tag) {
+		if tag := m.retag(t.Tag(i), i); tag != "" && strconv.CanBackquote(tag) {
 			text += " `" + tag + "`"
 		} else if tag != "" {
 			text += " " + strconv.Quote(tag)
@@ -153,6 +166,20 @@ func (m *mirror) spellStruct(t *types.Struct) string {
 		text += "\n"
 	}
 	return text + "}"
+}
+
+// retag returns the tag of a struct's field number i, in the mirror's form.
+func (m *mirror) retag(tag string, i int) string {
+	switch m.form {
+	case harness.ToArray:
+		return "" // an array has no keys, and can leave nothing out
+	case harness.KeyAsInt:
+		if strings.Contains(tag, ",omitempty") {
+			return fmt.Sprintf(`cbor:"%d,keyasint,omitempty"`, i+1)
+		}
+		return fmt.Sprintf(`cbor:"%d,keyasint"`, i+1)
+	}
+	return tag
 }
 
 func isStruct(t types.Type) bool {

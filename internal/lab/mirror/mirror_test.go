@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/taut/taut/internal/lab/harness"
 )
 
 type packages map[string]*types.Package
@@ -51,7 +53,7 @@ func TestCopyStandsAlone(t *testing.T) {
 			Err    error
 			lock   chan int
 		}`)
-	file, err := Source("copied", path.Clean, shop.Scope().Lookup("Order").Type().(*types.Named))
+	file, err := Source("copied", "", path.Clean, shop.Scope().Lookup("Order").Type().(*types.Named))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +71,30 @@ func TestCopyStandsAlone(t *testing.T) {
 			t.Errorf("no %q in\n%s", want, file.Text)
 		}
 	}
-	if _, err := Source("copied", path.Clean, shop.Scope().Lookup("Page").Type().(*types.Named)); err == nil {
+	if _, err := Source("copied", "", path.Clean, shop.Scope().Lookup("Page").Type().(*types.Named)); err == nil {
 		t.Error("a generic type was copied without its arguments")
+	}
+}
+
+func TestCompactFormsReplaceTheKeys(t *testing.T) {
+	shop := packages{}.check(t, "shop", `package shop
+		type Item struct{ Count int }
+		type Order struct {
+			ID    int    "json:\"id\""
+			Items []Item "json:\"items,omitempty\""
+		}`)
+	for form, wants := range map[string][]string{
+		harness.ToArray:  {"//msgp:tuple Order Item", `as_array"` + "` ID int Items []Item }", `as_array"` + "` Count int }"},
+		harness.KeyAsInt: {"ID int `cbor:\"1,keyasint\"` Items []Item `cbor:\"2,keyasint,omitempty\"`", "Count int `cbor:\"1,keyasint\"`"},
+	} {
+		file, err := Source("copied", form, path.Clean, shop.Scope().Lookup("Order").Type().(*types.Named))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, want := range wants {
+			if !strings.Contains(strings.Join(strings.Fields(string(file.Text)), " "), want) {
+				t.Errorf("no %q in\n%s", want, file.Text)
+			}
+		}
 	}
 }

@@ -51,12 +51,14 @@ func (c Candidate) Transfer(link float64) float64 { return c.Size * 8e9 / link }
 
 // Cost estimates the nanoseconds to encode a message, send it and decode it.
 // An infinite link leaves the processor's share alone.
-func (c Candidate) Cost(link float64) stats.Estimate {
-	costs := make([]float64, min(len(c.Encode.Samples), len(c.Decode.Samples)))
+func (c Candidate) Cost(link float64) stats.Estimate { return stats.Summarize(c.costs(link)) }
+
+func (c Candidate) costs(link float64) []float64 {
+	costs := make([]float64, min(c.Encode.Time.N(), c.Decode.Time.N()))
 	for i := range costs {
 		costs[i] = c.Encode.PerItem(c.Encode.Samples[i].Ns) + c.Transfer(link) + c.Decode.PerItem(c.Decode.Samples[i].Ns)
 	}
-	return stats.Summarize(costs)
+	return costs
 }
 
 // ForLink sorts candidates by their cost over a link, and says how many tie
@@ -64,7 +66,7 @@ func (c Candidate) Cost(link float64) stats.Estimate {
 func ForLink(candidates []Candidate, link float64) (sorted []Candidate, tied int) {
 	sorted = slices.Clone(candidates)
 	slices.SortStableFunc(sorted, func(a, b Candidate) int { return cmp.Compare(a.Cost(link).Median, b.Cost(link).Median) })
-	for tied < len(sorted) && stats.ComparePaired(sorted[0].Cost(link), sorted[tied].Cost(link)) == 0 {
+	for tied < len(sorted) && stats.Pair(sorted[tied].costs(link), sorted[0].costs(link)).Verdict() <= 0 {
 		tied++
 	}
 	return sorted, tied

@@ -28,23 +28,45 @@ type Race struct {
 // An Entry is a row with its statistics.
 type Entry struct {
 	*result.Row
-	Time               stats.Estimate
-	AllocBytes, Allocs float64 // medians
-	Place              int     // from 1; 0 if the entry does not compete
-	Tied               bool    // shares its place
-	Impossible         bool    // claims to move bytes faster than a copy does
-	cores              int     // that it could keep busy
+	Time               stats.Estimate // over the rounds that its whole race ran
+	Rival              *Entry         // the fastest of any other project; nil if there is none
+	AllocBytes, Allocs float64        // medians
+	Place              int            // from 1; 0 if the entry does not compete
+	Tied               bool           // shares its place
+	Impossible         bool           // claims to move bytes faster than a copy does
+	times              []float64
+	cores              int // that it could keep busy
 }
 
 // Races ranks the run's timed rows, apart from the control's. Races come in
 // the order of their first rows.
 func Races(run *result.Run) []*Race {
-	var races []*Race
-	var entries []*Entry
-	byJob := map[Job]*Race{}
+	var rows []*result.Row
 	for i := range run.Rows {
-		row := &run.Rows[i]
-		if !row.Timed() || row.Role == result.Control {
+		if run.Rows[i].Role != result.Control {
+			rows = append(rows, &run.Rows[i])
+		}
+	}
+	return racesOf(rows, run.Machine.Cores)
+}
+
+// Unsettled returns the entries of rows whose verdict more rounds could change.
+func Unsettled(rows []*result.Row, cores int) (open []*Entry) {
+	for _, race := range racesOf(rows, cores) {
+		for _, e := range race.Entries {
+			if !e.Settled() {
+				open = append(open, e)
+			}
+		}
+	}
+	return open
+}
+
+func racesOf(rows []*result.Row, cores int) []*Race {
+	var races []*Race
+	byJob := map[Job]*Race{}
+	for _, row := range rows {
+		if !row.Timed() {
 			continue
 		}
 		traits := strings.Join(slices.Sorted(slices.Values(row.Traits)), ", ")
@@ -55,15 +77,37 @@ func Races(run *result.Run) []*Race {
 			byJob[job] = race
 			races = append(races, race)
 		}
-		entry := newEntry(row, run.Machine.Cores)
-		race.Entries = append(race.Entries, entry)
-		entries = append(entries, entry)
+		race.Entries = append(race.Entries, newEntry(row, cores))
+	}
+	var entries []*Entry
+	for _, race := range races {
+		race.summarize()
+		entries = append(entries, race.Entries...)
 	}
 	flagImpossible(entries)
 	for _, race := range races {
 		race.place()
 	}
 	return races
+}
+
+func byRounds(a, b *Entry) int { return len(a.times) - len(b.times) }
+
+// summarize gives each entry its time, and sorts them. Close entries may have
+// run for longer than the rest, while the machine was faster or slower. So times
+// come from the rounds that all shared, and the order from ratios.
+func (r *Race) summarize() {
+	shared := len(slices.MinFunc(r.Entries, byRounds).times)
+	for _, e := range r.Entries {
+		e.Time = stats.Summarize(e.times[:shared])
+	}
+	slices.SortStableFunc(r.Entries, func(a, b *Entry) int { return cmp.Compare(a.Time.Median, b.Time.Median) })
+	yardstick := slices.MaxFunc(r.Entries, byRounds)
+	ratios := map[*Entry]float64{}
+	for _, e := range r.Entries {
+		ratios[e] = e.Against(yardstick)
+	}
+	slices.SortStableFunc(r.Entries, func(a, b *Entry) int { return cmp.Compare(ratios[a], ratios[b]) })
 }
 
 func newEntry(row *result.Row, cores int) *Entry {
@@ -73,7 +117,7 @@ func newEntry(row *result.Row, cores int) *Entry {
 	}
 	return &Entry{
 		Row:        row,
-		Time:       stats.Summarize(row.Times()),
+		times:      row.Times(),
 		AllocBytes: stats.Summarize(bytes).Median,
 		Allocs:     stats.Summarize(allocs).Median,
 		cores:      max(1, min(row.Goroutines, cores)),
@@ -104,7 +148,6 @@ func flagImpossible(entries []*Entry) {
 // make one large tie.
 func (r *Race) place() {
 	var competing, rest []*Entry
-	slices.SortStableFunc(r.Entries, func(a, b *Entry) int { return cmp.Compare(a.Time.Median, b.Time.Median) })
 	for _, e := range r.Entries {
 		if e.Impossible || e.Role == result.Limit || e.Role == result.NoWork {
 			rest = append(rest, e)
@@ -114,19 +157,24 @@ func (r *Race) place() {
 	}
 	var head *Entry
 	for i, e := range competing {
-		if head != nil && stats.ComparePaired(head.Time, e.Time) == 0 {
+		if head != nil && e.Ratio(head).Verdict() <= 0 {
 			e.Place, e.Tied, head.Tied = head.Place, true, true
 		} else {
 			e.Place, head = i+1, e
 		}
 	}
 	r.Entries = append(competing, rest...)
+	for _, e := range competing {
+		e.Rival = r.First(func(other *Entry) bool {
+			return other.Project() != e.Project() || other != e && e.Role == result.Control
+		})
+	}
 }
 
-// First returns the fastest competing entry that match accepts, or nil.
-func (r *Race) First(match func(*Entry) bool) *Entry {
+// First returns the fastest competing entry of a side, or nil.
+func (r *Race) First(side Side) *Entry {
 	for _, e := range r.Entries {
-		if e.Place > 0 && match(e) {
+		if e.Place > 0 && side(e) {
 			return e
 		}
 	}
@@ -142,13 +190,15 @@ func (r *Race) Winners() []*Entry {
 	return r.Entries[:n]
 }
 
-// Leader returns the competing entry with the lowest median, or nil.
-func (r *Race) Leader() *Entry { return r.First(func(*Entry) bool { return true }) }
+// Leader returns the competing entry that is fastest, or nil.
+func (r *Race) Leader() *Entry { return r.First(Anyone) }
 
 // Rival returns the fastest entry of any project but the leader's, or nil.
 func (r *Race) Rival() *Entry {
-	leader := r.Leader()
-	return r.First(func(e *Entry) bool { return e.Project() != leader.Project() })
+	if leader := r.Leader(); leader != nil {
+		return leader.Rival
+	}
+	return nil
 }
 
 // Reference returns the entry that the others are multiples of: the baseline,
@@ -157,8 +207,15 @@ func (r *Race) Reference() *Entry {
 	return cmp.Or(r.First(func(e *Entry) bool { return e.Role == result.Baseline }), r.Entries[0])
 }
 
+// Ratio compares e's time with other's, round by round.
+func (e *Entry) Ratio(other *Entry) stats.Ratio { return stats.Pair(e.times, other.times) }
+
 // Against returns e's time as a multiple of other's.
-func (e *Entry) Against(other *Entry) float64 { return e.Time.Median / other.Time.Median }
+func (e *Entry) Against(other *Entry) float64 { return e.Ratio(other).Median() }
+
+// Settled reports whether the entry is known to beat its rival, to lose or to
+// tie. One with no rival has no verdict to wait for.
+func (e *Entry) Settled() bool { return e.Rival == nil || e.Ratio(e.Rival).Settled() }
 
 // PerItem divides a cost of one operation among its items.
 func (e *Entry) PerItem(cost float64) float64 { return cost / float64(max(e.Items, 1)) }

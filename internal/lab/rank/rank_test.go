@@ -31,7 +31,7 @@ func TestPlaces(t *testing.T) {
 		},
 		{
 			"small steps do not chain into one tie",
-			[]row{steady(100, row{Library: "a"}), steady(101.5, row{Library: "b"}), steady(103, row{Library: "c"})},
+			[]row{steady(100, row{Library: "a"}), steady(104, row{Library: "b"}), steady(108, row{Library: "c"})},
 			"a1 b1 c3",
 		},
 		{
@@ -102,6 +102,20 @@ func TestACandidateStandsWithItsFasterEncoder(t *testing.T) {
 		got += fmt.Sprintf("%s %v B %.0f ns; ", c.Encode.Library, c.Size, c.Cost(8e9).Median)
 	}
 	if want := "both 50 B 80 ns; fresh 50 B 120 ns; writer 50 B 160 ns; "; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestExtraRoundsOnASlowerMachineCostNoPlace(t *testing.T) {
+	rows := []result.Row{steady(130, result.Row{Library: "c"}), steady(110, result.Row{Library: "b"}), steady(100, result.Row{Library: "a"})}
+	for range 3 {
+		rows[1], rows[2] = steady(220, rows[1]), steady(200, rows[2])
+	}
+	var got string
+	for _, e := range Races(&result.Run{Rows: rows})[0].Entries {
+		got += fmt.Sprintf("%s%d %.0f ns, %.2f of %s; ", e.Library, e.Place, e.Time.Median, e.Against(e.Rival), e.Rival.Library)
+	}
+	if want := "a1 100 ns, 0.91 of b; b2 110 ns, 1.10 of a; c3 130 ns, 1.30 of a; "; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

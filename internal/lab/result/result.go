@@ -13,8 +13,10 @@ import (
 	"time"
 )
 
-// Version is the format that this release writes.
-const Version = 1
+// Version is the format that this release writes. Version 1 has the same fields,
+// and reads as it is. In it, all rows of a comparison have as many samples, and
+// Unsettled is about a row's own time.
+const Version = 2
 
 // A Run is everything that one "taut bench" found.
 type Run struct {
@@ -64,13 +66,13 @@ type Row struct {
 
 	Status    Status `json:"status,omitzero"`
 	Reason    string `json:"reason,omitzero"`    // why Status is not OK
-	Unsettled bool   `json:"unsettled,omitzero"` // time ran out before the interval was tight
+	Unsettled bool   `json:"unsettled,omitzero"` // time ran out before its verdict was clear
 
 	// What one operation handles, over all its goroutines.
 	Items int64 `json:"items,omitzero"` // packets, messages or numbers
 	Bytes int64 `json:"bytes,omitzero"` // wire bytes really written or read
 
-	Samples []Sample `json:"samples,omitzero"` // one for each round
+	Samples []Sample `json:"samples,omitzero"` // one for each round, from the first until the row left
 }
 
 // A Sample is one round's mean cost of an operation, in wall-clock time.
@@ -115,6 +117,10 @@ const (
 	EncodeFresh = "encode-fresh"
 	Decode      = "decode"
 	RoundTrip   = "roundtrip"
+
+	DecodeForeign = "decode-foreign" // what another program wrote
+	DecodeStrict  = "decode-strict"
+	DecodeStream  = "decode-stream" // with a new decoder for each message
 )
 
 // Name returns the row's full name, suite/workload/operation/library, with

@@ -9,36 +9,28 @@ import (
 
 	"github.com/taut/taut/internal/lab/harness"
 	"github.com/taut/taut/internal/lab/result"
-	"github.com/taut/taut/internal/lab/stats"
 )
 
 // compare times the entries of one comparison in shuffled rounds, and adds
 // their rows. A comparison that is cut short adds none, for its last check is
 // missing.
 func (r *Runner) compare(ctx context.Context, entries []*entry) {
-	deadline := time.Now().Add(r.opts.Time * time.Duration(len(entries)))
-	live := slices.Clone(entries)
-	each := func(do func(*entry)) {
-		r.shuffle.Shuffle(len(live), func(i, j int) { live[i], live[j] = live[j], live[i] })
-		for _, e := range live {
-			do(e)
-		}
-		live = slices.DeleteFunc(live, func(e *entry) bool { return e.row.Status != result.OK })
-	}
-
-	each(func(e *entry) { r.prepare(ctx, e) })
-	for needsRound(timesOf(live), r.opts.Rounds, time.Until(deadline)) {
-		each(func(e *entry) {
+	start := time.Now()
+	running := r.inTurn(entries, func(e *entry) { r.prepare(ctx, e) })
+	for len(running) > 0 {
+		running = r.inTurn(running, func(e *entry) {
 			if reply, ok := r.send(ctx, e, harness.Request{Verb: harness.Measure}); ok {
 				e.row.Samples = append(e.row.Samples, reply.Sample)
 			}
 		})
+		running = r.opts.nextRound(entries, running, time.Since(start))
 	}
-	each(func(e *entry) {
-		if _, ok := r.send(ctx, e, harness.Request{Verb: harness.Finish, Profile: r.profile(&e.row)}); ok {
-			e.row.Unsettled = !stats.Settled(e.row.Times())
-		}
+	r.inTurn(entries, func(e *entry) {
+		r.send(ctx, e, harness.Request{Verb: harness.Finish, Profile: r.profile(&e.row)})
 	})
+	for _, e := range unsettled(entries) {
+		e.Unsettled = true
+	}
 
 	if ctx.Err() == nil {
 		for _, e := range entries {
@@ -47,12 +39,22 @@ func (r *Runner) compare(ctx context.Context, entries []*entry) {
 	}
 }
 
-func timesOf(entries []*entry) [][]float64 {
-	times := make([][]float64, len(entries))
+// inTurn calls do for each entry that has not failed, and returns those that
+// still have not. The order is random, except that the entries of one format
+// follow each other: they are ranked together, so they should meet one machine.
+func (r *Runner) inTurn(entries []*entry, do func(*entry)) []*entry {
+	failed := func(e *entry) bool { return e.row.Status != result.OK }
+	entries = slices.DeleteFunc(slices.Clone(entries), failed)
+	r.shuffle.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
+	order := map[string]int{}
 	for i, e := range entries {
-		times[i] = e.row.Times()
+		order[e.Format] = i
 	}
-	return times
+	slices.SortStableFunc(entries, func(a, b *entry) int { return order[a.Format] - order[b.Format] })
+	for _, e := range entries {
+		do(e)
+	}
+	return slices.DeleteFunc(entries, failed)
 }
 
 // A hangKey names an entry on a workload. One that has hung is not waited for

@@ -4,6 +4,8 @@ import (
 	"flag"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -27,28 +29,44 @@ func (m *machine) time(cost float64) float64 {
 	return t
 }
 
-// race times two costs as compare does, and gives the verdict on the second.
-func (m *machine) race(costs ...float64) int {
-	times := make([][]float64, len(costs))
-	for left := time.Duration(slicesPerRow); needsRound(times, 0, left); left-- {
-		for _, i := range m.Perm(len(costs)) {
-			times[i] = append(times[i], m.time(costs[i]))
+// race times libraries of these costs as compare does. Each process has its own
+// luck, which holds in every round, and a turn takes twice its slice.
+func (m *machine) race(costs ...float64) []*entry {
+	opts := Options{Time: slicesPerRow}
+	var all []*entry
+	lucky := map[*entry]float64{}
+	for i, cost := range costs {
+		all = append(all, &entry{row: result.Row{Library: strconv.Itoa(i)}})
+		lucky[all[i]] = cost * math.Exp(0.015*m.NormFloat64())
+	}
+	var spent time.Duration
+	for running := all; len(running) > 0; running = opts.nextRound(all, running, spent) {
+		for _, i := range m.Perm(len(running)) {
+			row := &running[i].row
+			row.Samples = append(row.Samples, result.Sample{Ns: m.time(lucky[running[i]])})
+			spent += 2
 		}
 	}
-	return verdict(times[1], times[0])
+	return all
 }
 
-func verdict(a, b []float64) int { return stats.ComparePaired(stats.Summarize(a), stats.Summarize(b)) }
+func verdict(a, b []float64) int { return stats.Pair(a, b).Verdict() }
+
+func newMachine() *machine { return &machine{Rand: rand.New(rand.NewPCG(42, 0)), slowness: 1.5} }
+
+func (m *machine) duel(a, b float64) stats.Ratio {
+	entries := m.race(a, b)
+	return stats.Pair(entries[0].row.Times(), entries[1].row.Times())
+}
 
 func TestDriftNeitherMakesNorHidesADifference(t *testing.T) {
 	const races = 200
-	m := machine{Rand: rand.New(rand.NewPCG(42, 0)), slowness: 1.5}
-	ties, caught := 0, 0
+	m, ties, caught := newMachine(), 0, 0
 	for range races {
-		if m.race(100, 100) == 0 {
+		if m.duel(100, 100).Verdict() == 0 {
 			ties++
 		}
-		if m.race(100, 130) > 0 {
+		if m.duel(130, 100).Verdict() > 0 {
 			caught++
 		}
 	}
@@ -57,32 +75,52 @@ func TestDriftNeitherMakesNorHidesADifference(t *testing.T) {
 	}
 }
 
-func TestRoundsGoOnUntilAllSettleOrTimeIsUp(t *testing.T) {
-	series := func(rounds int, swing float64) []float64 {
-		times := make([]float64, rounds)
-		for i := range times {
-			times[i] = 100 + swing*float64(i%2)
+func TestCloseVerdictsSettleAndASecondRunReversesNone(t *testing.T) {
+	const races = 200
+	m, settled := newMachine(), 0
+	for i := range races {
+		cost := 100 + 20*float64(i)/races
+		first, second := m.duel(cost, 100), m.duel(cost, 100)
+		if !first.Settled() {
+			continue
 		}
-		return times
+		if settled++; first.Verdict()*second.Verdict() < 0 {
+			t.Errorf("%.1f against 100 gave %.2f, and then %.2f", cost, first.Median(), second.Median())
+		}
 	}
+	if settled < races*9/10 {
+		t.Errorf("%d of %d verdicts settled", settled, races)
+	}
+}
+
+func TestOnlyOpenVerdictsGoIntoOvertime(t *testing.T) {
+	newEntry := func(library string, rounds int, ns, swing float64) *entry {
+		e := &entry{row: result.Row{Library: library}}
+		for i := range rounds {
+			e.row.Samples = append(e.row.Samples, result.Sample{Ns: ns + swing*float64(i%2)})
+		}
+		return e
+	}
+	const budget = 3 * time.Second
 	for _, c := range []struct {
 		name          string
 		rounds, fixed int
 		swing         float64
-		left          time.Duration
-		want          bool
+		spent         time.Duration
+		want          int
 	}{
-		{"too few for an interval, though late", stats.MinRounds - 1, 0, 0, -1, true},
-		{"settled by luck", goodRounds - 1, 0, 1, 1, true},
-		{"settled", goodRounds, 0, 1, 1, false},
-		{"one row unsettled", goodRounds, 0, 50, 1, true},
-		{"unsettled and late", stats.MinRounds, 0, 50, 0, false},
-		{"short of the fixed number", 40, 41, 0, 0, true},
-		{"at the fixed number", 2, 2, 50, 1, false},
+		{"too few for an interval, though late", stats.MinRounds - 1, 0, 0, time.Hour, 3},
+		{"settled, with time left", 10, 0, 1, budget - 1, 3},
+		{"settled", 10, 0, 1, budget, 0},
+		{"the first two are unsettled", 10, 0, 50, budget, 2},
+		{"out of overtime", 10, 0, 50, budget + 2*overtime*time.Second, 0},
+		{"short of the fixed number", 40, 41, 0, time.Hour, 3},
+		{"at the fixed number", 2, 2, 50, 0, 0},
 	} {
-		times := [][]float64{series(c.rounds, 0), series(c.rounds, c.swing)}
-		if got := needsRound(times, c.fixed, c.left); got != c.want {
-			t.Errorf("%s: another round is %v", c.name, got)
+		all := []*entry{newEntry("a", c.rounds, 100, 0), newEntry("b", c.rounds, 99, c.swing), newEntry("slow", c.rounds, 300, 200)}
+		opts := Options{Time: time.Second, Rounds: c.fixed}
+		if got := opts.nextRound(all, all, c.spent); !slices.Equal(got, all[:c.want]) {
+			t.Errorf("%s: %d go on, want the first %d", c.name, len(got), c.want)
 		}
 	}
 }
@@ -97,7 +135,7 @@ func TestControlOnThisMachine(t *testing.T) {
 	ties, caught := 0, 0
 	for trial := range *trials {
 		opts := options(t, "/add/")
-		opts.Seed, opts.Time = uint64(trial), 80*time.Millisecond
+		opts.Seed, opts.Time = uint64(trial), 50*time.Millisecond
 		r := start(t, opts, program("a", "honest"), program("b", "slowed"))
 		r.Run(t.Context(), unwatched)
 		r.Close()

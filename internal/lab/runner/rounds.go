@@ -1,8 +1,12 @@
 package runner
 
 import (
+	"runtime"
+	"slices"
 	"time"
 
+	"github.com/taut/taut/internal/lab/rank"
+	"github.com/taut/taut/internal/lab/result"
 	"github.com/taut/taut/internal/lab/stats"
 )
 
@@ -11,32 +15,41 @@ const (
 	// keep a round brief, so that its entries meet the machine in one mood.
 	slicesPerRow = 25
 
-	// goodRounds is how many rounds are run, if time allows, before the rows
-	// may count as settled: a few samples often agree by luck.
-	goodRounds = 10
+	// overtime is how many more budgets a row may use while its verdict is open.
+	overtime = 4
 )
 
-// needsRound reports whether a comparison goes on, given its rows' times so far
-// and what is left of its budget. All rows go on together, settled or not, so
-// that each sample has its fellows from the same moment.
-func needsRound(times [][]float64, fixedRounds int, left time.Duration) bool {
-	if len(times) == 0 {
-		return false
+// nextRound returns those of the running entries that take part in another
+// round. All go on until their common budget is spent. After that, only those
+// whose verdict is open do, with their rivals. One that has left never comes
+// back, so a sample's index is its round.
+func (o *Options) nextRound(all, running []*entry, spent time.Duration) []*entry {
+	if len(running) == 0 {
+		return nil
 	}
-	switch rounds := len(times[0]); {
-	case fixedRounds > 0:
-		return rounds < fixedRounds
-	case rounds < stats.MinRounds:
-		return true
-	case left <= 0:
-		return false
-	case rounds < goodRounds:
-		return true
+	rounds, late := len(running[0].row.Samples), spent-o.Time*time.Duration(len(all))
+	switch {
+	case o.Rounds > 0 && rounds >= o.Rounds:
+		return nil
+	case o.Rounds > 0, rounds < stats.MinRounds, late < 0:
+		return running
 	}
-	for _, t := range times {
-		if !stats.Settled(t) {
-			return true
+	needed := map[*result.Row]bool{}
+	for _, e := range unsettled(all) {
+		if len(e.Samples) == rounds && len(e.Rival.Samples) == rounds {
+			needed[e.Row], needed[e.Rival.Row] = true, true
 		}
 	}
-	return false
+	if late >= overtime*o.Time*time.Duration(len(needed)) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(running), func(e *entry) bool { return !needed[&e.row] })
+}
+
+func unsettled(entries []*entry) []*rank.Entry {
+	rows := make([]*result.Row, len(entries))
+	for i, e := range entries {
+		rows[i] = &e.row
+	}
+	return rank.Unsettled(rows, runtime.NumCPU())
 }

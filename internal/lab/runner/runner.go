@@ -5,8 +5,10 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/taut/taut/internal/lab/harness"
@@ -17,6 +19,7 @@ import (
 type Program struct {
 	Library string
 	Suites  []string // those that it joins
+	Entries []string // all the names that its cases may have; nil for any
 	Path    string
 	Args    []string
 }
@@ -30,7 +33,7 @@ type Options struct {
 	Scratch string            // an empty directory
 
 	Time   time.Duration // the budget of one row
-	Rounds int           // 0: until the rows settle or their budget ends
+	Rounds int           // 0: as many as the budget and the verdicts call for
 
 	Worker, Child Limits // of a worker, and of the process of an isolated case
 
@@ -83,6 +86,12 @@ func Start(ctx context.Context, programs []Program, opts Options) (*Runner, erro
 		default:
 			w.cases = w.process.hello.Cases
 		}
+		for _, c := range w.cases {
+			if entry := c.Entry(program.Library); program.Entries != nil && !slices.Contains(program.Entries, entry) {
+				r.Close()
+				return nil, fmt.Errorf("the adapter of %s must list %q in a //lab:entries comment", program.Library, c.Variant)
+			}
+		}
 	}
 	r.schedule()
 	return r, nil
@@ -105,6 +114,17 @@ func (r *Runner) Names() []string {
 		}
 	}
 	return names
+}
+
+// Jobs returns, for each suite, the names of its cases up to the library.
+func (r *Runner) Jobs() map[string][]string {
+	jobs := map[string][]string{}
+	for _, step := range r.steps {
+		job := step[0].row
+		job.Library = ""
+		jobs[step[0].Suite] = append(jobs[step[0].Suite], job.Name())
+	}
+	return jobs
 }
 
 // Run measures the cases into Rows and Facts, and then races the control. It

@@ -129,8 +129,8 @@ func TestFixedRoundsAllocationsAndProfiles(t *testing.T) {
 	r.Run(t.Context(), unwatched)
 
 	row := rowOf(t, r, "a/b littering")
-	if len(row.Samples) != 3 || !row.Unsettled {
-		t.Fatalf("%d samples, unsettled %v", len(row.Samples), row.Unsettled)
+	if len(row.Samples) != 3 {
+		t.Fatalf("%d samples", len(row.Samples))
 	}
 	if s := row.Samples[2]; int(s.Allocs) != 1 || s.AllocBytes < 4096 || s.AllocBytes >= 2*4096 {
 		t.Errorf("%v allocations of %v bytes; want one of 4096", s.Allocs, s.AllocBytes)

@@ -1,67 +1,87 @@
 package stats
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
 
-// strict is the level of a test within a run. Neighbouring rounds are not quite
-// independent, and at 5% the control is called a win about twice as often as that.
-const strict = 0.01
+const (
+	// Margin is the share by which one entry must lead another to win. Two
+	// processes of one program can differ by nearly as much in every round, with
+	// the luck of their memory's layout.
+	Margin = 0.05
 
-// ComparePaired is Compare for samples that were taken in the same rounds. It
-// looks at each round's ratio, so a machine that drifts between rounds hides
-// no difference.
-func ComparePaired(a, b Estimate) int {
-	if a.N() != b.N() || a.N() < MinRounds || slices.Min(a.rounds) <= 0 || slices.Min(b.rounds) <= 0 {
-		return Compare(a, b)
-	}
-	ratios := make([]float64, a.N())
-	for i := range ratios {
-		ratios[i] = math.Log(a.rounds[i]) - math.Log(b.rounds[i])
-	}
-	sign := cmp.Compare(a.Median, b.Median)
-	switch {
-	case Summarize(ratios).Median*float64(sign) <= math.Log1p(Negligible):
-		return 0
-	case slices.Min(ratios) > 0, slices.Max(ratios) < 0: // all that six or seven rounds can show
-		return sign
-	case signedRank(ratios) < strict, P(a, b) < strict/2: // the second forgives one wild round
-		return sign
-	}
-	return 0
+	// Close is how far from 1 the interval of a settled tie may reach. It is
+	// wider than Margin, or a true ratio of exactly Margin would never settle.
+	Close = 0.10
+)
+
+// A Ratio is one entry's time divided by another's, round by round. A machine
+// that drifts slows both alike, so ratios settle where times never do.
+type Ratio struct {
+	Rounds int
+
+	// The median and its 95% interval, as logarithms, so that swapping the
+	// entries changes only signs.
+	median, lo, hi float64
 }
 
-// signedRank returns the two-sided p-value of Wilcoxon's test that differences
-// are centred on zero.
-func signedRank(differences []float64) float64 {
-	differences = slices.DeleteFunc(slices.Clone(differences), func(d float64) bool { return d == 0 })
-	slices.SortStableFunc(differences, func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) })
-	n, positive := len(differences), 0
-	for i, d := range differences {
-		if d > 0 {
-			positive += i + 1
-		}
+// Pair returns the ratio of a to b over the rounds that both took part in. Both
+// start at the first round.
+func Pair(a, b []float64) Ratio {
+	logs := make([]float64, min(len(a), len(b)))
+	if len(logs) == 0 {
+		return Ratio{}
 	}
-	total := n * (n + 1) / 2
-	w := min(positive, total-positive)
+	const instant = 1e-9 // stands for a time of zero, which has no logarithm
+	for i := range logs {
+		logs[i] = math.Log(max(a[i], instant)) - math.Log(max(b[i], instant))
+	}
+	slices.Sort(logs)
+	n, out := len(logs), outliers(len(logs))
+	return Ratio{Rounds: n, median: (logs[(n-1)/2] + logs[n/2]) / 2, lo: logs[out], hi: logs[n-1-out]}
+}
 
-	if n > 50 { // the normal approximation is good by now
-		deviation := math.Sqrt(float64(total) * float64(2*n+1) / 12)
-		return math.Erfc((float64(total)/2 - float64(w)) / deviation / math.Sqrt2)
-	}
-	// ways[s] counts the choices of signs whose positive ranks add up to s.
-	ways := make([]float64, w+1)
-	ways[0] = 1
-	for rank := 1; rank <= n; rank++ {
-		for s := w; s >= rank; s-- {
-			ways[s] += ways[s-rank]
+// outliers returns how many of n sorted samples lie beyond each end of their
+// median's interval. Each falls below the true median as a coin falls heads, so
+// this is the largest k for which k heads or fewer are still unlikely.
+func outliers(n int) (k int) {
+	logChance := -float64(n) * math.Ln2
+	for tail := math.Exp(logChance); ; k++ {
+		logChance += math.Log(float64(n-k) / float64(k+1))
+		if tail += math.Exp(logChance); tail > (1-confidence)/2 {
+			return k
 		}
 	}
-	tail := 0.0
-	for _, count := range ways {
-		tail += count
+}
+
+// Median returns the typical ratio.
+func (r Ratio) Median() float64 { return math.Exp(r.median) }
+
+// Spread returns the wider side of the interval as a share of the median.
+func (r Ratio) Spread() float64 { return math.Expm1(max(r.hi-r.median, r.median-r.lo)) }
+
+// Verdict returns -1 if the first entry is faster, +1 if it is slower, and 0 for
+// a tie: a lead that is within Margin, or whose interval includes 1.
+func (r Ratio) Verdict() int {
+	const fewest = 4 // with fewer rounds, equals often win them all
+	if r.Rounds < fewest || math.Abs(r.median) <= math.Log1p(Margin) || r.lo <= 0 && r.hi >= 0 {
+		return 0
 	}
-	return min(1, math.Ldexp(tail, 1-n))
+	return int(math.Copysign(1, r.median))
+}
+
+// Settled reports whether the rounds show a win, or show that the two are Close.
+func (r Ratio) Settled() bool {
+	return r.Rounds >= MinRounds && (r.Verdict() != 0 || max(r.hi, -r.lo) <= math.Log1p(Close))
+}
+
+// GeometricMean returns the mean that suits ratios: twice as fast cancels twice
+// as slow.
+func GeometricMean(values []float64) float64 {
+	var logs float64
+	for _, v := range values {
+		logs += math.Log(v)
+	}
+	return math.Exp(logs / float64(len(values)))
 }

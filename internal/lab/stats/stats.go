@@ -19,16 +19,12 @@ const (
 	// apart. Where the linker happens to put a loop moves its time by as much,
 	// and by the same amount in every round, which no test of significance sees.
 	Negligible = 0.02
-
-	// tight is the widest that either side of a settled interval may be.
-	tight = 0.05
 )
 
 // An Estimate is a median with its 95% confidence interval.
 type Estimate struct {
 	Median float64
-	Lo, Hi float64   // with fewer than MinRounds samples, the extremes
-	rounds []float64 // in the order measured
+	Lo, Hi float64 // with fewer than MinRounds samples, the extremes
 	sample *benchmath.Sample
 }
 
@@ -43,13 +39,17 @@ func Summarize(values []float64) Estimate {
 		Median: s.Center,
 		Lo:     max(s.Lo, slices.Min(values)),
 		Hi:     min(s.Hi, slices.Max(values)),
-		rounds: values,
 		sample: sample,
 	}
 }
 
 // N returns the number of samples.
-func (e Estimate) N() int { return len(e.rounds) }
+func (e Estimate) N() int {
+	if e.sample == nil {
+		return 0
+	}
+	return len(e.sample.Values)
+}
 
 // Spread returns the wider side of the interval as a share of the median.
 func (e Estimate) Spread() float64 {
@@ -59,23 +59,18 @@ func (e Estimate) Spread() float64 {
 	return max(e.Hi-e.Median, e.Median-e.Lo) / e.Median
 }
 
-// Settled reports whether values give an interval so tight that more rounds
-// would add little.
-func Settled(values []float64) bool {
-	return len(values) >= MinRounds && Summarize(values).Spread() <= tight
-}
-
 // P returns the chance of samples as far apart as a's and b's if both came
 // from the same code, by the Mann-Whitney U test.
 func P(a, b Estimate) float64 {
 	if a.N() == 0 || b.N() == 0 {
 		return 1
 	}
-	return benchmath.AssumeNothing.Compare(a.sample, b.sample).P
+	// Where samples tie, benchmath's answer depends on which comes first.
+	return max(benchmath.AssumeNothing.Compare(a.sample, b.sample).P, benchmath.AssumeNothing.Compare(b.sample, a.sample).P)
 }
 
-// Compare returns -1 if a is lower than b, +1 if it is higher, and 0 for a
-// tie: a difference that is negligible or not significant.
+// Compare is for samples from different runs. It returns -1 if a is lower than
+// b, +1 if it is higher, and 0 if the difference is negligible or not significant.
 func Compare(a, b Estimate) int {
 	gap := a.Median - b.Median
 	if math.Abs(gap) <= Negligible*min(a.Median, b.Median) || P(a, b) >= 1-confidence {

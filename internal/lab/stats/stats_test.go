@@ -22,29 +22,57 @@ func TestSummarize(t *testing.T) {
 	}
 }
 
-func TestSettledNeedsEnoughRoundsThatAgree(t *testing.T) {
-	if Settled([]float64{100, 100, 100}) || Settled([]float64{100, 130, 90, 100, 150, 80}) || !Settled([]float64{100, 101, 99, 100, 102, 98}) {
-		t.Error("only the last of the three is settled")
+// The sign test's tables give these ranks for the 95% interval of a median.
+func TestIntervalsAgreeWithTheTables(t *testing.T) {
+	for n, rank := range map[int]int{1: 1, 6: 1, 8: 1, 9: 2, 12: 3, 20: 6, 30: 10, 50: 18, 100: 40, 2000: 956} {
+		if got := outliers(n) + 1; got != rank {
+			t.Errorf("the interval of %d samples starts at number %d, want %d", n, got, rank)
+		}
 	}
 }
 
-// The tables of critical values put the 5% level at a rank sum of 0 for 6
-// pairs, 8 for 10, 52 for 20 and 648 for 60.
-func TestSignedRankAgreesWithTheTables(t *testing.T) {
-	withRankSum := func(n, sum int) []float64 {
-		differences := make([]float64, n)
-		for rank := n; rank > 0; rank-- {
-			differences[rank-1] = -float64(rank)
-			if rank <= sum {
-				differences[rank-1], sum = float64(rank), sum-rank
-			}
+func TestOnlyWhatCouldChangeAVerdictIsUnsettled(t *testing.T) {
+	drifting := []float64{100, 190, 120, 200, 105, 160}
+	for name, c := range map[string]struct {
+		ratios  []float64
+		verdict int
+		settled bool
+	}{
+		"equal":               {[]float64{1.01, 0.99, 1.04, 0.97, 1, 1.02}, 0, true},
+		"a steady 3%":         {[]float64{1.03, 1.03, 1.03, 1.03, 1.03, 1.03}, 0, true},
+		"a steady 6%":         {[]float64{1.06, 1.06, 1.06, 1.06, 1.06, 1.06}, +1, true},
+		"noisy and far ahead": {[]float64{0.2, 0.5, 0.3, 0.7, 0.25, 0.4}, -1, true},
+		"noisy and close":     {[]float64{0.8, 1.3, 1.1, 1.2, 0.9, 1.25}, 0, false},
+		"stopped early":       {[]float64{2, 2, 2, 2}, +1, false},
+		"one round":           {[]float64{2}, 0, false},
+		"no round":            {nil, 0, false},
+	} {
+		for i := range c.ratios {
+			c.ratios[i] *= drifting[i]
 		}
-		return differences
+		if r := Pair(c.ratios, drifting); r.Verdict() != c.verdict || r.Settled() != c.settled {
+			t.Errorf("%s: verdict %d, settled %v", name, r.Verdict(), r.Settled())
+		}
 	}
-	for n, critical := range map[int]int{6: 0, 10: 8, 20: 52, 60: 648} {
-		at, past := signedRank(withRankSum(n, critical)), signedRank(withRankSum(n, critical+2))
-		if at > 0.05 || past <= 0.05 {
-			t.Errorf("%d pairs: p is %v at the critical sum and %v past it", n, at, past)
+}
+
+func TestOrderChangesNoVerdict(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	draw := func(least int) []float64 { // from few values, so that many tie
+		values := make([]float64, 1+random.IntN(12))
+		for i := range values {
+			values[i] = float64(least + random.IntN(3))
+		}
+		return values
+	}
+	for range 1000 {
+		a, b := draw(random.IntN(3)), draw(1)
+		x, y := Summarize(a), Summarize(b)
+		if P(x, y) != P(y, x) || Compare(x, y) != -Compare(y, x) {
+			t.Fatalf("%v and %v: p is %v one way and %v the other", a, b, P(x, y), P(y, x))
+		}
+		if one, other := Pair(a, b), Pair(b, a); one.Verdict() != -other.Verdict() || one.Settled() != other.Settled() {
+			t.Fatalf("%v and %v: %+v one way and %+v the other", a, b, one, other)
 		}
 	}
 }
@@ -52,7 +80,7 @@ func TestSignedRankAgreesWithTheTables(t *testing.T) {
 func TestVerdictsOnADriftingMachine(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	// verdicts counts how 1,000 races come out when a takes slowdown times as long as b.
-	verdicts := func(compare func(a, b Estimate) int, slowdown, drift float64) map[int]int {
+	verdicts := func(compare func(a, b []float64) int, slowdown, drift float64) map[int]int {
 		counts := map[int]int{}
 		for range 1000 {
 			var a, b []float64
@@ -61,22 +89,24 @@ func TestVerdictsOnADriftingMachine(t *testing.T) {
 				a = append(a, slowdown*speed*(1+0.04*random.NormFloat64()))
 				b = append(b, speed*(1+0.04*random.NormFloat64()))
 			}
-			counts[compare(Summarize(a), Summarize(b))]++
+			counts[compare(a, b)]++
 		}
 		return counts
 	}
+	paired := func(a, b []float64) int { return Pair(a, b).Verdict() }
+	unpaired := func(a, b []float64) int { return Compare(Summarize(a), Summarize(b)) }
 	for _, c := range []struct {
 		name            string
-		compare         func(a, b Estimate) int
+		compare         func(a, b []float64) int
 		slowdown, drift float64
 		want            int
 	}{
-		{"paired, the same code", ComparePaired, 1, 1, 0},
-		{"paired, the same code on a steady machine", ComparePaired, 1, 0, 0},
-		{"paired, 30% slower", ComparePaired, 1.3, 1, +1},
-		{"paired, faster", ComparePaired, 0.7, 1, -1},
-		{"unpaired, the same code", Compare, 1, 1, 0},
-		{"unpaired, 30% slower on a steady machine", Compare, 1.3, 0, +1},
+		{"paired, the same code", paired, 1, 1, 0},
+		{"paired, the same code on a steady machine", paired, 1, 0, 0},
+		{"paired, 30% slower", paired, 1.3, 1, +1},
+		{"paired, faster", paired, 0.7, 1, -1},
+		{"unpaired, the same code", unpaired, 1, 1, 0},
+		{"unpaired, 30% slower on a steady machine", unpaired, 1.3, 0, +1},
 	} {
 		if got := verdicts(c.compare, c.slowdown, c.drift); got[c.want] < 940 {
 			t.Errorf("%s: %v, want nearly all %d", c.name, got, c.want)
@@ -87,7 +117,7 @@ func TestVerdictsOnADriftingMachine(t *testing.T) {
 func TestASteadyOnePercentIsATie(t *testing.T) {
 	a := Summarize([]float64{100, 100.1, 100.2, 100.3, 100.4, 100.5, 100.6})
 	b := Summarize([]float64{101, 101.1, 101.2, 101.3, 101.4, 101.5, 101.6})
-	if P(a, b) > 0.01 || Compare(a, b) != 0 || ComparePaired(a, b) != 0 {
-		t.Errorf("p %v, verdicts %d and %d; want significant, and yet ties", P(a, b), Compare(a, b), ComparePaired(a, b))
+	if P(a, b) > 0.01 || Compare(a, b) != 0 {
+		t.Errorf("p %v, verdict %d; want significant, and yet a tie", P(a, b), Compare(a, b))
 	}
 }

@@ -98,7 +98,7 @@ func TestGoTestOutputKeepsPackagesApart(t *testing.T) {
 
 func TestBadFilesSayWhereAndWhy(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"version":2,"rows":"another shape"}`:           "f has format version 2, and this taut reads up to 1",
+		`{"version":3,"rows":"another shape"}`:           "f has format version 3, and this taut reads up to 2",
 		`{"name":"some other file"}`:                     "f has no format version",
 		"{\"version\":1,\n\"rows\":[{":                   "f is damaged at line 2, column 9: unexpected end",
 		`{"version":1,"rows":7}`:                         "f is damaged at line 1, column 21",

@@ -1,6 +1,7 @@
 package usercode
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -18,7 +19,7 @@ func (m *Module) writePackage(root string, pkg *copied) error {
 	}
 	files := map[string][]byte{}
 	for _, file := range slices.Concat(pkg.OtherFiles, pkg.EmbedFiles, pkg.GoFiles) {
-		data, err := os.ReadFile(file)
+		data, err := os.ReadFile(cmp.Or(m.Overlay[file], file))
 		if err == nil && slices.Contains(pkg.GoFiles, file) {
 			data, err = m.rewrite(file, data, name)
 		}

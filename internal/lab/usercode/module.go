@@ -13,6 +13,9 @@ import (
 
 // A Module is a set of the user's packages under new import paths.
 type Module struct {
+	// Overlay names the files that stand in for others, as the go command's flag does.
+	Overlay map[string]string
+
 	path     string
 	pinned   func(module string) bool
 	packages map[string]*copied // by original import path

@@ -7,7 +7,7 @@ import "time"
 
 // A Vote is a tiny call: Raft's RequestVote.
 //
-//lab:subject messages vote
+//lab:subject messages vote compact
 type Vote struct {
 	Term  uint64 `json:"term" msgpack:"term"`
 	From  uint32 `json:"from" msgpack:"from"`
@@ -17,7 +17,7 @@ type Vote struct {
 
 // A Call is a JSON-RPC request of the Language Server Protocol.
 //
-//lab:subject messages call
+//lab:subject messages call compact
 type Call struct {
 	Version string     `json:"jsonrpc" msgpack:"jsonrpc"`
 	ID      int        `json:"id" msgpack:"id"`
@@ -44,7 +44,7 @@ type Position struct {
 
 // A Trip is a flat row of numbers: New York's taxi trip records.
 //
-//lab:subject messages trip
+//lab:subject messages trip compact
 type Trip struct {
 	Vendor      int32   `json:"VendorID" msgpack:"VendorID"`
 	Pickup      int64   `json:"tpep_pickup_datetime" msgpack:"tpep_pickup_datetime"`
@@ -69,7 +69,7 @@ type Trip struct {
 
 // An Access is a wide row, mostly of strings: a load balancer's access log.
 //
-//lab:subject messages access
+//lab:subject messages access compact
 type Access struct {
 	Type         string    `json:"type" msgpack:"type"`
 	Time         time.Time `json:"time" msgpack:"time"`
@@ -103,7 +103,7 @@ type Access struct {
 
 // A Book has slices of small structs: an exchange's order book.
 //
-//lab:subject messages book
+//lab:subject messages book compact
 type Book struct {
 	Symbol   string  `json:"symbol" msgpack:"symbol"`
 	Sequence uint64  `json:"sequence" msgpack:"sequence"`
@@ -120,7 +120,7 @@ type Level struct {
 
 // A Pod is nested, and leaves most of its fields out: the Kubernetes object.
 //
-//lab:subject messages pod
+//lab:subject messages pod compact
 type Pod struct {
 	Kind     string   `json:"kind,omitempty" msgpack:"kind,omitempty"`
 	Version  string   `json:"apiVersion,omitempty" msgpack:"apiVersion,omitempty"`
@@ -195,7 +195,7 @@ type Probe struct {
 
 // An Issue has a pointer for every field: GitHub's REST API, as Go clients declare it.
 //
-//lab:subject messages issue
+//lab:subject messages issue compact
 type Issue struct {
 	ID       *int64   `json:"id,omitempty" msgpack:"id,omitempty"`
 	Number   *int     `json:"number,omitempty" msgpack:"number,omitempty"`
@@ -233,7 +233,7 @@ type Label struct {
 
 // A Meeting is full of times: an iCalendar event.
 //
-//lab:subject messages meeting
+//lab:subject messages meeting compact
 type Meeting struct {
 	UID        string      `json:"uid" msgpack:"uid"`
 	Summary    string      `json:"summary" msgpack:"summary"`
@@ -255,7 +255,7 @@ type Attendee struct {
 
 // A Request is mostly maps of strings: an HTTP request, as an API gateway hands it to a function.
 //
-//lab:subject messages request
+//lab:subject messages request compact
 type Request struct {
 	Method     string              `json:"httpMethod" msgpack:"httpMethod"`
 	Path       string              `json:"path" msgpack:"path"`
@@ -268,7 +268,7 @@ type Request struct {
 
 // An Event carries data of no fixed type: a CloudEvent.
 //
-//lab:subject messages event
+//lab:subject messages event compact
 type Event struct {
 	Version string         `json:"specversion" msgpack:"specversion"`
 	ID      string         `json:"id" msgpack:"id"`
@@ -280,7 +280,7 @@ type Event struct {
 
 // An Embedding is a vector of floats, as a vector database stores it.
 //
-//lab:subject messages embedding
+//lab:subject messages embedding compact
 type Embedding struct {
 	ID     string    `json:"id" msgpack:"id"`
 	Model  string    `json:"model" msgpack:"model"`
@@ -290,7 +290,7 @@ type Embedding struct {
 
 // A Batch is mostly blobs: Kafka's record batch.
 //
-//lab:subject messages batch
+//lab:subject messages batch compact
 type Batch struct {
 	Topic     string  `json:"topic" msgpack:"topic"`
 	Partition int32   `json:"partition" msgpack:"partition"`
@@ -308,7 +308,7 @@ type Entry struct {
 
 // An Article is long text in many scripts: Wikipedia's page summary.
 //
-//lab:subject messages article
+//lab:subject messages article compact
 type Article struct {
 	ID          int64  `json:"pageid" msgpack:"pageid"`
 	Language    string `json:"lang" msgpack:"lang"`
@@ -320,7 +320,7 @@ type Article struct {
 
 // A Comment is recursive: a thread of Hacker News, with its replies.
 //
-//lab:subject messages thread
+//lab:subject messages thread compact
 type Comment struct {
 	ID       int64     `json:"id" msgpack:"id"`
 	Author   string    `json:"author" msgpack:"author"`

@@ -21,7 +21,7 @@ type Small struct {
 
 // Records is a page of rows, as an API or a cache holds them.
 //
-//lab:subject codecs records
+//lab:subject codecs records compact
 type Records struct {
 	Rows []Record
 }

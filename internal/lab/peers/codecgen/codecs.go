@@ -5,6 +5,7 @@
 //lab:variant codecgen
 //lab:require github.com/ugorji/go/codec@v1.2.12
 //lab:generate github.com/ugorji/go/codec/codecgen -d 1 -nx -o generated.go $FILE
+//lab:entries msgpack codecgen, cbor codecgen, json codecgen, binc codecgen, simple codecgen
 package codecgen
 
 import (

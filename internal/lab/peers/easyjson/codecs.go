@@ -16,6 +16,9 @@ import (
 // Codecs enters the library for one subject.
 func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, codec) }
 
+// Messages does the same in the suite of that name.
+func Messages[T any](s harness.Subject) { codecs.Messages[T](s, codec) }
+
 // Codegen does the same in the suite of generators.
 func Codegen[T any](s harness.Subject) { codecs.Generated[T](s, codec) }
 

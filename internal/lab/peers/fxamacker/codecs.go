@@ -1,6 +1,7 @@
 // Package fxamacker enters fxamacker/cbor.
 //
 //lab:library fxamacker/cbor
+//lab:forms toarray keyasint
 package fxamacker
 
 import (
@@ -17,6 +18,9 @@ func init() { codecs.Untyped(codec) }
 // Codecs enters the library for one subject.
 func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, codec) }
 
+// Messages does the same in the suite of that name.
+func Messages[T any](s harness.Subject) { codecs.Messages[T](s, codec) }
+
 var codec = newCodec()
 
 func newCodec() codecs.Codec {
@@ -32,6 +36,14 @@ func newCodec() codecs.Codec {
 	if err != nil {
 		panic(err)
 	}
+	strict, err := cbor.DecOptions{
+		DefaultMapType:    reflect.TypeFor[map[string]any](),
+		DupMapKey:         cbor.DupMapKeyEnforcedAPF,
+		ExtraReturnErrors: cbor.ExtraDecErrorUnknownField,
+	}.DecMode()
+	if err != nil {
+		panic(err)
+	}
 	var buf bytes.Buffer
 	return codecs.Codec{
 		Format:    codecs.CBOR,
@@ -43,5 +55,7 @@ func newCodec() codecs.Codec {
 			return buf.Bytes(), err
 		},
 		Unmarshal: dec.Unmarshal,
+		Strict:    strict.Unmarshal,
+		Forms:     []string{harness.ToArray, harness.KeyAsInt},
 	}
 }

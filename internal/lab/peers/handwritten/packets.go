@@ -1,3 +1,4 @@
+//lab:entries checked, unchecked, loop, allocating loop, 4-byte reader, unsafe cast, delta
 package handwritten
 
 //lab:library hand-written

@@ -18,11 +18,15 @@ func init() { codecs.Untyped(codec) }
 // Codecs enters the library for one subject.
 func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, codec) }
 
+// Messages does the same in the suite of that name.
+func Messages[T any](s harness.Subject) { codecs.Messages[T](s, codec) }
+
 var (
 	sorted = []json.Options{json.Deterministic(true)}
 
 	// The other libraries do not look for repeated keys.
 	lenient = []json.Options{jsontext.AllowDuplicateNames(true)}
+	strict  = []json.Options{json.RejectUnknownMembers(true)}
 )
 
 var codec = codecs.Codec{
@@ -32,5 +36,7 @@ var codec = codecs.Codec{
 		return func(v any) error { return json.MarshalWrite(w, v, sorted...) }
 	}),
 	Unmarshal: func(src []byte, v any) error { return json.Unmarshal(src, v, lenient...) },
+	Strict:    func(src []byte, v any) error { return json.Unmarshal(src, v, strict...) },
+	Stream:    func(r io.Reader, v any) error { return json.UnmarshalRead(r, v, lenient...) },
 	Valid:     func(src []byte) bool { return jsontext.Value(src).IsValid(lenient...) },
 }

@@ -17,20 +17,27 @@ import (
 )
 
 // Codecs enters the library for one subject.
-func Codecs[T any](s harness.Subject) {
+func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, For[T](codec)) }
+
+// Messages does the same in the suite of that name.
+func Messages[T any](s harness.Subject) { codecs.Messages[T](s, For[T](codec)) }
+
+var codec = codecs.Codec{
+	Marshal: func(v any) ([]byte, error) { return proto.Marshal(v.(proto.Message)) },
+	Append: func(dst []byte, v any) ([]byte, error) {
+		return proto.MarshalOptions{}.MarshalAppend(dst, v.(proto.Message))
+	},
+	Unmarshal: func(src []byte, v any) error { return proto.Unmarshal(src, v.(proto.Message)) },
+}
+
+// For completes a codec whose functions take the message that was generated for T.
+func For[T any](c codecs.Codec) codecs.Codec {
 	t := reflect.TypeFor[T]()
 	message, err := protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName(path.Base(t.PkgPath()) + ".Proto" + t.Name()))
 	if err != nil {
 		panic(err)
 	}
-	codecs.Typed[T](s, codecs.Codec{
-		Format:  codecs.Protobuf,
-		Note:    "generated; timed on its own message types, without converting to them",
-		Proxy:   proxy{message},
-		Marshal: func(v any) ([]byte, error) { return proto.Marshal(v.(proto.Message)) },
-		Append: func(dst []byte, v any) ([]byte, error) {
-			return proto.MarshalOptions{}.MarshalAppend(dst, v.(proto.Message))
-		},
-		Unmarshal: func(src []byte, v any) error { return proto.Unmarshal(src, v.(proto.Message)) },
-	})
+	c.Format, c.Proxy = codecs.Protobuf, proxy{message}
+	c.Note = "generated; timed on its own message types, without converting to them"
+	return c
 }

@@ -91,7 +91,7 @@ func (w *writer) single(blank protoreflect.Value, v reflect.Value) protoreflect.
 	case []byte:
 		return protoreflect.ValueOfBytes(value.As(v.Type(), v).Bytes())
 	default:
-		return protoreflect.ValueOf(v.Convert(reflect.TypeOf(kind)).Interface())
+		return protoreflect.ValueOf(reflect.Indirect(v).Convert(reflect.TypeOf(kind)).Interface())
 	}
 }
 
@@ -135,7 +135,11 @@ func readField(v reflect.Value, m protoreflect.Message, field protoreflect.Field
 
 func readSingle(t reflect.Type, from protoreflect.Value) reflect.Value {
 	m, ok := from.Interface().(protoreflect.Message)
-	if !ok {
+	if !ok && t.Kind() == reflect.Pointer {
+		p := reflect.New(t.Elem())
+		p.Elem().Set(readSingle(t.Elem(), from))
+		return p
+	} else if !ok {
 		return reflect.ValueOf(from.Interface()).Convert(t)
 	}
 	v := reflect.New(t).Elem()

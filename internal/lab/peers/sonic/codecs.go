@@ -2,9 +2,12 @@
 // that follow encoding/json, and with no copy of the input.
 //
 //lab:library bytedance/sonic
+//lab:entries default, standard, nocopy
 package sonic
 
 import (
+	"io"
+
 	"github.com/bytedance/sonic"
 	"github.com/bytedance/sonic/encoder"
 	"github.com/taut/taut/internal/lab/harness"
@@ -15,6 +18,9 @@ func init() { codecs.Untyped(byDefault, standard, borrowing) }
 
 // Codecs enters the library for one subject.
 func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, byDefault, standard, borrowing) }
+
+// Messages does the same in the suite of that name.
+func Messages[T any](s harness.Subject) { codecs.Messages[T](s, standard) }
 
 var (
 	byDefault = newCodec("default", sonic.ConfigDefault, 0)
@@ -33,6 +39,7 @@ func newCodec(variant string, api sonic.API, options encoder.Options) codecs.Cod
 			return out, err
 		},
 		Unmarshal: api.Unmarshal,
+		Stream:    func(r io.Reader, v any) error { return api.NewDecoder(r).Decode(v) },
 		Valid:     api.Valid,
 	}
 }

@@ -1,3 +1,4 @@
+//lab:entries Append, Decode, Read, with bytes.Buffer
 package stdbinary
 
 //lab:library encoding/binary

@@ -2,6 +2,7 @@
 // and as a stream that sends a type once.
 //
 //lab:library encoding/gob
+//lab:entries stream
 package stdgob
 
 import (

@@ -1,6 +1,8 @@
 // Package tautcodecs enters taut's formats with no generated code.
 //
 //lab:library taut
+//lab:guide
+//lab:forms toarray keyasint
 package tautcodecs
 
 import (
@@ -9,6 +11,7 @@ import (
 	"github.com/taut/taut/bitpack"
 	"github.com/taut/taut/cbor"
 	"github.com/taut/taut/internal/lab/harness"
+	"github.com/taut/taut/internal/lab/peers/tautcodecs/plain"
 	"github.com/taut/taut/internal/lab/sample"
 	"github.com/taut/taut/internal/lab/suite/codecs"
 	"github.com/taut/taut/json"
@@ -26,15 +29,22 @@ func Codecs[T any](s harness.Subject) {
 	}
 }
 
+// Messages enters the formats that have the most peers, with no Codec.
+func Messages[T any](s harness.Subject) {
+	codecs.Messages[T](s, plain.MessagePack(codecs.MessagePack), plain.CBOR(codecs.CBOR), plain.JSON(codecs.JSON))
+}
+
 // Codegen puts reflection beside the generated code.
 func Codegen[T any](s harness.Subject) { codecs.Generated[T](s, copying[T]()...) }
 
 func copying[T any](opts ...taut.Option) []codecs.Codec {
 	text := newCodec[T](codecs.JSON, json.For[T], json.Marshal, opts)
 	text.Valid = json.Valid
+	packed, concise := newCodec[T](codecs.MessagePack, msgpack.For[T], msgpack.Marshal, opts), newCodec[T](codecs.CBOR, cbor.For[T], cbor.Marshal, opts)
+	packed.Forms, concise.Forms = []string{harness.ToArray}, []string{harness.ToArray, harness.KeyAsInt}
 	return []codecs.Codec{
-		newCodec[T](codecs.MessagePack, msgpack.For[T], msgpack.Marshal, opts),
-		newCodec[T](codecs.CBOR, cbor.For[T], cbor.Marshal, opts),
+		packed,
+		concise,
 		text,
 		newCodec[T](codecs.Binc, binc.For[T], binc.Marshal, opts),
 		newCodec[T](codecs.Simple, simple.For[T], simple.Marshal, opts),
@@ -45,7 +55,7 @@ func borrowing[T any]() []codecs.Codec {
 	entries := copying[T](taut.Borrow())
 	for i := range entries {
 		entries[i].Variant += " borrow"
-		entries[i].DecodeOnly = true
+		entries[i].DecodeOnly, entries[i].Forms = true, nil
 	}
 	return entries
 }

@@ -7,11 +7,15 @@ package tautgenjson
 
 import (
 	"github.com/taut/taut/internal/lab/harness"
+	"github.com/taut/taut/internal/lab/peers/tautcodecs/plain"
 	"github.com/taut/taut/internal/lab/suite/codecs"
 )
 
 // Codecs enters the library for one subject.
 func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, codec) }
+
+// Messages leaves it to Marshal and Unmarshal to find the generated code.
+func Messages[T any](s harness.Subject) { codecs.Messages[T](s, plain.JSON(codec.Variant)) }
 
 // Codegen does the same in the suite of generators.
 func Codegen[T any](s harness.Subject) { codecs.Generated[T](s, codec) }

@@ -1,4 +1,7 @@
 // Package ugorji enters ugorji/go/codec, in its five formats.
+//
+//lab:entries msgpack, cbor, json, binc, simple
+//lab:entries msgpack zerocopy, cbor zerocopy, json zerocopy, binc zerocopy, simple zerocopy
 package ugorji
 
 import (
@@ -11,5 +14,8 @@ func init() { codecs.Untyped(entries...) }
 
 // Codecs enters the library for one subject.
 func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, entries...) }
+
+// Messages does the same in the suite of that name, for MessagePack and CBOR.
+func Messages[T any](s harness.Subject) { codecs.Messages[T](s, entries[:2]...) }
 
 var entries = append(handles.Copying(""), handles.Borrowing()...)

@@ -16,6 +16,9 @@ func init() { codecs.Untyped(codec) }
 // Codecs enters the library for one subject.
 func Codecs[T any](s harness.Subject) { codecs.Typed[T](s, codec) }
 
+// Messages does the same in the suite of that name.
+func Messages[T any](s harness.Subject) { codecs.Messages[T](s, codec) }
+
 var codec = codecs.Codec{
 	Format:    codecs.MessagePack,
 	Marshal:   msgpack.Marshal,

@@ -1,6 +1,6 @@
-// Package codecs is the lab's suites codecs and codegen: whole Go values, to
-// bytes and back. An adapter describes its library as a [Codec] and hands it to
-// [Typed] for each subject; this package makes the values, checks what comes
+// Package codecs is the lab's suites messages, codecs and codegen: whole Go
+// values, to bytes and back. An adapter describes its library as a [Codec] and
+// hands it to [Typed] for each subject; this package makes the values, checks what comes
 // back, and adds every timed case and probe. The built-in types and a user's
 // take that one path.
 package codecs
@@ -44,6 +44,16 @@ type Codec struct {
 	Unmarshal func(src []byte, v any) error
 	Valid     func(src []byte) bool // optional
 
+	// These two are optional, and are timed in the suite messages. Strict refuses
+	// unknown keys, repeated keys and invalid UTF-8. Stream reads one value with a
+	// decoder that it makes for the purpose.
+	Strict func(src []byte, v any) error
+	Stream func(r io.Reader, v any) error
+
+	// Forms are the compact forms of package harness that the entry takes part in.
+	// Each is ranked as a format of its own.
+	Forms []string
+
 	// Reference marks the entry whose bytes all the decoders of its format are
 	// timed on: the one whose bytes the most of them can read.
 	Reference bool
@@ -65,6 +75,11 @@ type Proxy interface {
 
 // Typed enters a library's codecs for one subject of the suite codecs.
 func Typed[T any](s harness.Subject, entries ...Codec) { mainSuite.add(newTarget[T](), s, entries) }
+
+// Messages enters a library's codecs for one subject of the suite messages.
+func Messages[T any](s harness.Subject, entries ...Codec) {
+	messagesSuite.add(newTarget[T](), s, entries)
+}
 
 // Generated enters a library's codecs for one subject of the suite codegen.
 func Generated[T any](s harness.Subject, entries ...Codec) {

@@ -2,6 +2,7 @@ package codecs
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/taut/taut/internal/lab/harness"
 	"github.com/taut/taut/internal/lab/result"
@@ -20,15 +21,22 @@ type entered struct {
 }
 
 var (
-	mainSuite    = &suite{name: "codecs"}
-	codegenSuite = &suite{name: "codegen"}
+	mainSuite     = &suite{name: "codecs"}
+	messagesSuite = &suite{name: "messages"}
+	codegenSuite  = &suite{name: "codegen"}
 )
 
 func (s *suite) add(t target, subject harness.Subject, codecs []Codec) {
-	if len(s.entries) == 0 && len(codecs) > 0 {
-		harness.Register(s.name, s.plan)
-	}
 	for _, c := range codecs {
+		if form := subject.Form; form != "" {
+			if !slices.Contains(c.Forms, form) {
+				continue
+			}
+			c.Variant, c.Format = strings.TrimSpace(c.Variant+" "+form), c.Format+" "+form
+		}
+		if len(s.entries) == 0 {
+			harness.Register(s.name, s.plan)
+		}
 		s.entries = append(s.entries, entered{c, t, subject})
 	}
 }
@@ -55,7 +63,7 @@ func (s *suite) plan(p *harness.Plan) {
 	// What is true of a library whatever the data is found once for each variant.
 	var variants []string
 	for _, e := range all {
-		if !slices.Contains(variants, e.Variant) {
+		if e.subject.Form == "" && !slices.Contains(variants, e.Variant) {
 			variants = append(variants, e.Variant)
 			s.planVariant(p, e.Variant, all)
 		}
@@ -70,7 +78,9 @@ func (e *entry) planWorkload() {
 			offer.Role = result.Baseline
 		}
 		p.Offer(offer, e.offer)
-		p.Isolate(e.probeCase("first-pass", result.Sizes, result.Encoded), e.firstPass)
+		if !e.workload.everyday {
+			p.Isolate(e.probeCase("first-pass", result.Sizes, result.Encoded), e.firstPass)
+		}
 		if e.Append != nil {
 			p.Time(e.caseOf(result.Encode), e.timeAppend)
 		}
@@ -80,11 +90,28 @@ func (e *entry) planWorkload() {
 	if e.DecodeOnly {
 		return
 	}
+	if e.workload.everyday && e.subject.Form == "" {
+		e.planOtherDecoders()
+	}
 	if e.workload.document && e.Valid != nil {
 		p.Time(e.caseOf("validate"), e.timeValid)
 	}
 	if e.workload.crossRead && e.Format != "" {
 		p.Probe(e.probeCase("cross-read", "Who reads whom: "+e.Format, e.name()), e.readOthers)
+	}
+}
+
+// planOtherDecoders adds the ways of reading that servers meet, beside the one
+// that a benchmark usually takes.
+func (e *entry) planOtherDecoders() {
+	if rewrite := foreignWriters[e.Format]; rewrite != nil {
+		e.plan.Time(e.caseOf(result.DecodeForeign), func() (harness.Op, error) { return e.timeOtherDecoder(e.Unmarshal, rewrite) })
+	}
+	if e.Strict != nil {
+		e.plan.Time(e.caseOf(result.DecodeStrict), func() (harness.Op, error) { return e.timeOtherDecoder(e.Strict, nil) })
+	}
+	if e.Stream != nil {
+		e.plan.Time(e.caseOf(result.DecodeStream), func() (harness.Op, error) { return e.timeOtherDecoder(Reading(e.Stream), nil) })
 	}
 }
 

@@ -3,6 +3,8 @@ package codecs
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/taut/taut/internal/lab/harness"
 	"github.com/taut/taut/internal/lab/result"
@@ -95,6 +97,30 @@ func (e *entry) timeDecode() (harness.Op, error) {
 	if err != nil {
 		return harness.Op{}, err
 	}
+	return e.decoding(messages, notes), nil
+}
+
+// timeOtherDecoder times unmarshal on the common messages, after any rewriting.
+func (e *entry) timeOtherDecoder(unmarshal func([]byte, any) error, rewrite func([]byte) ([]byte, error)) (harness.Op, error) {
+	messages, notes, err := e.commonMessages()
+	if err != nil {
+		return harness.Op{}, err
+	}
+	messages = slices.Clone(messages)
+	for i := 0; rewrite != nil && i < len(messages); i++ {
+		if messages[i], err = rewrite(messages[i]); err != nil {
+			return harness.Op{}, fmt.Errorf("rewriting a message: %w", err)
+		}
+	}
+	other := *e
+	other.Unmarshal = unmarshal
+	if _, err := other.readsAll(messages); err != nil {
+		return harness.Op{}, err
+	}
+	return other.decoding(messages, notes), nil
+}
+
+func (e *entry) decoding(messages [][]byte, notes []string) harness.Op {
 	// Each message goes into a zero value, so that no decoder gains by what the last left.
 	output, reset := e.newOutput(), e.target.clear
 	if e.Proxy != nil {
@@ -120,7 +146,7 @@ func (e *entry) timeDecode() (harness.Op, error) {
 	if e.aliases(messages) {
 		op.Traits = []string{result.Aliases}
 	}
-	return op, nil
+	return op
 }
 
 // aliases reports whether a decoded value changes when its input is overwritten.

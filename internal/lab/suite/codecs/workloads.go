@@ -24,6 +24,7 @@ type workload struct {
 	note    string
 	user    bool
 
+	everyday bool   // of the suite messages: decoded in more ways, and never probed
 	document bool   // for JSON only, and validated too
 	text     []byte // what decoders are timed on, if the user gave it
 
@@ -56,6 +57,13 @@ func seeded[T any](seed uint64, n int, newValue func(seed uint64) T) func() []re
 
 func (s *suite) workloads(settings harness.Settings) ([]*workload, error) {
 	var workloads []*workload
+	if s == messagesSuite {
+		for _, m := range builtin.Messages {
+			values := func() []reflect.Value { return m.Values(settings.Seed) }
+			workloads = append(workloads, &workload{name: m.Name, subject: m.Name, values: values, everyday: true})
+		}
+		return workloads, nil
+	}
 	if i := slices.IndexFunc(s.entries, func(e entered) bool { return e.subject.User }); i >= 0 {
 		w, err := userWorkload(s.entries[i].subject, settings)
 		if err != nil {

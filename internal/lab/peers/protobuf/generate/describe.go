@@ -94,6 +94,11 @@ func (d *describer) addField(m *pb.DescriptorProto, fullName string, t schema.Ty
 		field.TypeName = new(fullName + "." + entry.GetName())
 	case isList(t) && !isBytes(t):
 		d.typed(field, t.Elem()).Label = pb.FieldDescriptorProto_LABEL_REPEATED.Enum()
+	case t.Kind() == reflect.Pointer && scalars[t.Elem().Kind()] != 0:
+		// An optional field is described as the only member of a oneof.
+		d.typed(field, t.Elem())
+		field.Proto3Optional, field.OneofIndex = new(true), new(int32(len(m.OneofDecl)))
+		m.OneofDecl = append(m.OneofDecl, &pb.OneofDescriptorProto{Name: new("_" + field.GetName())})
 	default:
 		d.typed(field, t)
 	}

@@ -1,18 +1,25 @@
 // Command generate derives a schema from the named types of the package in the
-// current directory, and runs protoc-gen-go on it. It needs no protoc.
+// current directory, and runs protoc-gen-go on it. It needs no protoc. With -vt, it
+// runs the plugin of vtprotobuf too.
 //
 // A struct T becomes the message ProtoT, with its fields in order. A time is a
 // Timestamp and an interface a Value. Whatever cannot stand where it is, such
-// as a slice in a map or a pointer to a number, gets a message with one field.
+// as a slice in a map, gets a message with one field.
 package main
 
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
+	"path"
 	"strings"
 
+	_ "github.com/planetscale/vtprotobuf/features/marshal"
+	_ "github.com/planetscale/vtprotobuf/features/size"
+	_ "github.com/planetscale/vtprotobuf/features/unmarshal"
+	"github.com/planetscale/vtprotobuf/generator"
 	gengo "google.golang.org/protobuf/cmd/protoc-gen-go/internal_gengo"
 	"google.golang.org/protobuf/compiler/protogen"
 	"google.golang.org/protobuf/reflect/protodesc"
@@ -26,13 +33,15 @@ import (
 )
 
 func main() {
-	if err := run(strings.Split(os.Args[len(os.Args)-1], ",")); err != nil {
+	vt := flag.Bool("vt", false, "add the methods of vtprotobuf")
+	flag.Parse()
+	if err := run(strings.Split(flag.Arg(0), ","), *vt); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(roots []string) error {
+func run(roots []string, vt bool) error {
 	pkg, err := gotypes.Load(context.Background(), ".", ".")
 	if err != nil {
 		return err
@@ -66,9 +75,20 @@ func run(roots []string) error {
 		return err
 	}
 	gengo.GenerateFile(plugin, plugin.FilesByPath[file.GetName()])
+	if vt {
+		config := &generator.Config{Poolable: generator.NewObjectSet(), PoolableExclude: generator.NewObjectSet()}
+		unrolled, err := generator.NewGenerator(plugin, []string{"marshal", "unmarshal", "size"}, config)
+		if err != nil {
+			return err
+		}
+		unrolled.Generate()
+	}
 	response := plugin.Response()
 	if response.Error != nil {
 		return errors.New(response.GetError())
 	}
-	return os.WriteFile("generated.go", []byte(response.File[0].GetContent()), 0o600)
+	for _, out := range response.File {
+		err = errors.Join(err, os.WriteFile(path.Base(out.GetName()), []byte(out.GetContent()), 0o600))
+	}
+	return err
 }
