@@ -2,12 +2,15 @@ package bitpack
 
 import (
 	"reflect"
-	"slices"
+	"sync/atomic"
 
 	"github.com/taut/taut"
+	"github.com/taut/taut/internal/engine/packed"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/kernel"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/options"
+	"github.com/taut/taut/internal/token/bittoken"
 )
 
 // A Codec encodes and decodes values of the type T, with no lookup for each
@@ -18,11 +21,15 @@ type Codec[T any] struct{ codec codec }
 type codec struct {
 	packer   *kernel.Program // nil unless one kernel call does a whole value
 	unpacker *kernel.Program // also nil if Strict has bits to check
-	size     int             // what they read and write
+	size     int             // the bytes that one such value takes on the wire
 
 	// Quicker twins of those two, which some layouts of eight bytes have.
 	wordPacker   *kernel.WordPacker
 	wordUnpacker *kernel.WordUnpacker
+
+	// generated is where the type's generated code is, or will be once it registers.
+	generated        *atomic.Pointer[packed.Generated]
+	encoder, decoder *packed.Code
 
 	message *message
 	options options.Set
@@ -31,18 +38,24 @@ type codec struct {
 // For returns the Codec for T, or [taut.ErrUnsupportedType] with the field whose
 // type or tag cannot be used. See [With] for the options.
 func For[T any](opts ...taut.Option) (*Codec[T], error) {
-	m := messageFor(reflect.TypeFor[*T](), top)
-	if m.refusal != nil {
-		return nil, m.public(m.refusal)
+	m := messageFor(reflect.TypeFor[*T](), packed.Message)
+	if m.TypeFault != nil {
+		return nil, m.Public(m.TypeFault)
 	}
 	return &Codec[T]{m.codec(options.Resolve(opts))}, nil
 }
 
 func (m *message) codec(o options.Set) codec {
-	c := codec{packer: m.program, unpacker: m.program, size: m.size, message: m, options: o}
-	if m.program != nil {
-		c.wordPacker, c.wordUnpacker = m.program.WordPacker(), m.program.WordUnpacker()
-		if o.Strict && (m.plan.whole.reserved || m.plan.Bits%8 != 0) {
+	c := codec{
+		packer: m.kernel, unpacker: m.kernel, size: m.size,
+		generated: &m.Generated, encoder: m.Encoder(&o), decoder: m.Decoder(&o), message: m, options: o,
+	}
+	if !c.decoder.AllowsGenerated(&o) {
+		c.generated = new(atomic.Pointer[packed.Generated])
+	}
+	if m.kernel != nil {
+		c.wordPacker, c.wordUnpacker = m.kernel.WordPacker(), m.kernel.WordUnpacker()
+		if o.Strict && m.skips {
 			c.unpacker, c.wordUnpacker = nil, nil
 		}
 	}
@@ -50,63 +63,64 @@ func (m *message) codec(o options.Set) codec {
 }
 
 // The methods below take any layout, and find the field that made a kernel fail.
+// An error has to name the element, so generated code serves only until it has one,
+// and not at all if that would run a hook twice.
 
-func (c *codec) append(dst []byte, v address) ([]byte, error) {
-	if v.isNil() {
-		return dst, c.message.public(nilPointer())
-	}
-	if c.packer != nil && cap(dst)-len(dst) < c.size {
-		if dst = slices.Grow(dst, c.size); c.packer.Pack(spare(dst), v.p) {
-			return dst[:len(dst)+c.size], nil
-		}
-	}
-	dst, f := c.message.append(dst, v, &c.options)
-	return dst, c.message.public(f)
-}
-
-func (c *codec) decode(src []byte, v address) (int, error) {
-	if v.isNil() {
-		return 0, c.message.public(nilPointer())
-	}
-	n, f := c.message.decode(src, 0, v, &c.options, nil)
-	return n, c.message.public(f)
-}
-
-func (c *codec) appendEach(dst []byte, first address, n int) ([]byte, error) {
+func (c *codec) appendEach(dst []byte, first memory.Pointer, n int) ([]byte, error) {
 	m, out := c.message, dst
-	f := c.refuseRest(n)
-	for i := 0; i < n && f == nil; i++ {
-		if out, f = m.append(out, first.index(m.plan, i), &c.options); f != nil {
-			f.Index(i)
-		}
+	if f := c.refuseRest(n); f != nil {
+		return dst, m.Public(f)
 	}
-	if f != nil {
-		return dst, m.public(f)
+	for i := range n {
+		v := first.Field(uintptr(i) * m.Root.Size)
+		if !m.CallsUser {
+			if longer, err := c.encoder.AppendBest(out, v, &c.options); err == nil {
+				out = longer
+				continue
+			}
+		}
+		var f *fault.Fault
+		if out, f = m.AppendAt(out, v, &c.options, nil); f != nil {
+			return dst, m.Public(f.Index(i))
+		}
 	}
 	return out, nil
 }
 
-func (c *codec) decodeEach(src []byte, first address, n int) (end int, err error) {
+func (c *codec) decodeEach(src []byte, first memory.Pointer, n int) (end int, err error) {
 	m := c.message
 	if f := c.refuseRest(n); f != nil {
-		return 0, m.public(f)
+		return 0, m.Public(f)
 	}
 	i := 0
-	if size := (m.plan.Bits + 7) / 8; size > 0 && size*int64(n) > int64(len(src)) {
-		i = len(src) / int(size) // go straight to the one that fails, and leave the others alone
-		end = i * int(size)
+	if c.size > 0 && int64(c.size)*int64(n) > int64(len(src)) {
+		i = len(src) / c.size // go straight to the one that fails, and leave the others alone
+		end = i * c.size
 	}
+	o := c.options // what is left of MaxMemory goes from each value to the next
 	for ; i < n; i++ {
+		v := first.Field(uintptr(i) * m.Root.Size)
+		if !m.CallsUser && o.MaxMemory == 0 {
+			if took, err := c.decoder.DecodeBest(src[end:], v, &c.options); err == nil {
+				end += took
+				continue
+			}
+		}
+		var r bittoken.Reader
 		var f *fault.Fault
-		if end, f = m.decode(src, end, first.index(m.plan, i), &c.options, nil); f != nil {
-			return 0, m.public(f.Index(i))
+		m.StartReader(&r, src, end, &o)
+		if end, f = m.ReadMessage(&r, v, nil); f != nil {
+			return 0, m.Public(f.Index(i))
+		}
+		if o.MaxMemory > 0 {
+			o.MaxMemory = max(int(r.Affordable(int64(o.MaxMemory), 1)), 1)
 		}
 	}
 	return end, nil
 }
 
 func (c *codec) refuseRest(n int) *fault.Fault {
-	if n > 1 && c.message.takesRest {
+	if n > 1 && c.message.TakesRest {
 		return fault.Unsupported("the first value's rest would take all the others: frame each value, or give the field a size or prefix")
 	}
 	return nil

@@ -1,9 +1,12 @@
 package bitpack
 
 import (
+	"bytes"
 	"reflect"
 
+	"github.com/taut/taut/internal/engine/packed"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/token/bittoken"
 )
@@ -30,6 +33,7 @@ func NewWriter(dst []byte, order Order) *Writer {
 // NewWriter is the function [NewWriter] with the options of c.
 func (c Config) NewWriter(dst []byte, order Order) *Writer {
 	w := bittoken.NewWriter(dst, order == MSBFirst, c.options.MaxDepth())
+	w.KeepSums(c.options.KeepSums)
 	return (*Writer)(&w)
 }
 
@@ -39,13 +43,20 @@ func (w *Writer) bits() *bittoken.Writer { return (*bittoken.Writer)(w) }
 // [taut.ErrFieldOverflow].
 func (w *Writer) WriteBits(v uint64, n int) {
 	switch b := w.bits(); {
-	case b.Failure() != nil:
+	case b.Fault() != nil:
 	case n < 0 || n > 64:
 		b.Fail(badWidth(n, fault.NoOffset))
 	case v>>n != 0:
 		b.Fail(bittoken.Overflow(v, 0, 1<<n-1, false, n, fault.NoOffset))
 	default:
 		b.Put(v, n)
+	}
+}
+
+// WriteBytes writes b, at any bit.
+func (w *Writer) WriteBytes(b []byte) {
+	if w.bits().Fault() == nil {
+		w.bits().Bytes(b)
 	}
 }
 
@@ -57,23 +68,30 @@ func badWidth(n, offset int) *fault.Fault {
 // struct whose marker gives it the other bit order must start on a byte
 // boundary, and is padded to one.
 func (w *Writer) Encode(v any) error {
-	if b := w.bits(); b.Failure() == nil {
-		m := messageFor(reflect.TypeOf(v), placeWithin(b.MSB()))
-		b.Fail(m.source(v, func(at address) *fault.Fault { return m.plan.encodeWithin(b, at) }))
+	if b := w.bits(); b.Fault() == nil {
+		m := messageFor(reflect.TypeOf(v), settingIn(b.MSB()))
+		b.Fail(m.source(v, func(at memory.Pointer) *fault.Fault { return m.writeWithin(b, at) }))
 	}
 	return w.Err()
 }
 
-func (p *plan) encodeWithin(w *bittoken.Writer, v address) *fault.Fault {
+func (m *message) writeWithin(w *bittoken.Writer, v memory.Pointer) *fault.Fault {
 	outer := w.MSB()
-	if f := w.Switch(p.MSB); f != nil {
+	if f := w.Switch(m.Root.MSB); f != nil {
 		return f
 	}
-	if f := p.encode(w, v, address{}, nil); f != nil || p.MSB == outer {
+	if f := m.Write(w, v); f != nil || m.Root.MSB == outer {
 		return f
 	}
 	w.Zeros(int64(-w.Phase() & 7))
 	return w.Switch(outer)
+}
+
+func settingIn(msb bool) packed.Setting {
+	if msb {
+		return packed.WithinMSB
+	}
+	return packed.WithinLSB
 }
 
 // Position returns the number of bits in the message so far.
@@ -90,7 +108,7 @@ func (w *Writer) Bytes() []byte {
 }
 
 // Err returns the first failure, or nil.
-func (w *Writer) Err() error { return w.bits().Failure().Public("bitpack", "") }
+func (w *Writer) Err() error { return w.bits().Fault().Public("bitpack", "") }
 
 // Finish returns the slice that [NewWriter] was given with the message appended,
 // padded with zeros to a whole byte. After a failure it returns that slice at
@@ -98,7 +116,7 @@ func (w *Writer) Err() error { return w.bits().Failure().Public("bitpack", "") }
 func (w *Writer) Finish() ([]byte, error) {
 	b := w.bits()
 	out := b.Buffer()
-	if b.Failure() != nil {
+	if b.Fault() != nil {
 		out = out[:len(out)-int((b.Position()+7)/8)]
 	}
 	return out, w.Err()
@@ -120,6 +138,8 @@ func NewReader(src []byte, order Order) *Reader {
 func (c Config) NewReader(src []byte, order Order) *Reader {
 	r := bittoken.NewReader(src, 0, order == MSBFirst, c.options.MaxDepth())
 	r.SetOptions(c.options.Strict, c.options.Borrow)
+	r.KeepSums(c.options.KeepSums)
+	r.LimitMemory(c.options.MaxMemory)
 	return (*Reader)(&r)
 }
 
@@ -131,7 +151,7 @@ func (r *Reader) ReadBits(n int) uint64 {
 	if n < 0 || n > 64 {
 		b.Fail(badWidth(n, b.Offset()))
 	}
-	if n == 0 || b.Failure() != nil {
+	if n == 0 || b.Fault() != nil {
 		return 0
 	}
 	v, f := b.Bits(n)
@@ -139,26 +159,59 @@ func (r *Reader) ReadBits(n int) uint64 {
 	return v
 }
 
+// PeekBits is [Reader.ReadBits] without moving on. It fails as that does.
+func (r *Reader) PeekBits(n int) uint64 {
+	b := r.bits()
+	start := b.Tell()
+	v := r.ReadBits(n)
+	_, limit := b.Input()
+	b.Move(start, limit)
+	return v
+}
+
+// ReadBytes reads n bytes, at any bit. They are a copy, unless the Reader has
+// [taut.Borrow]. After a failure it returns nil.
+func (r *Reader) ReadBytes(n int) []byte {
+	b := r.bits()
+	if n < 0 {
+		b.Fail(fault.New(fault.ErrMismatch, b.Offset(), "cannot read %d bytes: the length is negative", n))
+	}
+	if b.Fault() != nil {
+		return nil
+	}
+	at := b.Offset()
+	read, f := b.Bytes(min(int64(n), bittoken.MaxLength), at)
+	if f == nil && b.Phase() == 0 && !b.Borrows() { // off a boundary, it is a copy already
+		if f = b.Spend(int64(n), 1, at); f == nil {
+			read = bytes.Clone(read)
+		}
+	}
+	if b.Fail(f); f != nil {
+		return nil
+	}
+	return read
+}
+
 // Decode reads what [Writer.Encode] wrote into what v points to, and returns
 // [Reader.Err].
 func (r *Reader) Decode(v any) error {
-	if b := r.bits(); b.Failure() == nil {
-		m := messageFor(reflect.TypeOf(v), placeWithin(b.MSB()))
+	if b := r.bits(); b.Fault() == nil {
+		m := messageFor(reflect.TypeOf(v), settingIn(b.MSB()))
 		at, f := m.target(v)
 		if f == nil {
-			f = m.plan.decodeWithin(b, at)
+			f = m.readWithin(b, at)
 		}
 		b.Fail(f)
 	}
 	return r.Err()
 }
 
-func (p *plan) decodeWithin(r *bittoken.Reader, v address) *fault.Fault {
+func (m *message) readWithin(r *bittoken.Reader, v memory.Pointer) *fault.Fault {
 	outer := r.MSB()
-	if f := r.Switch(p.MSB); f != nil {
+	if f := r.Switch(m.Root.MSB); f != nil {
 		return f
 	}
-	if f := p.decodeWhole(r, v, nil); f != nil || p.MSB == outer {
+	if f := m.Read(r, v, nil); f != nil || m.Root.MSB == outer {
 		return f
 	}
 	if _, f := r.Finish(); f != nil {
@@ -171,12 +224,13 @@ func (p *plan) decodeWithin(r *bittoken.Reader, v address) *fault.Fault {
 func (r *Reader) Position() int64 { return r.bits().Position() }
 
 // Remaining returns the number of bits left. It is 0 after a failure, so that a
-// loop on it ends.
+// loop on it ends. On a stream, with no size or prefix around the value, it waits
+// for the end of the stream.
 func (r *Reader) Remaining() int64 {
-	if r.bits().Failure() != nil {
+	if r.bits().Fault() != nil {
 		return 0
 	}
-	return r.bits().Left()
+	return r.bits().Rest()
 }
 
 // Bytes returns the whole bytes of the message that have been read, as for a
@@ -184,4 +238,4 @@ func (r *Reader) Remaining() int64 {
 func (r *Reader) Bytes() []byte { return r.bits().Peek() }
 
 // Err returns the first failure, or nil.
-func (r *Reader) Err() error { return r.bits().Failure().Public("bitpack", "") }
+func (r *Reader) Err() error { return r.bits().Fault().Public("bitpack", "") }

@@ -1,23 +1,10 @@
 package bitpack
 
-import "reflect"
+import "github.com/taut/taut/internal/engine/packed"
 
-// AppendOneAtATime is Append without any short cut.
+// AppendOneAtATime is Append by steps alone, with no kernel and no quick loop.
 func AppendOneAtATime(dst []byte, v any) ([]byte, error) {
-	m := newMessage(reflect.TypeOf(v), top)
-	dropShortCuts(m.plan, map[*plan]bool{})
-	dst, f := m.append(dst, addressIn(reflect.ValueOf(v)), &new(Config).options)
-	return dst, m.public(f)
-}
-
-func dropShortCuts(p *plan, seen map[*plan]bool) {
-	if p == nil || seen[p] {
-		return
-	}
-	seen[p], p.whole, p.verbatim, p.bytewise = true, nil, false, false
-	dropShortCuts(p.elem, seen)
-	for i := range p.fields {
-		p.fields[i].run, p.fields[i].shape, p.fields[i].number = nil, otherShape, false
-		dropShortCuts(p.fields[i].plan, seen)
-	}
+	packed.OnlySteps = true
+	defer func() { packed.OnlySteps = false }()
+	return Config{}.Append(dst, v)
 }

@@ -19,7 +19,7 @@ func TestFastPathsInlineIntoTheirCallers(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for caller, innermost := range map[string]string{
-		"taut/bitfields.go":    "kernel.(*WordPacker).Pack kernel.(*WordUnpacker).Unpack typecache.PointerIn",
+		"taut/bitfields.go":    "kernel.(*WordPacker).Pack kernel.(*WordUnpacker).Unpack memory.In",
 		"tautgen/bitfields.go": "bitpackwire.Bit binary.littleEndian.Uint16",
 	} {
 		var inlined strings.Builder

@@ -1,8 +1,13 @@
 // Package bitpackwire is what the code from "taut gen --format bitpack" calls.
 // Do not use it yourself: its functions trust their arguments. Package bitpack
 // has cursors for code written by hand.
+//
+// The files named first have what code of Version1 calls, and newer code does not.
 package bitpackwire
 
-// Version1 is asserted by each generated file, which therefore does not compile
+// Each generated file asserts one of these, and therefore does not compile
 // against a release that cannot run it.
-const Version1 = true
+const (
+	Version1 = true
+	Version2 = true
+)

@@ -86,6 +86,14 @@ func (f *Float) Pack(v float64) (uint64, *Fault) {
 	return raw, (*Fault)(failure)
 }
 
+// Clamp returns the value nearest to v that Pack takes. NaN stays NaN.
+func (f *Float) Clamp(v float64) float64 {
+	if f.Quantized {
+		return f.quantizer.Clamp(v)
+	}
+	return bittoken.ClampFloat(v, f.Min, f.Max, f.Bits)
+}
+
 // Unpack undoes Pack, and reports whether raw is valid.
 func (f *Float) Unpack(raw uint64) (float64, bool) {
 	v, failure := f.unpack(raw, fault.NoOffset)
@@ -110,3 +118,17 @@ func (f *Float) check(v float64, offset int) *fault.Fault {
 // Inline returns f(). It lets the compiler inline a method whose whole body is
 // the literal f.
 func Inline[R any](f func() (R, error)) (R, error) { return f() }
+
+// An Order is the order of bits, and with it of bytes.
+type Order bool
+
+// The two orders.
+const (
+	LSB Order = false
+	MSB Order = true
+)
+
+// A Fault is a failure that gathers its path on the way out.
+type Fault fault.Fault
+
+func (f *Fault) inner() *fault.Fault { return (*fault.Fault)(f) }

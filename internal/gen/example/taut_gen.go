@@ -11,53 +11,89 @@ import (
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *Player) AppendBits(dst []byte) ([]byte, error) {
 	return bitpackwire.Inline(func() ([]byte, error) {
-		if v.Weapon > 15 ||
-			v.X < -2048 || v.X > 2047 ||
-			v.Y < -2048 || v.Y > 2047 {
-			return refuseBitsPlayer(dst, v)
+		out := dst
+		if uint64(v.Weapon) > 15 ||
+			int64(v.X) < -2048 || int64(v.X) > 2047 ||
+			int64(v.Y) < -2048 || int64(v.Y) > 2047 {
+			return bitpackwire.AppendCopy(dst, v, bitpackwire.Defaults())
 		}
-		return binary.LittleEndian.AppendUint32(dst, uint32(bitpackwire.Bit(v.Alive)|
-			uint64(v.Weapon)<<1|
-			uint64(uint16(v.X)&0xfff)<<5|
-			uint64(uint16(v.Y)&0xfff)<<17)), nil
+		out = bitpackwire.Grow(out, 4)
+		b := (*[4]byte)(out[len(out)-4:])
+		binary.LittleEndian.PutUint32(b[0:], uint32(bitpackwire.Bit(v.Alive)|uint64(v.Weapon)<<1|(uint64(int64(v.X))&0xfff)<<5|(uint64(int64(v.Y))&0xfff)<<17))
+		return out, nil
 	})
+}
+
+func appendBitsPlayer(dst []byte, v *Player, o *bitpackwire.Options) ([]byte, error) {
+	{
+		out := dst
+		if uint64(v.Weapon) > 15 ||
+			int64(v.X) < -2048 || int64(v.X) > 2047 ||
+			int64(v.Y) < -2048 || int64(v.Y) > 2047 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 4)
+		b := (*[4]byte)(out[len(out)-4:])
+		binary.LittleEndian.PutUint32(b[0:], uint32(bitpackwire.Bit(v.Alive)|uint64(v.Weapon)<<1|(uint64(int64(v.X))&0xfff)<<5|(uint64(int64(v.Y))&0xfff)<<17))
+		return out, nil
+	}
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *Player) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
+		var pos int64
+		var limit int64
+		_ = limit
 		if len(src) < 4 {
-			return 0, bitsRunPlayer.Refuse(src).Public("Player")
+			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 4)
 		}
-		x := uint64(binary.LittleEndian.Uint32(src[0:4]))
-		v.Alive = x&0x1 != 0
-		v.Weapon = uint8(x >> 1 & 0xf)
-		v.X = int16(int64(x<<47) >> 52)
-		v.Y = int16(int64(x<<35) >> 52)
+		limit = int64(len(src))
+		b := (*[4]byte)(src[pos:])
+		word := uint64(binary.LittleEndian.Uint32(b[0:]))
+		v.Alive = word&0x1 != 0
+		v.Weapon = uint8((word >> 1) & 0xf)
+		v.X = int16(int64(((word>>5)&0xfff)<<52) >> 52)
+		v.Y = int16(int64(((word>>17)&0xfff)<<52) >> 52)
+		pos += 4
 		return 4, nil
 	})
 }
 
-func refuseBitsPlayer(dst []byte, v *Player) ([]byte, error) {
-	if v.Weapon > 15 {
-		return dst, bitpackwire.Overflow(v.Weapon, 0, 15).In("Weapon").Public("Player")
+func decodeBitsPlayer(src []byte, v *Player, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		_ = limit
+		if len(src) < 4 {
+			goto fail
+		}
+		limit = int64(len(src))
+		b := (*[4]byte)(src[pos:])
+		word := uint64(binary.LittleEndian.Uint32(b[0:]))
+		v.Alive = word&0x1 != 0
+		v.Weapon = uint8((word >> 1) & 0xf)
+		v.X = int16(int64(((word>>5)&0xfff)<<52) >> 52)
+		v.Y = int16(int64(((word>>17)&0xfff)<<52) >> 52)
+		if o.Strict() && uint64(b[3])>>5 != 0 {
+			goto fail
+		}
+		pos += 4
+		return 4, nil
 	}
-	if v.X < -2048 || v.X > 2047 {
-		return dst, bitpackwire.Overflow(v.X, -2048, 2047).In("X").Public("Player")
-	}
-	return dst, bitpackwire.Overflow(v.Y, -2048, 2047).In("Y").Public("Player")
+fail:
+	return bitpackwire.DecodeFixed(src, v, o, 4)
 }
 
-var bitsRunPlayer = bitpackwire.Run{Bits: 29, Fields: []bitpackwire.Field{
-	{Path: "Alive", Bits: 1},
-	{Path: "Weapon", Bits: 4},
-	{Path: "X", Bits: 12, Signed: true},
-	{Path: "Y", Bits: 12, Signed: true},
-}}
+func init() {
+	bitpackwire.Register[Player]("bitpack:a06f13fa6da00b0d", appendBitsPlayer, decodeBitsPlayer)
+}
 
 // A compile error below means that a type or taut's version has changed since
 // this file was generated. Run taut gen again.
-const _ = bitpackwire.Version1
+const _ = bitpackwire.Version2
 
 var _ struct {
 	Alive  bool  `bits:"1"`

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/token/bittoken"
 )
 
 // A phase is a bit position modulo 8, as far as the tags tell.
@@ -96,6 +97,8 @@ func (c *checker) value(n *Node, msb bool, p position) (phase, *fault.Fault) {
 	switch n.Kind {
 	case Struct:
 		p.at, f = c.structure(n, p)
+	case Union:
+		p.at, f = c.union(n, p)
 	case Array, Slice:
 		p.at, f = c.sequence(n, p)
 	case Region:
@@ -103,7 +106,10 @@ func (c *checker) value(n *Node, msb bool, p position) (phase, *fault.Fault) {
 	case Hook:
 		p.at = hooked
 	default:
-		p.at = p.at.plus(max(n.Bits, 0)) // strings and varints are whole bytes
+		p.at = p.at.plus(max(n.Bits, 0)) // strings and most varints are whole bytes
+		if n.Varint == bittoken.Golomb {
+			p.at = max(p.at, varying)
+		}
 	}
 	if f == nil && switches {
 		f = p.onBoundary("ends")
@@ -134,31 +140,73 @@ func (c *checker) structure(n *Node, p position) (phase, *fault.Fault) {
 	var lead int64
 	for i, field := range n.Fields {
 		field.Lead = lead
-		if field.If == nil {
+		if !field.IsConditional() {
 			lead += field.Node.measure()
 		}
-		if f := n.checkDerivations(field); f != nil {
+		f := n.checkDerivations(field)
+		if f == nil {
+			p.at, f = c.field(field, n.MSB, p)
+		}
+		if f == nil && field.Node.TakesRest() {
+			f = field.findTrailer(n.Fields[i+1:])
+		}
+		if f != nil {
 			return 0, f.Field(field.Name)
-		}
-		absent := p.at
-		if field.Align != 0 {
-			p.at = p.at.aligned(field.Align)
-		}
-		var f *fault.Fault
-		if p.at, f = c.value(field.Node, n.MSB, p); f != nil {
-			return 0, f.Field(field.Name)
-		}
-		if field.If != nil {
-			p.at = p.at.or(absent)
-		}
-		if field.Node.TakesRest() {
-			if field.Trailer = fixedWidth(n.Fields[i+1:]); field.Trailer == Variable {
-				return 0, fault.Unsupported("rest comes before a field of varying size: move it to the end, or give it size= or prefix=").Field(field.Name)
-			}
 		}
 	}
 	c.ends[key] = p.at
 	return p.at, nil
+}
+
+func (c *checker) field(field *Field, msb bool, p position) (phase, *fault.Fault) {
+	absent := p.at
+	if field.Optional {
+		p.at = p.at.plus(1)
+	}
+	empty := p.at
+	if field.Align != 0 {
+		p.at = p.at.aligned(field.Align)
+	}
+	end, f := c.value(field.Node, msb, p)
+	if field.LSB != nil && f == nil {
+		_, f = c.value(field.LSB, msb, p)
+	}
+	if field.Optional {
+		end = end.or(empty)
+	}
+	if field.If != nil {
+		end = end.or(absent)
+	}
+	return end, f
+}
+
+func (c *checker) union(n *Node, p position) (end phase, _ *fault.Fault) {
+	for i, arm := range n.Fields {
+		at, f := c.field(arm, n.MSB, p)
+		if f != nil {
+			return 0, f.Field(arm.Name)
+		}
+		if i == 0 {
+			end = at
+		}
+		end = end.or(at)
+	}
+	return end, nil
+}
+
+// findTrailer looks at the fields after f, which may take the rest. Those with a
+// condition may follow a rest that is not always taken.
+func (f *Field) findTrailer(after []*Field) *fault.Fault {
+	if f.IsConditional() || !f.Node.AlwaysTakesRest() {
+		after = slices.DeleteFunc(slices.Clone(after), func(g *Field) bool {
+			g.AfterRest = g.AfterRest || g.If != nil
+			return g.If != nil
+		})
+	}
+	if f.Trailer = fixedWidth(after); f.Trailer == Variable {
+		return fault.Unsupported("rest comes before a field of varying size: move it to the end, or give it size= or prefix=")
+	}
+	return nil
 }
 
 func (c *checker) sequence(n *Node, p position) (phase, *fault.Fault) {
@@ -177,11 +225,16 @@ func (c *checker) sequence(n *Node, p position) (phase, *fault.Fault) {
 		}
 	}
 
+	if n.Last != nil {
+		n.Last.measure()
+	}
 	switch {
-	case n.Elem.TakesRest():
+	case n.Elem.AlwaysTakesRest():
 		return 0, fault.Unsupported("the first element would take all of rest: give the elements a size or prefix in its place")
 	case n.Kind == Slice && n.Elem.MinBits == 0 && !n.Elem.startsHook():
 		return 0, fault.Unsupported("an element of %s may take no bits, so the input would not bound their number: give it a field that is always present", n.Type)
+	case n.Until != nil && (n.Size != nil || n.Rest):
+		return p.at, nil
 	case n.Size != nil || n.Rest:
 		if end, _ := c.value(n.Elem, n.Elem.MSB, position{origin: hooked}); end != 0 && end != hooked {
 			return 0, fault.Unsupported("size and rest count bytes, and an element of %s may not be whole bytes: use count= or prefix=, or pad the element", n.Type)
@@ -189,7 +242,7 @@ func (c *checker) sequence(n *Node, p position) (phase, *fault.Fault) {
 		return p.at, nil
 	case n.Bits != Variable:
 		return p.at.plus(n.Bits), nil
-	case n.Kind == Array && n.Len > 0:
+	case n.Kind == Array && n.Len > 0 || n.Until != nil || n.Last != nil:
 		return first.or(second), nil
 	}
 	return p.at.or(first).or(second), nil
@@ -203,20 +256,39 @@ func (n *Node) measure() int64 {
 		n.MinBits = n.Bits
 	case n.Prefix != nil:
 		n.MinBits = n.Prefix.MinBits
-	case n.Varint || n.HasTerm:
+	case n.Varint == bittoken.Golomb:
+		n.MinBits = 1
+	case n.Varint != 0 || n.HasTerm && n.Size == nil:
 		n.MinBits = 8
+	case n.Last != nil || n.Until != nil && !n.recursive:
+		n.MinBits = n.Elem.measure()
+	case n.Kind == Union:
+		n.MinBits = maxBits
+		for _, arm := range n.Fields {
+			n.MinBits = min(n.MinBits, arm.minBits())
+		}
 	case n.Kind == Array:
 		n.MinBits = min(repeated(n.Elem.measure(), int64(n.Len)), maxBits)
 	case n.Kind == Slice && n.Count.Constant() && !n.recursive:
 		n.MinBits = min(repeated(n.Elem.measure(), n.Count.Const), maxBits)
 	case n.Kind == Struct:
 		for _, f := range n.Fields {
-			if f.If == nil {
-				n.MinBits += f.Node.measure()
-			}
+			n.MinBits += f.minBits()
 		}
 	}
 	return n.MinBits
+}
+
+func (f *Field) minBits() int64 {
+	switch {
+	case f.If != nil:
+		return 0
+	case f.Optional:
+		return 1
+	case f.Pointer && f.Node.recursive:
+		return 0
+	}
+	return f.Node.measure()
 }
 
 // startsHook reports whether every value of n runs a hook.
@@ -224,13 +296,24 @@ func (n *Node) startsHook() bool {
 	if n.Kind == Array && n.Len > 0 {
 		return n.Elem.startsHook()
 	}
-	return n.Kind == Hook || slices.ContainsFunc(n.Fields, func(f *Field) bool { return f.If == nil && f.Node.startsHook() })
+	always := func(f *Field) bool { return !f.IsConditional() && !f.Pointer && f.Node.startsHook() }
+	return n.Kind == Hook || slices.ContainsFunc(n.Fields, always)
 }
 
+// TakesRest reports whether n may read to the end of what encloses it.
+func (n *Node) TakesRest() bool { return n.takesRest(map[*Node]bool{}) }
+
 func (n *Node) takesRest(seen map[*Node]bool) bool {
-	if n.Rest || n.Bits != Variable || seen[n] {
+	if n.Rest || n.Bits != Variable || n.Size != nil || n.Kind == Region || seen[n] {
 		return n.Rest
 	}
 	seen[n] = true
-	return slices.ContainsFunc(n.Fields, func(f *Field) bool { return f.Node.takesRest(seen) })
+	return n.Elem != nil && n.Elem.takesRest(seen) ||
+		slices.ContainsFunc(n.Fields, func(f *Field) bool { return f.Node.takesRest(seen) })
+}
+
+// AlwaysTakesRest reports whether n does so under no condition and in no arm.
+func (n *Node) AlwaysTakesRest() bool {
+	return n.Rest || n.Kind == Struct && n.Bits == Variable &&
+		slices.ContainsFunc(n.Fields, func(f *Field) bool { return !f.IsConditional() && f.Node.AlwaysTakesRest() })
 }

@@ -6,30 +6,33 @@ import (
 	"github.com/taut/taut/internal/fault"
 )
 
-// FirstPass returns the fields of a struct that have Derives or Settle, in the
+// FirstPass returns the fields of a struct that have Derivations or Settle, in the
 // order in which the encoder takes them. That is their own, except that a Region
 // is measured after the fields that derive something in it, if they can wait.
 func (n *Node) FirstPass() []*Field {
-	pass := slices.DeleteFunc(slices.Clone(n.Fields), func(f *Field) bool { return !f.Derives && !f.Settle })
+	pass := slices.DeleteFunc(slices.Clone(n.Fields), func(f *Field) bool { return f.Derivations() == nil && !f.Settle })
 	for _, f := range slices.Clone(pass) {
-		if !f.Node.NeedsDraft() || f.Settle {
+		if !f.Node.NeedsMeasuring() || f.Settle {
 			continue
 		}
 		from := slices.Index(pass, f)
 		to := lastToDeriveInto(f, pass)
-		if to > from && !slices.ContainsFunc(pass[from+1:to+1], func(g *Field) bool { return g.names(f.Node.Size.Terms[0].Ref) }) {
+		if to > from && !slices.ContainsFunc(pass[from+1:to+1], func(g *Field) bool { return g.names(f.Node.Size.Target) }) {
 			pass = slices.Insert(slices.Delete(pass, from, from+1), to, f)
 		}
 	}
 	return pass
 }
 
-// KeepsDraft reports whether the second pass may use what the first encoded to
-// measure f: there is such a draft, and nothing in it changes afterwards.
-func (n *Node) KeepsDraft(f *Field) bool {
-	if !f.Derives || !f.Node.NeedsDraft() {
-		return false
-	}
+// NeedsMeasuring reports whether n has a derived Size that only encoding it can
+// tell.
+func (n *Node) NeedsMeasuring() bool {
+	return (n.Kind == Region || n.Kind == Slice) && n.Size.Derives() && n.Elem.Bits == Variable
+}
+
+// KeepsSize reports whether nothing in f changes after the first pass has
+// measured it.
+func (n *Node) KeepsSize(f *Field) bool {
 	pass := n.FirstPass()
 	return lastToDeriveInto(f, pass) < slices.Index(pass, f)
 }
@@ -37,43 +40,64 @@ func (n *Node) KeepsDraft(f *Field) bool {
 // lastToDeriveInto returns an index of pass, or -1.
 func lastToDeriveInto(f *Field, pass []*Field) int {
 	for i, g := range slices.Backward(pass) {
-		if slices.ContainsFunc(g.Derivations(), func(e *Expr) bool { return e.Terms[0].Ref[0] == f }) {
+		if slices.ContainsFunc(g.Derivations(), func(e *Expr) bool { return e.Target[0] == f }) {
 			return i
 		}
 	}
 	return -1
 }
 
-// Derivations returns the expressions of f that the encoder solves.
-func (f *Field) Derivations() []*Expr {
-	return slices.DeleteFunc([]*Expr{f.Node.Count, f.Node.Size}, func(e *Expr) bool { return e == nil || !e.Derives })
+// Derivations returns the lengths of f, and of its arms, that the encoder solves.
+func (f *Field) Derivations() (solved []*Expr) {
+	for _, e := range []*Expr{f.Node.Count, f.Node.Size} {
+		if e.Derives() {
+			solved = append(solved, e)
+		}
+	}
+	for _, arm := range f.Arms() {
+		solved = append(solved, arm.Derivations()...)
+	}
+	return solved
 }
 
-// refs returns the fields that the tag of f names.
-func (f *Field) refs() (refs []Ref) {
-	if f.If != nil {
-		refs = append(refs, f.If.Ref)
+// Selectors returns the selectors of f, and of its arms, that a set arm writes.
+func (f *Field) Selectors() (written []*Expr) {
+	if e := f.Node.Content().Selector; e.Derives() {
+		written = append(written, e)
 	}
-	for _, e := range []*Expr{f.Node.Count, f.Node.Size} {
-		if e != nil {
-			for _, term := range e.Terms {
-				refs = append(refs, term.Ref)
-			}
-		}
+	for _, arm := range f.Arms() {
+		written = append(written, arm.Selectors()...)
+	}
+	return written
+}
+
+// Arms returns the arms of f, if it is a union.
+func (f *Field) Arms() []*Field {
+	if n := f.Node.Content(); n.Kind == Union {
+		return n.Fields
+	}
+	return nil
+}
+
+// refs returns the fields of its own struct that the tags of f and its arms name.
+func (f *Field) refs() (refs []Ref) {
+	for _, e := range []*Expr{f.If, f.Order, f.Node.Count, f.Node.Size, f.Node.Content().Selector} {
+		refs = append(refs, e.Refs()...)
+	}
+	for _, arm := range f.Arms() {
+		refs = append(refs, arm.refs()...)
 	}
 	return refs
 }
 
-func (f *Field) names(r Ref) bool {
-	return slices.ContainsFunc(f.refs(), func(other Ref) bool { return slices.Equal(other, r) })
-}
+func (f *Field) names(r Ref) bool { return slices.ContainsFunc(f.refs(), r.Equal) }
 
 // derivedWithin reports whether a nested struct on the way to r works r out
 // itself.
 func derivedWithin(r Ref) bool {
 	for i, step := range r[:len(r)-1] {
 		for _, f := range step.Node.Content().Fields {
-			if slices.ContainsFunc(f.Derivations(), func(e *Expr) bool { return slices.Equal(e.Terms[0].Ref, r[i+1:]) }) {
+			if slices.ContainsFunc(f.Derivations(), func(e *Expr) bool { return e.Target.Equal(r[i+1:]) }) {
 				return true
 			}
 		}
@@ -86,7 +110,7 @@ func derivedWithin(r Ref) bool {
 func steersWithin(r Ref) bool {
 	for i, step := range r[:len(r)-1] {
 		for _, f := range step.Node.Content().FirstPass() {
-			if f.names(r[i+1:]) || f == r[i+1] && f.Node.NeedsDraft() {
+			if f.names(r[i+1:]) || f == r[i+1] && f.Node.NeedsMeasuring() {
 				return true
 			}
 		}
@@ -98,9 +122,9 @@ func steersWithin(r Ref) bool {
 // cannot work out, or only in exponential time.
 func (n *Node) checkDerivations(f *Field) *fault.Fault {
 	for _, e := range f.Derivations() {
-		target := e.Terms[0].Ref
+		target := e.Target
 		holder := target[0]
-		if holder.Node.recursive && holder.Node.NeedsDraft() && !n.KeepsDraft(holder) {
+		if holder.Node.recursive && holder.Node.NeedsMeasuring() && !n.KeepsSize(holder) {
 			return fault.Unsupported("%s sets a field of %s, which is recursive: move %s out of it", e.Text, holder.Name, target)
 		}
 		if !steersWithin(target) {

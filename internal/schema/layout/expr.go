@@ -2,197 +2,185 @@ package layout
 
 import (
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/taut/taut/internal/fault"
-	"github.com/taut/taut/internal/schema"
+	"github.com/taut/taut/internal/token/bittoken"
 )
 
-const (
-	maxFactor = 1<<31 - 1 // for each product of constants
-	maxSlots  = 64
-)
+// An Expr is the value of one item of a tag, such as size=IHL*4-20.
+type Expr struct {
+	Text string // the whole item
+	*Term
+	Const int64 // of a Constant length
 
-// A scope resolves the names in the tags of one struct.
-type scope struct {
-	node       *Node // with the fields before the current one
-	declared   []schema.Field
-	current    int
-	derived    []Ref // by Slot
-	unfinished map[*Node]bool
+	// Exact is set for a length that is a sum of fields times constants. Its
+	// steps may pass 64 bits, which in any other Expr is an error.
+	Exact bool
+
+	// Target is the field that the encoder works out, or nil. A length is Factor
+	// times Target, plus what it would be if Target were 0.
+	Target Ref
+	Factor int64
 }
 
-func (s *scope) expr(key, text string) (*Expr, *fault.Fault) {
-	e := &Expr{Text: key + "=" + text}
-	sum := strings.TrimPrefix(strings.ReplaceAll(text, "-", "+-"), "+")
-	for product := range strings.SplitSeq(sum, "+") {
-		term, f := s.term(e, product)
-		switch {
-		case f != nil:
-			return nil, f
-		case term.Ref == nil:
-			e.Const += term.Factor
-		case slices.ContainsFunc(e.Terms, func(t Term) bool { return slices.Equal(t.Ref, term.Ref) }):
-			return nil, fault.Unsupported("%s names %s twice: name it once, with a factor", e.Text, term.Ref)
-		default:
-			e.Terms = append(e.Terms, term)
+// A Term is a constant, a field, or an operator with its operands.
+type Term struct {
+	Op   bittoken.Operator // empty if there is none; ! has no Y
+	X, Y *Term
+
+	Ref   Ref
+	Outer string // the Name of ^Name, to which Ref leads from the struct that has it
+
+	Value  bittoken.Wide
+	Quoted *string // a constant that is text
+}
+
+// A Ref leads from a struct to an earlier field or a param, through nested
+// structs and Regions of them, and through no pointer.
+type Ref []*Field
+
+// Node returns the node of the field that r names. If that has a constant, its
+// value is the constant, whatever the struct holds.
+func (r Ref) Node() *Node { return r[len(r)-1].Node.Content() }
+
+// Equal reports whether r and other lead from one struct to the same field.
+func (r Ref) Equal(other Ref) bool {
+	return slices.EqualFunc(r, other, func(a, b *Field) bool { return a.Index == b.Index })
+}
+
+// String returns r as a Go selector.
+func (r Ref) String() string {
+	text := r[0].Name
+	for _, f := range r[1:] {
+		text += "." + f.Name
+	}
+	return text
+}
+
+// Constant reports whether e is present and names no field.
+func (e *Expr) Constant() bool { return e != nil && e.isConstant() }
+
+// Derives reports whether e is present and has a Target.
+func (e *Expr) Derives() bool { return e != nil && e.Target != nil }
+
+// Refs returns the fields of its own struct that e names, which may be nil.
+func (e *Expr) Refs() (refs []Ref) {
+	for _, t := range e.fields() {
+		if t.Outer == "" {
+			refs = append(refs, t.Ref)
 		}
 	}
-	if e.Constant() {
-		if e.Const < 0 {
+	return refs
+}
+
+// Names reports whether r is one of the Refs of e.
+func (e *Expr) Names(r Ref) bool { return slices.ContainsFunc(e.Refs(), r.Equal) }
+
+// LooksOutside reports whether e has a ^Name.
+func (e *Expr) LooksOutside() bool { return len(e.fields()) > len(e.Refs()) }
+
+func (e *Expr) fields() []*Term {
+	if e == nil {
+		return nil
+	}
+	return e.Term.fields()
+}
+
+// fields returns the terms of t that name a field, from left to right.
+func (t *Term) fields() []*Term {
+	switch {
+	case t == nil:
+		return nil
+	case t.Ref != nil:
+		return []*Term{t}
+	}
+	return append(t.X.fields(), t.Y.fields()...)
+}
+
+func (t *Term) isConstant() bool { return t.Op == "" && t.Ref == nil }
+
+// IsText reports whether t is a string or bytes, and not a number.
+func (t *Term) IsText() bool { return t.Quoted != nil || t.Ref != nil && t.Ref.Node().IsText() }
+
+// maxFactor bounds what a field is multiplied by in an Exact length.
+const maxFactor = 1<<31 - 1
+
+// factorOf returns what t multiplies its part x by, or 0 if that is not a
+// constant or x is under another operator than +, -, * and <<.
+func (t *Term) factorOf(x *Term) int64 {
+	if t == x {
+		return 1
+	}
+	holder, other := t.X, t.Y
+	if !slices.Contains(holder.fields(), x) {
+		holder, other = other, holder
+	}
+	factor, by := holder.factorOf(x), int64(maxFactor+1)
+	if other != nil && other.isConstant() && other.Value.Fits(true) {
+		by = max(min(int64(other.Value.Low()), by), -by)
+	}
+	switch {
+	case t.Op == "+" || t.Op == "-" && holder == t.X:
+	case t.Op == "-":
+		factor = -factor
+	case t.Op == "*":
+		factor *= by
+	case t.Op == "<<" && holder == t.X && by >= 0:
+		factor <<= min(by, 31)
+	default:
+		return 0
+	}
+	if factor < -maxFactor || factor > maxFactor {
+		return 0
+	}
+	return factor
+}
+
+// condition reads an expression that gives a number, of which 0 is false.
+func (s *scope) condition(key, text string) (*Expr, *fault.Fault) {
+	e, f := s.parse(key+"="+text, text)
+	if f == nil && e.IsText() {
+		return nil, fault.Unsupported("%s is text, and not a number: compare it with == or !=, as in Type=='moov'", e.Text)
+	}
+	return e, f
+}
+
+// length reads a count or size.
+func (s *scope) length(key, text string) (*Expr, *fault.Fault) {
+	e, f := s.condition(key, text)
+	switch {
+	case f != nil:
+		return nil, f
+	case e.Constant():
+		if e.Const, f = e.Value.Length(e.Text, fault.NoOffset); f != nil {
 			return nil, fault.Unsupported("%s is negative: write a length", e.Text)
 		}
 		return e, nil
+	case e.Ref != nil && e.Ref.Node().Kind == Bool:
+		return nil, fault.Unsupported("%s names the bool %s: name an integer, or use if=%[2]s", e.Text, e.Ref)
 	}
+	fields := e.fields()
+	e.Exact = !slices.ContainsFunc(fields, func(t *Term) bool { return e.factorOf(t) == 0 })
 
-	first := e.Terms[0].Ref
-	if e.Derives = !first.Node().HasConst && !derivedWithin(first); !e.Derives {
-		return e, nil
-	}
-	if e.Slot = slices.IndexFunc(s.derived, func(r Ref) bool { return slices.Equal(r, first) }); e.Slot < 0 {
-		e.Slot, s.derived = len(s.derived), append(s.derived, first)
-	}
-	if e.Slot >= maxSlots {
-		return nil, fault.Unsupported("a struct may have %d length fields: move some to a nested struct", maxSlots)
+	first := fields[0]
+	again := slices.ContainsFunc(fields[1:], func(t *Term) bool { return t.Outer == "" && t.Ref.Equal(first.Ref) })
+	if factor := e.factorOf(first); factor != 0 && !again && s.canSet(first) && first.Ref.Node().IsInteger() && !derivedWithin(first.Ref) {
+		e.Target, e.Factor = first.Ref, factor
 	}
 	return e, nil
 }
 
-func (s *scope) term(e *Expr, product string) (Term, *fault.Fault) {
-	malformed := fault.Unsupported("cannot read %s: write a sum of earlier fields and constants, such as Len or Total-IHL*4", e.Text)
-	term := Term{Factor: 1}
-	product, negative := strings.CutPrefix(product, "-")
-	for factor := range strings.SplitSeq(product, "*") {
-		factor = strings.TrimSpace(factor)
-		if v, ok := parseInteger(factor, false); ok {
-			if v > maxFactor || term.Factor*int64(v) > maxFactor {
-				return Term{}, fault.Unsupported("%s has too large a constant: keep each below 2^31", e.Text)
-			}
-			term.Factor *= int64(v)
-			continue
-		}
-		if term.Ref != nil || !isName(factor) {
-			return Term{}, malformed
-		}
-		var f *fault.Fault
-		if term.Ref, f = s.ref(e.Text, factor); f != nil {
-			return Term{}, f
-		}
-		if term.Ref.Node().Kind == Bool {
-			return Term{}, fault.Unsupported("%s names the bool %s: name an integer, or use if=%[2]s", e.Text, factor)
-		}
+// canSet reports whether the encoder is free to choose the value of t.
+func (s *scope) canSet(t *Term) bool {
+	if t.Ref == nil || t.Outer != "" || s.inElement {
+		return false
 	}
-	if term.Ref != nil && term.Factor == 0 {
-		return Term{}, malformed
-	}
-	if negative {
-		term.Factor = -term.Factor
-	}
-	return term, nil
-}
-
-func (s *scope) cond(text string) (*Cond, *fault.Fault) {
-	c := &Cond{Text: "if=" + text, Op: NotEqual}
-	name, negated := strings.CutPrefix(text, "!")
-	value := "0"
-	compares := false
-	for _, op := range []Op{Equal, NotEqual, LessEqual, GreaterEqual, Less, Greater, AnyBit} {
-		if left, right, ok := strings.Cut(name, string(op)); ok {
-			name, value, c.Op, compares = left, strings.TrimSpace(right), op, op != AnyBit
-			break
-		}
-	}
-	name = strings.TrimSpace(name)
-	malformed := fault.Unsupported("cannot read %s: write Flag, !Flag, Flags&0x80, or an earlier field against a constant, such as Kind==2", c.Text)
-	if !isName(name) || negated && compares {
-		return nil, malformed
-	}
-	if negated {
-		c.Op = map[Op]Op{NotEqual: Equal, AnyBit: NoBit}[c.Op]
-	}
-
-	var f *fault.Fault
-	if c.Ref, f = s.ref(c.Text, name); f != nil {
-		return nil, f
-	}
-	var ok bool
-	if c.Value, ok = c.Ref.Node().parse(value); !ok {
-		return nil, malformed
-	}
-	return c, nil
-}
-
-func isName(text string) bool {
-	first, _ := utf8.DecodeRuneInString(text)
-	return unicode.IsLetter(first) && !strings.ContainsFunc(text, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.'
-	})
-}
-
-// ref resolves a name that the tag item uses.
-func (s *scope) ref(item, name string) (Ref, *fault.Fault) {
-	var ref Ref
 	within := s.node
-	for part := range strings.SplitSeq(name, ".") {
-		steps := findField(within, part)
-		if steps == nil {
-			return nil, s.unknown(item, name)
+	for _, step := range t.Ref {
+		if slices.Contains(within.Params, step) {
+			return false
 		}
-		ref = append(ref, steps...)
-		within = ref.Node().Content()
+		within = step.Node.Content()
 	}
-	if k := ref.Node().Kind; k != Uint && k != Int && k != Bool {
-		return nil, fault.Unsupported("%s names %s, which is not a plain integer or bool: name one that is", item, name)
-	}
-	for _, step := range ref {
-		switch {
-		case step.Pointer:
-			return nil, fault.Unsupported("%s reads through the pointer %s: make that a plain field, which is zero when absent", item, step.Name)
-		case step.If != nil && ref.Node().HasConst:
-			return nil, fault.Unsupported("%s names a constant that may be absent: test the condition of %s", item, step.Name)
-		}
-	}
-
-	settle := false
-	for _, step := range slices.Backward(ref) {
-		nested := step.Node.Content()
-		if nested.recursive && (nested.Derives || s.unfinished[nested]) {
-			return nil, fault.Unsupported("%s reads into %s, which is recursive: move %s out of it", item, step.Name, name)
-		}
-		settle = settle || nested.Derives
-		step.Settle = step.Settle || settle
-	}
-	s.node.Derives = s.node.Derives || settle
-	return ref, nil
-}
-
-// findField returns the way to a field of n, or to one that an embedded struct
-// promotes: as in Go, the least deep.
-func findField(n *Node, name string) (found Ref) {
-	for _, f := range n.Fields {
-		if f.Name == name && name != "_" {
-			return Ref{f}
-		}
-	}
-	for _, f := range n.Fields {
-		if n.Type.Fields()[f.Index].Embedded && !f.Pointer {
-			if steps := findField(f.Node.Content(), name); steps != nil && (found == nil || len(steps)+1 < len(found)) {
-				found = append(Ref{f}, steps...)
-			}
-		}
-	}
-	return found
-}
-
-func (s *scope) unknown(item, name string) *fault.Fault {
-	first, _, nested := strings.Cut(name, ".")
-	switch i := slices.IndexFunc(s.declared, func(f schema.Field) bool { return f.Name == first }); {
-	case i >= s.current:
-		return fault.Unsupported("%s names %s, which is not decoded yet: move it before this field", item, name)
-	case i >= 0 && !nested:
-		return fault.Unsupported("%s names %s, which is not on the wire: export it and give it a width", item, name)
-	}
-	return fault.Unsupported("%s names the unknown field %s: name an earlier field of this struct or of one nested in it", item, name)
+	return !within.HasConst && within.Equals == nil && within.Magic == "" && within.Kind != Slice
 }

@@ -143,7 +143,6 @@ func TestRefusalsNameTheFieldAndTheFix(t *testing.T) {
 
 		{fields("", "8"), "A", "size=8"},
 		{fields("", ""), "A", "needs a length"},
-		{fields("", "size=2,term=0"), "A", "keep one"},
 		{fields("", "term=256"), "A", "0 to 255"},
 		{fields("", "prefix=65"), "A", "1 to 64"},
 		{fields(bytes, "8"), "A", "needs a length"},
@@ -170,15 +169,10 @@ func TestRefusalsNameTheFieldAndTheFix(t *testing.T) {
 		{fields(u8, "-", bytes, "count=A"), "B", "not on the wire"},
 		{fields(f32, "32", bytes, "count=A"), "B", "integer"},
 		{fields(true, "1", bytes, "count=A"), "B", "if=A"},
-		{fields(u8, "8", bytes, "count=A*A"), "B", "Total-IHL*4"},
-		{fields(u8, "8", bytes, "count=A/2"), "B", "Total-IHL*4"},
-		{fields(u8, "8", bytes, "count=A+A"), "B", "name it once"},
 		{fields(bytes, "count=1-2"), "A", "negative"},
 		{fields(u8, "8", &u8, "8,if=A", bytes, "count=B"), "C", "plain field"},
 		{fields(sizedTree{}, "", bytes, "count=A.Len"), "B", "recursive"},
 		{fields(u8, "8", u8, "8,if=A=1"), "B", "Kind==2"},
-		{fields(u8, "8", u8, "8,if=!A>1"), "B", "Kind==2"},
-		{fields(u8, "8", u8, "8", u8, "8,if=A<B"), "C", "constant"},
 	} {
 		_, f := layout.Of(schema.Of(c.typ), false, hooks)
 		if f == nil || !errors.Is(f.Err, fault.ErrUnsupportedType) || f.Path() != c.path || !strings.Contains(f.Why, c.fix) {

@@ -2,10 +2,8 @@ package layout
 
 import (
 	"cmp"
-	"math"
 	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/schema"
@@ -26,52 +24,112 @@ var numbers = map[reflect.Kind]struct {
 
 func isNumber(t schema.Type) bool { return numbers[t.Kind()].kind != 0 }
 
-func number(t schema.Type, tg tag, msb bool) (*Node, *fault.Fault) {
+// varints has the values of varint= and prefix= that are not widths.
+var varints = map[string]bittoken.Varint{
+	"varint": bittoken.LEB128, "quic": bittoken.QUIC, "vlq": bittoken.VLQ, "ue": bittoken.Golomb, "se": bittoken.Golomb,
+}
+
+func (b *builder) number(t schema.Type, tg tag, msb bool) (*Node, *fault.Fault) {
 	n := &Node{Kind: numbers[t.Kind()].kind, Type: t, MSB: msb}
-	if n.Kind == Float && (tg.has("scale") || tg.has("offset") || tg.has("range")) {
+	if n.Kind == Float && tg.hasAny("scale", "offset", "range") {
 		n.Kind = Quantized
 	}
-	width, f := n.takeWidth(tg)
-	if f != nil {
+	if f := cmp.Or(tg.exclusive("const", "equals", "clamp"), n.takeWidth(tg)); f != nil {
 		return nil, f
 	}
 	if f := n.takeByteOrder(tg); f != nil {
 		return nil, f
 	}
+	n.Clamp = n.Kind != Bool && tg.flag("clamp")
+	var f *fault.Fault
 	switch n.Kind {
 	case Float:
 		f = n.takeFloatKeys(tg)
 	case Quantized:
-		f = n.takeQuantizer(tg, width)
+		f = cmp.Or(n.takeQuantizer(tg), n.takeStep(tg))
+	case Bool:
+		n.Max = 1
+		f = n.takeConst(tg)
 	default:
-		f = n.takeIntegerKeys(tg, width)
+		f = cmp.Or(n.takeOffset(tg), n.takeBounds(tg), n.takeConst(tg), n.takeStep(tg))
+		if text, ok := tg.take("equals"); ok && f == nil {
+			n.Equals, f = b.scope.condition("equals", text)
+		}
 	}
 	return n, cmp.Or(f, tg.spent(t.String()))
 }
 
-// takeWidth sets n.Bits, and returns how many bits a value may use.
-func (n *Node) takeWidth(tg tag) (int, *fault.Fault) {
+// takeWidth sets Bits or Varint, and Signed.
+func (n *Node) takeWidth(tg tag) *fault.Fault {
 	if f := tg.exclusive(widthKey, "varint"); f != nil {
-		return 0, f
+		return f
 	}
-	kind := n.Type.Kind()
-	holds := numbers[kind].holds
+	n.Signed = n.Kind == Int
+	if n.Kind != Bool && tg.hasAny("scale", "offset") {
+		n.Signed = tg.flag("signed")
+	}
 	text, given := tg.take(widthKey)
-	switch {
+	switch kind := n.Type.Kind(); {
 	case given:
 		n.Bits, _ = strconv.ParseInt(text, 10, 64)
-		if n.Bits < 1 || n.Bits > holds {
-			return 0, fault.Unsupported("%s cannot have %s bits: write a width of 1 to %d", n.Type, text, holds)
+		if n.Bits < 1 || n.Bits > n.TypeBits() {
+			return fault.Unsupported("%s cannot have %s bits: write a width of 1 to %d", n.Type, text, n.TypeBits())
 		}
-	case n.Kind != Bool && n.Kind != Float && tg.flag("varint"):
-		n.Varint, n.Bits = true, Variable
-		return int(holds), nil
+	case n.Kind != Bool && n.Kind != Float && tg.has("varint"):
+		return n.takeVarint(tg)
 	case kind == reflect.Int || kind == reflect.Uint:
-		return 0, fault.Unsupported("the size of %s depends on the machine: give it a width, such as bits:\"32\"", n.Type)
+		return fault.Unsupported("the size of %s depends on the machine: give it a width, such as bits:\"32\"", n.Type)
 	default:
-		n.Bits = holds
+		n.Bits = n.TypeBits()
 	}
-	return int(n.Bits), nil
+	return nil
+}
+
+func (n *Node) takeVarint(tg tag) *fault.Fault {
+	form, _ := tg.take("varint")
+	n.Bits, n.Varint = Variable, varints[cmp.Or(form, "varint")]
+	switch {
+	case n.Varint == 0 || form == "varint":
+		return fault.Unsupported("varint=%s is unknown: write it alone for LEB128, or write quic, vlq, ue or se", form)
+	case form == "se" && n.Kind == Uint && !tg.has("offset"):
+		return fault.Unsupported("varint=se is signed, and %s is not: write varint=ue, or use a signed type", n.Type)
+	case form != "" && form != "se" && n.Signed && tg.hasAny("scale", "offset"):
+		return fault.Unsupported("varint=%s cannot be signed: write varint alone, or varint=se", form)
+	case form != "":
+		n.Signed = form == "se"
+	}
+	return nil
+}
+
+// rawLimits returns the least and greatest integer that the wire can hold.
+func (n *Node) rawLimits() (lo, hi uint64) {
+	switch {
+	case n.Varint == 0:
+		return bittoken.Limits(int(n.Bits), n.Signed)
+	case !n.Signed:
+		return 0, n.Varint.Max()
+	}
+	if lo, hi = bittoken.Limits(64, true); n.Varint == bittoken.Golomb {
+		lo++
+	}
+	return lo, hi
+}
+
+// allowAll gives a bool or integer the range of its type.
+func (n *Node) allowAll() {
+	if n.IsInteger() {
+		n.Min, n.Max = bittoken.Limits(int(n.TypeBits()), n.IsSigned())
+	} else {
+		n.Max = 1
+	}
+}
+
+func (n *Node) takeStep(tg tag) *fault.Fault {
+	text, ok := tg.take("step")
+	if n.Step, _ = strconv.Atoi(text); ok && (n.Step < 1 || n.Step > 64) {
+		return fault.Unsupported("step=%s is not a width: write 1 to 64 bits", text)
+	}
+	return nil
 }
 
 func (n *Node) takeByteOrder(tg tag) *fault.Fault {
@@ -89,24 +147,51 @@ func (n *Node) takeByteOrder(tg tag) *fault.Fault {
 	return nil
 }
 
-func (n *Node) takeIntegerKeys(tg tag, width int) *fault.Fault {
-	n.Min, n.Max = bittoken.Limits(width, n.Kind == Int)
-	if n.Kind == Bool {
-		n.Max = 1
-	} else {
-		for _, bound := range []struct {
-			key string
-			to  *uint64
-		}{{"min", &n.Min}, {"max", &n.Max}} {
-			if text, ok := tg.take(bound.key); ok {
-				v, f := n.literal(bound.key+"="+text, text)
-				if f != nil {
-					return f
-				}
-				n.Bounded, *bound.to = true, v
-			}
+// takeOffset sets Min and Max to the values that both the wire and the type hold.
+func (n *Node) takeOffset(tg tag) *fault.Fault {
+	var offset bittoken.Wide
+	text, given := tg.take("offset")
+	if given {
+		var ok bool
+		if offset, ok = parseWide(text); !ok {
+			return fault.Unsupported("offset=%s is not a whole number: write one such as offset=1000, or use a float", text)
 		}
 	}
+	n.allowAll()
+	least, most := bittoken.Widen(n.Min, n.IsSigned()), bittoken.Widen(n.Max, n.IsSigned())
+	rawMin, rawMax := n.rawLimits()
+	lo, _ := bittoken.Apply("+", bittoken.Widen(rawMin, n.Signed), offset)
+	hi, _ := bittoken.Apply("+", bittoken.Widen(rawMax, n.Signed), offset)
+	if lo.Compare(most) > 0 || hi.Compare(least) < 0 {
+		return fault.Unsupported("with offset=%s, no value fits in %s: use a wider or a signed type", text, n.Type)
+	}
+	if lo.Compare(least) > 0 {
+		n.Min = lo.Low()
+	}
+	if hi.Compare(most) < 0 {
+		n.Max = hi.Low()
+	}
+	n.Offset, n.Bounded = offset.Low(), given && n.Max-n.Min != rawMax-rawMin
+	return nil
+}
+
+func (n *Node) takeBounds(tg tag) *fault.Fault {
+	for _, bound := range []struct {
+		key string
+		to  *uint64
+	}{{"min", &n.Min}, {"max", &n.Max}} {
+		if text, ok := tg.take(bound.key); ok {
+			v, f := n.literal(bound.key+"="+text, text)
+			if f != nil {
+				return f
+			}
+			n.Bounded, *bound.to = true, v
+		}
+	}
+	return nil
+}
+
+func (n *Node) takeConst(tg tag) *fault.Fault {
 	text, ok := tg.take("const")
 	if !ok {
 		return nil
@@ -136,98 +221,4 @@ func (n *Node) parse(text string) (uint64, bool) {
 		return 0, true
 	}
 	return parseInteger(text, n.Kind == Int)
-}
-
-func (n *Node) takeFloatKeys(tg tag) *fault.Fault {
-	if n.Bits != 16 && n.Bits != 32 && n.Bits != 64 {
-		return fault.Unsupported("there is no IEEE float of %d bits: write 16, 32 or 64, or add scale= or range=", n.Bits)
-	}
-	n.Bounded = tg.has("min") || tg.has("max")
-	lo, hi, f := n.takeFloatBounds(tg)
-
-	// A bound may round outwards on the wire, and must still read back.
-	n.FloatMin, n.FloatMax = min(lo, n.rounded(lo)), max(hi, n.rounded(hi))
-	return f
-}
-
-// rounded returns what v reads back as from the Float n, or v if it does not fit.
-func (n *Node) rounded(v float64) float64 {
-	raw, f := bittoken.PackFloat(v, int(n.Bits))
-	if f != nil {
-		return v
-	}
-	return bittoken.UnpackFloat(raw, int(n.Bits))
-}
-
-func (n *Node) takeFloatBounds(tg tag) (lo, hi float64, _ *fault.Fault) {
-	holds := int(numbers[n.Type.Kind()].holds)
-	lo, loFault := tg.takeFloat("min", math.Inf(-1), holds)
-	hi, hiFault := tg.takeFloat("max", math.Inf(1), holds)
-	if f := cmp.Or(loFault, hiFault); f != nil || lo <= hi {
-		return lo, hi, f
-	}
-	return 0, 0, fault.Unsupported("min=%v is above max=%v: swap them", lo, hi)
-}
-
-func (n *Node) takeQuantizer(tg tag, width int) *fault.Fault {
-	single := n.Type.Kind() == reflect.Float32
-	if tg.has("range") {
-		return n.takeRange(tg, width, single)
-	}
-	scale, scaleFault := tg.takeFloat("scale", 1, 64)
-	offset, offsetFault := tg.takeFloat("offset", 0, 64)
-	lo, hi, boundsFault := n.takeFloatBounds(tg)
-	if f := cmp.Or(scaleFault, offsetFault, boundsFault); f != nil {
-		return f
-	}
-	if scale == 0 {
-		return fault.Unsupported("scale cannot be 0: write the value of one step, such as scale=0.01")
-	}
-	n.Quantizer = bittoken.NewQuantizer(bittoken.Quantization{
-		Width: width, Single: single, Signed: tg.flag("signed"), Scale: scale, Offset: offset, Min: lo, Max: hi,
-	})
-	if !n.Quantizer.Usable() {
-		return fault.Unsupported("with this scale and offset, %d bits give no value from min to max, or one too large for %s: change them", width, n.Type)
-	}
-	return nil
-}
-
-func (n *Node) takeRange(tg tag, width int, single bool) *fault.Fault {
-	for _, key := range []string{"scale", "offset", "signed", "min", "max"} {
-		if f := tg.exclusive("range", key); f != nil {
-			return f
-		}
-	}
-	text, _ := tg.take("range")
-	loText, hiText, _ := strings.Cut(text, ":")
-	holds := int(numbers[n.Type.Kind()].holds)
-	lo, loOK := parseFloat(loText, holds)
-	hi, hiOK := parseFloat(hiText, holds)
-	switch {
-	case !loOK || !hiOK || lo >= hi || math.IsInf(hi-lo, 0):
-		return fault.Unsupported("range=%s is not a range of %s: write the low end and then the high one, such as range=-1:1", text, n.Type)
-	case n.Varint:
-		return fault.Unsupported("range spreads over a width: write one in place of varint")
-	case width == 1 && lo == -hi:
-		return fault.Unsupported("range=%s needs three values, for its ends and zero: write a width of 2 or more", text)
-	}
-	n.Quantizer = bittoken.NewQuantizer(bittoken.Quantization{Width: width, Single: single, Min: lo, Max: hi})
-	return nil
-}
-
-func (t tag) takeFloat(key string, absent float64, size int) (float64, *fault.Fault) {
-	text, ok := t.take(key)
-	if !ok {
-		return absent, nil
-	}
-	v, ok := parseFloat(text, size)
-	if !ok {
-		return 0, fault.Unsupported("%s=%s is not a finite float%d: write a number, such as %[1]s=%[4]s", key, text, size, examples[key])
-	}
-	return v, nil
-}
-
-func parseFloat(text string, size int) (float64, bool) {
-	v, err := strconv.ParseFloat(strings.TrimSpace(text), size)
-	return v, err == nil && !math.IsNaN(v) && !math.IsInf(v, 0)
 }

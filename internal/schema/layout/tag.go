@@ -8,6 +8,7 @@ import (
 
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/schema"
+	"github.com/taut/taut/internal/token/bittoken"
 )
 
 // A tag holds the keys that no node has taken yet, with their values.
@@ -16,11 +17,39 @@ type tag map[string]string
 // widthKey is where a tag keeps its bare number.
 const widthKey = "width"
 
+// orderKey is where a tag keeps the order that msb=COND has chosen for a struct.
+const orderKey = "msb=COND"
+
 // examples has every key, with a value for those that need one.
 var examples = map[string]string{
 	"msb": "", "lsb": "", "be": "", "le": "", "varint": "", "signed": "", "rest": "",
 	"const": "0x47", "min": "1", "max": "100", "scale": "0.01", "offset": "-40", "range": "-1:1",
 	"count": "Len", "size": "Len", "prefix": "16", "term": "0", "if": "Flag", "align": "8",
+	"switch": "Type", "case": "1", "default": "", "param": "", "equals": "255-Len", "until": "Kind==0",
+	"pad": "32", "optional": "", "short": "", "clamp": "", "sum": "", "over": "First:Last", "pseudo": "^Src:^Dst:6",
+	"key": "", "step": "6",
+}
+
+// mayHaveValue has the keys that stand with a value or without.
+var mayHaveValue = []string{"msb", "varint", "sum"}
+
+// split cuts text at each sep that is not in quotes.
+func split(text string, sep byte) (parts []string) {
+	start, quoted := 0, false
+	for i := range len(text) {
+		if quoted = quoted != (text[i] == '\''); text[i] == sep && !quoted {
+			parts, start = append(parts, text[start:i]), i+1
+		}
+	}
+	return append(parts, text[start:])
+}
+
+// unquote returns what is within the quotes of 'text'.
+func unquote(text string) (string, bool) {
+	if len(text) < 2 || text[0] != '\'' || strings.IndexByte(text[1:], '\'') != len(text)-2 {
+		return "", false
+	}
+	return text[1 : len(text)-1], true
 }
 
 // lookupTag returns a field's bits tag, and refuses the near misses that would
@@ -47,7 +76,7 @@ func parseTag(text string) (tag, *fault.Fault) {
 	if text == "" {
 		return t, nil
 	}
-	for item := range strings.SplitSeq(text, ",") {
+	for _, item := range split(text, ',') {
 		key, value, hasValue := strings.Cut(item, "=")
 		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
 		example, known := examples[key]
@@ -57,7 +86,7 @@ func parseTag(text string) (tag, *fault.Fault) {
 		case !known:
 			return nil, fault.Unsupported("unknown key %q in bits:%q: write a width such as 12, - alone, or one of %s",
 				key, text, strings.Join(slices.Sorted(maps.Keys(examples)), ", "))
-		case example == "" && hasValue:
+		case example == "" && hasValue && (value == "" || !slices.Contains(mayHaveValue, key)):
 			return nil, fault.Unsupported("%s takes no value: write it alone", key)
 		case example != "" && value == "":
 			return nil, fault.Unsupported("%s needs a value, such as %[1]s=%s", key, example)
@@ -74,6 +103,8 @@ func (t tag) has(key string) bool {
 	_, ok := t[key]
 	return ok
 }
+
+func (t tag) hasAny(keys ...string) bool { return slices.ContainsFunc(keys, t.has) }
 
 func (t tag) take(key string) (value string, ok bool) {
 	value, ok = t[key]
@@ -108,7 +139,19 @@ func (t tag) spent(what string) *fault.Fault {
 	case key == widthKey && what == "string":
 		fix = "write size=" + t[key] + " for that many bytes, or prefix=" + t[key] + " for a length of that many bits"
 	case key == "signed":
-		fix = "it goes with scale or offset on a float; remove it"
+		fix = "it goes with scale or offset; remove it"
+	case key == orderKey:
+		fix = "put it on a field whose type is a struct"
+	case key == "switch":
+		fix = "put it on a struct whose fields each have case= or default"
+	case key == "case" || key == "default":
+		fix = "it marks a field of a struct that stands under switch=; add that to the field that holds this struct"
+	case key == "short":
+		fix = "it goes on a struct with size, prefix or rest; add one, or remove it"
+	case key == "until":
+		fix = "put it on a slice of structs, or end a slice of integers with term="
+	case key == "over" || key == "pseudo":
+		fix = "it goes with sum; add that, or remove it"
 	}
 	return fault.Unsupported("%s does not apply to %s: %s", key, what, fix)
 }
@@ -126,4 +169,11 @@ func parseInteger(text string, signed bool) (uint64, bool) {
 	}
 	v, err := strconv.ParseUint(text, base, 64)
 	return v, err == nil
+}
+
+// parseWide is parseInteger for a literal of either sign.
+func parseWide(text string) (bittoken.Wide, bool) {
+	signed := strings.HasPrefix(text, "-")
+	v, ok := parseInteger(strings.TrimPrefix(text, "+"), signed)
+	return bittoken.Widen(v, signed), ok
 }

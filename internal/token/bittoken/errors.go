@@ -42,3 +42,28 @@ func offBoundary(phase, offset int) *fault.Fault {
 func tooDeep(maxDepth, offset int) *fault.Fault {
 	return fault.New(fault.ErrLimit, offset, "values nest more than %d deep, or form a cycle", maxDepth)
 }
+
+// Cycle is the fault of encoding a value that holds itself.
+func Cycle() *fault.Fault {
+	return fault.New(fault.ErrLimit, fault.NoOffset, "the value holds itself, and so forms a cycle")
+}
+
+// PrefixOverflow is the fault of encoding a length that its prefix cannot hold.
+func PrefixOverflow(length int64, width int) *fault.Fault {
+	return fault.New(fault.ErrFieldOverflow, fault.NoOffset, "a length of %d does not fit in a prefix of %d bits (0 to %d)", length, width, uint64(1)<<width-1)
+}
+
+// Unused is the fault of elements that do not fill their size.
+func Unused(bits, size int64, at int) *fault.Fault {
+	return fault.New(fault.ErrMismatch, at, "the elements leave %d bits of their %d bytes unused", bits, size)
+}
+
+// NotWholeBytes is the fault of encoding elements that end inside a byte of their size.
+func NotWholeBytes(bits int64) *fault.Fault {
+	return fault.New(fault.ErrMismatch, fault.NoOffset, "the elements take %d bits, which is not whole bytes", bits)
+}
+
+// SizeChanged is the fault of a value that took other bytes than were measured.
+func SizeChanged(measured, written int64) *fault.Fault {
+	return fault.New(fault.ErrMismatch, fault.NoOffset, "a hook wrote %d bytes when measured, and then %d", measured, written)
+}

@@ -11,10 +11,21 @@ import (
 type hookState struct {
 	depth, maxDepth int
 	failure         *fault.Fault
+	keepSums        bool
+	log             *HookLog // if not nil, has what hooks did in an attempt that failed
 }
 
-// CanEnter reports whether Enter would succeed.
-func (r *Reader) CanEnter() bool { return r.depth < r.maxDepth }
+// KeepSums turns bitpack.KeepSums on or off.
+func (r *Reader) KeepSums(keep bool) { r.keepSums = keep }
+func (w *Writer) KeepSums(keep bool) { w.keepSums = keep }
+
+// KeepsSums reports whether checksums are plain numbers.
+func (r *Reader) KeepsSums() bool { return r.keepSums }
+func (w *Writer) KeepsSums() bool { return w.keepSums }
+
+// CanEnter reports whether so many more levels of nesting are allowed.
+func (r *Reader) CanEnter(levels int) bool { return r.depth+levels <= r.maxDepth }
+func (w *Writer) CanEnter(levels int) bool { return w.depth+levels <= w.maxDepth }
 
 // Enter counts one level of nesting: a hook, or a struct of varying width. Call
 // Leave after the value, unless that failed.
@@ -32,9 +43,9 @@ func (s *hookState) enter(offset int) *fault.Fault {
 func (r *Reader) Leave() { r.depth-- }
 func (w *Writer) Leave() { w.depth-- }
 
-// Failure returns the first fault that Fail was given.
-func (r *Reader) Failure() *fault.Fault { return r.failure }
-func (w *Writer) Failure() *fault.Fault { return w.failure }
+// Fault returns the first fault that Fail was given.
+func (r *Reader) Fault() *fault.Fault { return r.failure }
+func (w *Writer) Fault() *fault.Fault { return w.failure }
 
 // Fail makes f, which may be nil, the sticky error that a hook sees.
 func (r *Reader) Fail(f *fault.Fault) { r.fail(f) }
@@ -69,8 +80,32 @@ var (
 	lentReaders = sync.Pool{New: func() any { return new(Reader) }}
 )
 
-// Hook runs a type's MarshalBits.
+// Hook runs a type's MarshalBits, or repeats what that wrote when it was measured.
 func (w *Writer) Hook(marshal func(*Writer) error) *fault.Fault {
+	switch {
+	case w.Measuring():
+		return w.measureHook(marshal)
+	case w.sizes != nil:
+		return w.repeatHook(marshal)
+	}
+	return w.callHook(marshal)
+}
+
+func (w *Writer) callHook(marshal func(*Writer) error) *fault.Fault {
+	if run, ok := w.log.take(); ok {
+		w.Zeros(run.bits)
+		w.peeks += run.peeks
+		return run.failure
+	}
+	log, start, peeks := w.log, w.Tell(), w.peeks
+	w.log = nil // hooks within this one are part of it
+	f := w.lend(marshal)
+	w.log = log
+	log.add(hookRun{w.Tell() - start, w.peeks - peeks, f})
+	return f
+}
+
+func (w *Writer) lend(marshal func(*Writer) error) *fault.Fault {
 	if f := w.Enter(fault.NoOffset); f != nil {
 		return f
 	}
@@ -84,6 +119,19 @@ func (w *Writer) Hook(marshal func(*Writer) error) *fault.Fault {
 
 // Hook runs a type's UnmarshalBits.
 func (r *Reader) Hook(unmarshal func(*Reader) error) *fault.Fault {
+	if run, ok := r.log.take(); ok {
+		r.pos += run.bits
+		return run.failure
+	}
+	log, start := r.log, r.pos
+	r.log = nil // hooks within this one are part of it
+	f := r.lend(unmarshal)
+	r.log = log
+	log.add(hookRun{bits: r.pos - start, failure: f})
+	return f
+}
+
+func (r *Reader) lend(unmarshal func(*Reader) error) *fault.Fault {
 	at := r.Offset()
 	if f := r.Enter(at); f != nil {
 		return f

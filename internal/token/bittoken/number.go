@@ -96,6 +96,19 @@ func packHalf(v float64) uint16 {
 	return sign | uint16(b>>42-(1023-15)<<10)
 }
 
+// ClampFloat returns the value nearest to v from lo to hi. A finite one also stays
+// finite as an IEEE float of the width. NaN stays NaN.
+func ClampFloat(v, lo, hi float64, width int) float64 {
+	if v = min(max(v, lo), hi); width == 64 || math.IsInf(v, 0) {
+		return v
+	}
+	most := math.MaxFloat32
+	if width == 16 {
+		most = 65504
+	}
+	return min(max(v, -most), most)
+}
+
 // CheckFloat refuses NaN and a value outside min and max.
 func CheckFloat(v, lo, hi float64, offset int) *fault.Fault {
 	if v >= lo && v <= hi {

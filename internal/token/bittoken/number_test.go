@@ -50,19 +50,19 @@ func TestSumAgreesWithBigIntegers(t *testing.T) {
 		}
 		want.Mul(want, big.NewInt(factor)).Add(want, big.NewInt(constant))
 
-		length, f := NewSum(constant).Add(v, signed, factor).Length("", 0)
+		length, f := Signed(constant).Add(v, signed, factor).Length("", 0)
 		switch {
 		case want.Sign() < 0:
 			if f == nil {
 				t.Fatalf("%v was accepted as the length %d", want, length)
 			}
-		case want.Cmp(big.NewInt(maxLength)) >= 0:
-			if length != maxLength {
+		case want.Cmp(big.NewInt(MaxLength)) >= 0:
+			if length != MaxLength {
 				t.Fatalf("%v became %d", want, length)
 			}
 		default:
 			lo, hi := Limits(64, signed)
-			solved, f := NewSum(constant).Solve("", length, factor, lo, hi, signed)
+			solved, f := Signed(constant).Solve("", length, factor, lo, hi, signed)
 			if length != want.Int64() || f != nil || solved != v {
 				t.Fatalf("%d*%d%+d: length %d, solved as %d, %v", v, factor, constant, length, solved, f)
 			}

@@ -9,9 +9,9 @@ import (
 // A Quantization is what the tags say about a float that is stored as an
 // integer.
 type Quantization struct {
-	Width  int  // of the integer
-	Signed bool // the integer is two's complement
-	Single bool // the field is a float32
+	Width     int  // of the integer
+	Signed    bool // the integer is two's complement
+	Single    bool // the field is a float32
 
 	// The value is raw*Scale + Offset, and Min and Max may be infinite. If Scale
 	// is 0, Min to Max is spread over the width.
@@ -68,6 +68,9 @@ func (q *Quantizer) Pack(v float64) (uint64, *fault.Fault) {
 	}
 	return 0, floatOutOfRange(v, q.lo, q.hi, fault.NoOffset)
 }
+
+// Clamp returns the value nearest to v that Pack takes. NaN stays NaN.
+func (q *Quantizer) Clamp(v float64) float64 { return min(max(v, q.lo), q.hi) }
 
 // Unpack returns the value of a sign-extended integer that was read at offset.
 func (q *Quantizer) Unpack(raw uint64, offset int) (float64, *fault.Fault) {

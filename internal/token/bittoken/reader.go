@@ -2,8 +2,8 @@ package bittoken
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/taut/taut/internal/fault"
 )
@@ -26,6 +26,9 @@ type Reader struct {
 	msb     bool
 	strict  bool
 	borrow  bool
+	source  Source // of more input, on a stream that has not ended
+	budget  int64  // bytes that may still be allocated, if limited
+	limited bool
 	hookState
 }
 
@@ -44,6 +47,32 @@ func (r *Reader) Start(src []byte, start int, msb bool, maxDepth int) {
 
 // SetOptions turns on taut.Strict and taut.Borrow.
 func (r *Reader) SetOptions(strict, borrow bool) { r.strict, r.borrow = strict, borrow }
+
+// LimitMemory turns on taut.MaxMemory, unless n is 0.
+func (r *Reader) LimitMemory(n int) { r.limited, r.budget = n > 0, int64(n) }
+
+// Limited reports whether allocations have to go through Spend.
+func (r *Reader) Limited() bool { return r.limited }
+
+// Spend counts an allocation of n items of size bytes each, before it is made.
+func (r *Reader) Spend(n int64, size uintptr, at int) *fault.Fault {
+	if !r.limited {
+		return nil
+	}
+	if hi, total := bits.Mul64(uint64(n), uint64(size)); hi == 0 && total <= uint64(r.budget) {
+		r.budget -= int64(total)
+		return nil
+	}
+	return fault.New(fault.ErrLimit, at, "the value needs more memory than MaxMemory allows")
+}
+
+// Affordable returns how many items of size bytes Spend would allow, up to n.
+func (r *Reader) Affordable(n int64, size uintptr) int64 {
+	if r.limited && size > 0 {
+		return min(n, r.budget/int64(size))
+	}
+	return n
+}
 
 // Strict reports whether reserved bits must be zero.
 func (r *Reader) Strict() bool { return r.strict }
@@ -86,25 +115,13 @@ func (r *Reader) Finish() (int, *fault.Fault) {
 
 // Take reads n bits, 1 to 64, which the caller knows to be there.
 func (r *Reader) Take(n int) uint64 {
-	rest, skip := r.src[r.pos>>3:], uint(r.pos&7)
 	r.pos += int64(n)
-	var word, ninth uint64
-	if len(rest) > 8 {
-		word, ninth = binary.LittleEndian.Uint64(rest), uint64(rest[8])
-	} else {
-		for i, b := range rest[:(int(skip)+n+7)>>3] {
-			word |= uint64(b) << (8 * i & 63)
-		}
-	}
-	if r.msb {
-		return (bits.ReverseBytes64(word)<<skip | ninth>>(8-skip)) >> ((64 - n) & 63)
-	}
-	return (word>>skip | ninth<<56<<(8-skip)) & (^uint64(0) >> ((64 - n) & 63))
+	return Load(r.src, r.pos-int64(n), n, r.msb)
 }
 
 // Bits reads n bits, 1 to 64.
 func (r *Reader) Bits(n int) (uint64, *fault.Fault) {
-	if int64(n) > r.Left() {
+	if !r.Has(int64(n)) {
 		return 0, r.short(int64(n), "bits", r.Offset())
 	}
 	return r.Take(n), nil
@@ -128,49 +145,25 @@ func (r *Reader) Skip(n int) { r.pos += int64(n) * 8 }
 // Zeros skips n reserved or padding bits.
 func (r *Reader) Zeros(n int64) *fault.Fault {
 	at := r.Offset()
-	if n > r.Left() {
+	if !r.Has(n) {
 		return r.short(n, "bits", at)
 	}
-	for ; r.strict && n > 0; n -= min(n, 64) {
-		if r.Take(int(min(n, 64))) != 0 {
-			return fault.New(fault.ErrMismatch, at, "reserved or padding bits are not zero")
-		}
+	if r.strict && !AreZeros(r.src, r.pos, n, r.msb) {
+		return fault.New(fault.ErrMismatch, at, "reserved or padding bits are not zero")
 	}
 	r.pos += n
 	return nil
 }
 
 // Align skips padding up to a multiple of n bits.
-func (r *Reader) Align(n int64) *fault.Fault { return r.Zeros(padding(r.pos-r.origin, n)) }
+func (r *Reader) Align(n int64) *fault.Fault { return r.Zeros(Padding(r.pos-r.origin, n)) }
 
-// Varint reads a LEB128 number.
-func (r *Reader) Varint() (uint64, *fault.Fault) {
-	at := r.Offset()
-	var v uint64
-	for shift := 0; ; shift += 7 {
-		if r.Left() < 8 {
-			return 0, r.short(1, "more byte of a varint", at)
-		}
-		b := r.Take(8)
-		if shift == 63 && b > 1 {
-			return 0, fault.New(fault.ErrFieldOverflow, at, "the varint has more than 64 bits")
-		}
-		v |= b & 0x7f << shift
-		if b == 0 && shift > 0 && r.strict {
-			return 0, fault.New(fault.ErrSyntax, at, "the varint for %d is longer than it needs to be", v)
-		}
-		if b < 0x80 {
-			return v, nil
-		}
-	}
-}
-
-// Prefix reads a length of width bits in the order msb, or a varint if width is
-// negative.
+// Prefix reads a length of width bits in the order msb. A negative width is a
+// Varint.
 func (r *Reader) Prefix(width int, msb bool) (int64, *fault.Fault) {
 	if width < 0 {
-		v, f := r.Varint()
-		return int64(min(v, maxLength)), f
+		v, f := r.Varint(Varint(width))
+		return int64(min(v, MaxLength)), f
 	}
 	outer := r.msb
 	if f := r.Switch(msb); f != nil {
@@ -178,14 +171,14 @@ func (r *Reader) Prefix(width int, msb bool) (int64, *fault.Fault) {
 	}
 	v, f := r.Bits(width)
 	r.msb = outer
-	return int64(min(v, maxLength)), f
+	return int64(min(v, MaxLength)), f
 }
 
 // Count checks a declared number of elements against the input, before anything
 // is allocated for them. Each takes minBits, and at least one.
 func (r *Reader) Count(n, minBits int64, at int) (int, *fault.Fault) {
 	hi, need := bits.Mul64(uint64(n), uint64(max(minBits, 1)))
-	if hi != 0 || need > uint64(r.Left()) {
+	if hi != 0 || !r.Has(int64(min(need, 8*MaxLength))) {
 		return 0, r.short(n, "elements", at)
 	}
 	if int64(int(n)) != n {
@@ -194,13 +187,33 @@ func (r *Reader) Count(n, minBits int64, at int) (int, *fault.Fault) {
 	return int(n), nil
 }
 
+// Trusted returns how many of count declared elements to allocate before they have
+// been read. The counts of nested slices could each claim all of the input, and a large
+// element may take few bits. Each takes size bytes in memory, and so many bits on the
+// wire, which is negative if that varies.
+func Trusted(count, bits int64, size uintptr) int64 {
+	const (
+		forVarying = 512
+		forFixed   = 64 << 10
+		perByte    = 16 // of the input that fixed elements are known to have
+	)
+	budget := int64(forVarying)
+	if bits >= 0 {
+		budget = forFixed + count*bits/8*perByte
+	}
+	return min(count, budget/int64(size+1))
+}
+
 // Bytes reads n bytes, at any bit position. The result may be part of the input.
 func (r *Reader) Bytes(n int64, at int) ([]byte, *fault.Fault) {
-	if n > r.Left()>>3 {
+	if !r.Has(8 * n) {
 		return nil, r.short(n, "bytes", at)
 	}
 	if r.pos&7 == 0 {
 		return r.Window(n * 8), nil
+	}
+	if f := r.Spend(n, 1, at); f != nil {
+		return nil, f
 	}
 	b := make([]byte, n)
 	r.Fill(b)
@@ -226,30 +239,55 @@ func (r *Reader) Padded(size int64) ([]byte, *fault.Fault) {
 
 // Terminated reads up to and including term, and returns what comes before it.
 func (r *Reader) Terminated(term byte) ([]byte, *fault.Fault) {
-	at, n := r.Offset(), -1
-	if r.pos&7 == 0 {
-		n = bytes.IndexByte(r.src[at:r.limit>>3], term)
-	} else {
-		from := r.pos
-		for i := 0; n < 0 && r.Left() >= 8; i++ {
-			if r.Take(8) == uint64(term) {
-				n = i
-			}
+	at, from, found := r.Offset(), r.pos, false
+	for !found && r.Has(8) {
+		if r.pos&7 != 0 {
+			found = r.Take(8) == uint64(term)
+		} else if i := bytes.IndexByte(r.Ahead(), term); i >= 0 {
+			r.Skip(i + 1)
+			found = true
+		} else {
+			r.Skip(len(r.Ahead()))
 		}
-		r.pos = from
 	}
-	if n < 0 {
-		return nil, r.short(r.Left()>>3+1, "or more bytes, up to a terminator", at)
+	n := (r.pos - from) >> 3
+	if r.pos = from; !found {
+		return nil, r.short(n+1, "or more bytes, up to a terminator", at)
 	}
-	b, f := r.Bytes(int64(n), at)
+	b, f := r.Bytes(n-1, at)
 	r.pos += 8
 	return b, f
+}
+
+// CString reads size bytes, and returns those before the first term.
+func (r *Reader) CString(size int64, term byte, at int) ([]byte, *fault.Fault) {
+	b, f := r.Bytes(size, at)
+	text, padding := CutAt(b, term)
+	if r.strict && !IsPadding(padding, term) {
+		return nil, fault.New(fault.ErrMismatch, at, "the bytes after the string's end are not padding")
+	}
+	return text, f
+}
+
+// CutAt splits b before its first term.
+func CutAt(b []byte, term byte) (text, padding []byte) {
+	if i := bytes.IndexByte(b, term); i >= 0 {
+		return b[:i], b[i:]
+	}
+	return b, nil
+}
+
+// IsPadding reports whether b has nothing but zeros and term.
+func IsPadding(b []byte, term byte) bool {
+	return !slices.ContainsFunc(b, func(c byte) bool { return c != 0 && c != term })
 }
 
 // Hold keeps the last n bits back from a field that takes the rest. Pass the
 // result to Release afterwards.
 func (r *Reader) Hold(n int64) int64 {
-	n = min(n, r.Left())
+	if !r.Has(n) {
+		n = r.Left()
+	}
 	r.limit -= n
 	return n
 }

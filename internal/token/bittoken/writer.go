@@ -18,8 +18,11 @@ type Writer struct {
 	origin int64  // the position that Align counts from
 	msb    bool
 
+	tookRest bool   // a rest has been written, which nothing of varying size may follow
+	sizes    *Sizes // of what has been measured, or nil
+
 	drafting        bool
-	peeks, switches int // counted to tell whether a Draft may be pasted
+	peeks, switches int // counted to tell whether bits may be used again
 	hookState
 }
 
@@ -63,6 +66,9 @@ func (w *Writer) Switch(msb bool) *fault.Fault {
 	w.switches++
 	return nil
 }
+
+// SetOrder is Switch for a caller that has checked the boundary.
+func (w *Writer) SetOrder(msb bool) { w.msb = msb }
 
 // NeedBoundary notes that the order changed within bits that the caller wrote
 // itself, so that a Draft of them is not moved off its byte boundary.
@@ -113,22 +119,11 @@ func (w *Writer) Zeros(n int64) {
 }
 
 // Align writes zeros up to a multiple of n bits.
-func (w *Writer) Align(n int64) { w.Zeros(padding(w.Position()-w.origin, n)) }
+func (w *Writer) Align(n int64) { w.Zeros(Padding(w.Position()-w.origin, n)) }
 
-func padding(position, multiple int64) int64 {
+// Padding returns the bits from position up to a multiple.
+func Padding(position, multiple int64) int64 {
 	return (multiple - position%multiple) % multiple
-}
-
-// Varint writes v as LEB128.
-func (w *Writer) Varint(v uint64) {
-	if w.used == 0 {
-		w.buf = binary.AppendUvarint(w.buf, v)
-		return
-	}
-	for ; v >= 0x80; v >>= 7 {
-		w.Put(v|0x80, 8)
-	}
-	w.Put(v, 8)
 }
 
 // Bytes writes b, at any bit position.
@@ -157,7 +152,7 @@ func (w *Writer) String(s string) {
 func (w *Writer) Padded(s string, size int64) *fault.Fault {
 	switch {
 	case int64(len(s)) > size:
-		return fault.New(fault.ErrFieldOverflow, fault.NoOffset, "a string of %d bytes does not fit in size=%d", len(s), size)
+		return tooLong(s, size)
 	case s != "" && s[len(s)-1] == 0:
 		return fault.New(fault.ErrMismatch, fault.NoOffset, "the string ends in a zero byte, which would read back as padding")
 	}
@@ -168,23 +163,38 @@ func (w *Writer) Padded(s string, size int64) *fault.Fault {
 
 // Terminated writes s and then term.
 func (w *Writer) Terminated(s string, term byte) *fault.Fault {
+	return w.CString(s, int64(len(s))+1, term)
+}
+
+// CString writes s, then term if there is room, then zeros: size bytes in all.
+func (w *Writer) CString(s string, size int64, term byte) *fault.Fault {
+	room := size - int64(len(s))
+	if room < 0 {
+		return tooLong(s, size)
+	}
 	if i := strings.IndexByte(s, term); i >= 0 {
 		return fault.New(fault.ErrMismatch, fault.NoOffset, "byte %d of the string is its terminator, %#02x", i, term)
 	}
-	w.String(s)
-	w.Put(uint64(term), 8)
+	if w.String(s); room > 0 {
+		w.Put(uint64(term), 8)
+		w.Zeros((room - 1) * 8)
+	}
 	return nil
 }
 
-// Prefix writes a length of width bits in the order msb, or a varint if width
-// is negative.
+func tooLong(s string, size int64) *fault.Fault {
+	return fault.New(fault.ErrFieldOverflow, fault.NoOffset, "a string of %d bytes does not fit in size=%d", len(s), size)
+}
+
+// Prefix writes a length of width bits in the order msb. A negative width is a
+// Varint.
 func (w *Writer) Prefix(length int64, width int, msb bool) *fault.Fault {
 	if width < 0 {
-		w.Varint(uint64(length))
+		w.Varint(uint64(length), Varint(width))
 		return nil
 	}
 	if length>>width != 0 {
-		return fault.New(fault.ErrFieldOverflow, fault.NoOffset, "a length of %d does not fit in a prefix of %d bits (0 to %d)", length, width, uint64(1)<<width-1)
+		return PrefixOverflow(length, width)
 	}
 	outer := w.msb
 	if f := w.Switch(msb); f != nil {
@@ -213,4 +223,13 @@ func (w *Writer) Extend(n int64) []byte {
 func (w *Writer) Retract(n int64) {
 	position := w.Position() - n
 	w.buf, w.used = w.buf[:w.start+int((position+7)>>3)], int(position&7)
+}
+
+// PadRegion follows a Region of written bytes with zeros, up to a constant size.
+func (w *Writer) PadRegion(written, size int64) *fault.Fault {
+	if written > size {
+		return fault.New(fault.ErrMismatch, fault.NoOffset, "the value takes %d bytes, which overruns size=%d", written, size)
+	}
+	w.Zeros((size - written) * 8)
+	return nil
 }

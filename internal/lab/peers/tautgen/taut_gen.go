@@ -5,7 +5,9 @@ package tautgen
 import (
 	"encoding/binary"
 	"math"
+	"strings"
 
+	"github.com/taut/taut/bulk"
 	"github.com/taut/taut/internal/lab/suite/packets"
 	"github.com/taut/taut/internal/lab/suite/protocols"
 	"github.com/taut/taut/wire/bitpackwire"
@@ -14,2326 +16,2536 @@ import (
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genPacket) AppendBits(dst []byte) ([]byte, error) {
 	return bitpackwire.Inline(func() ([]byte, error) {
-		if v.WeaponID > 15 ||
-			v.TeamID > 3 ||
-			v.Health > 511 ||
-			v.PosX < -2048 || v.PosX > 2047 ||
-			v.PosY < -2048 || v.PosY > 2047 ||
-			v.Score > 65535 {
-			return refuseBitsGenPacket(dst, v)
+		out := dst
+		if uint64(v.WeaponID) > 15 ||
+			uint64(v.TeamID) > 3 ||
+			uint64(v.Health) > 511 ||
+			int64(v.PosX) < -2048 || int64(v.PosX) > 2047 ||
+			int64(v.PosY) < -2048 || int64(v.PosY) > 2047 ||
+			uint64(v.Score) > 65535 {
+			return bitpackwire.AppendCopy(dst, v, bitpackwire.Defaults())
 		}
-		return binary.LittleEndian.AppendUint64(dst, bitpackwire.Bit(v.IsAlive)|
-			uint64(v.WeaponID)<<1|
-			uint64(v.TeamID)<<5|
-			uint64(v.Health)<<7|
-			uint64(uint16(v.PosX)&0xfff)<<16|
-			uint64(uint16(v.PosY)&0xfff)<<28|
-			uint64(v.Rotation)<<40|
-			uint64(v.Score)<<48), nil
+		out = bitpackwire.Grow(out, 8)
+		b := (*[8]byte)(out[len(out)-8:])
+		binary.LittleEndian.PutUint64(b[0:], uint64(bitpackwire.Bit(v.IsAlive)|uint64(v.WeaponID)<<1|uint64(v.TeamID)<<5|uint64(v.Health)<<7|(uint64(int64(v.PosX))&0xfff)<<16|(uint64(int64(v.PosY))&0xfff)<<28|uint64(v.Rotation)<<40|uint64(v.Score)<<48))
+		return out, nil
 	})
+}
+
+func appendBitsGenPacket(dst []byte, v *genPacket, o *bitpackwire.Options) ([]byte, error) {
+	{
+		out := dst
+		if uint64(v.WeaponID) > 15 ||
+			uint64(v.TeamID) > 3 ||
+			uint64(v.Health) > 511 ||
+			int64(v.PosX) < -2048 || int64(v.PosX) > 2047 ||
+			int64(v.PosY) < -2048 || int64(v.PosY) > 2047 ||
+			uint64(v.Score) > 65535 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 8)
+		b := (*[8]byte)(out[len(out)-8:])
+		binary.LittleEndian.PutUint64(b[0:], uint64(bitpackwire.Bit(v.IsAlive)|uint64(v.WeaponID)<<1|uint64(v.TeamID)<<5|uint64(v.Health)<<7|(uint64(int64(v.PosX))&0xfff)<<16|(uint64(int64(v.PosY))&0xfff)<<28|uint64(v.Rotation)<<40|uint64(v.Score)<<48))
+		return out, nil
+	}
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genPacket) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
+		var pos int64
+		var limit int64
+		_ = limit
 		if len(src) < 8 {
-			return 0, bitsRunGenPacket.Refuse(src).Public("genPacket")
+			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 8)
 		}
-		x := uint64(binary.LittleEndian.Uint16(src[0:2]))
-		v.IsAlive = x&0x1 != 0
-		v.WeaponID = uint8(x >> 1 & 0xf)
-		v.TeamID = uint8(x >> 5 & 0x3)
-		v.Health = uint16(x >> 7)
-		x = uint64(binary.LittleEndian.Uint32(src[2:6]))
-		v.PosX = int16(int64(x<<52) >> 52)
-		v.PosY = int16(int64(x<<40) >> 52)
-		v.Rotation = src[5]
-		v.Score = uint32(binary.LittleEndian.Uint16(src[6:8]))
+		limit = int64(len(src))
+		b := (*[8]byte)(src[pos:])
+		word := binary.LittleEndian.Uint64(b[0:])
+		v.IsAlive = word&0x1 != 0
+		v.WeaponID = uint8((word >> 1) & 0xf)
+		v.TeamID = uint8((word >> 5) & 0x3)
+		v.Health = uint16((word >> 7) & 0x1ff)
+		v.PosX = int16(int64(((word>>16)&0xfff)<<52) >> 52)
+		v.PosY = int16(int64(((word>>28)&0xfff)<<52) >> 52)
+		v.Rotation = uint8((word >> 40) & 0xff)
+		v.Score = uint32(word >> 48)
+		pos += 8
 		return 8, nil
 	})
 }
 
-func refuseBitsGenPacket(dst []byte, v *genPacket) ([]byte, error) {
-	if v.WeaponID > 15 {
-		return dst, bitpackwire.Overflow(v.WeaponID, 0, 15).In("WeaponID").Public("genPacket")
+func decodeBitsGenPacket(src []byte, v *genPacket, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		_ = limit
+		if len(src) < 8 {
+			goto fail
+		}
+		limit = int64(len(src))
+		b := (*[8]byte)(src[pos:])
+		word := binary.LittleEndian.Uint64(b[0:])
+		v.IsAlive = word&0x1 != 0
+		v.WeaponID = uint8((word >> 1) & 0xf)
+		v.TeamID = uint8((word >> 5) & 0x3)
+		v.Health = uint16((word >> 7) & 0x1ff)
+		v.PosX = int16(int64(((word>>16)&0xfff)<<52) >> 52)
+		v.PosY = int16(int64(((word>>28)&0xfff)<<52) >> 52)
+		v.Rotation = uint8((word >> 40) & 0xff)
+		v.Score = uint32(word >> 48)
+		pos += 8
+		return 8, nil
 	}
-	if v.TeamID > 3 {
-		return dst, bitpackwire.Overflow(v.TeamID, 0, 3).In("TeamID").Public("genPacket")
-	}
-	if v.Health > 511 {
-		return dst, bitpackwire.Overflow(v.Health, 0, 511).In("Health").Public("genPacket")
-	}
-	if v.PosX < -2048 || v.PosX > 2047 {
-		return dst, bitpackwire.Overflow(v.PosX, -2048, 2047).In("PosX").Public("genPacket")
-	}
-	if v.PosY < -2048 || v.PosY > 2047 {
-		return dst, bitpackwire.Overflow(v.PosY, -2048, 2047).In("PosY").Public("genPacket")
-	}
-	return dst, bitpackwire.Overflow(v.Score, 0, 65535).In("Score").Public("genPacket")
+fail:
+	return bitpackwire.DecodeFixed(src, v, o, 8)
 }
-
-var bitsRunGenPacket = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
-	{Path: "IsAlive", Bits: 1},
-	{Path: "WeaponID", Bits: 4},
-	{Path: "TeamID", Bits: 2},
-	{Path: "Health", Bits: 9},
-	{Path: "PosX", Bits: 12, Signed: true},
-	{Path: "PosY", Bits: 12, Signed: true},
-	{Path: "Rotation", Bits: 8},
-	{Path: "Score", Bits: 16},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genHeader) AppendBits(dst []byte) ([]byte, error) {
 	return bitpackwire.Inline(func() ([]byte, error) {
-		if v.Version > 3 ||
-			v.Sources > 15 ||
-			v.PayloadType > 127 {
-			return refuseBitsGenHeader(dst, v)
+		out := dst
+		if uint64(v.Version) > 3 ||
+			uint64(v.Sources) > 15 ||
+			uint64(v.PayloadType) > 127 {
+			return bitpackwire.AppendCopy(dst, v, bitpackwire.Defaults())
 		}
-		dst = binary.BigEndian.AppendUint64(dst, uint64(v.Version)<<62|
-			bitpackwire.Bit(v.Padding)<<61|
-			bitpackwire.Bit(v.Extension)<<60|
-			uint64(v.Sources)<<56|
-			bitpackwire.Bit(v.Marker)<<55|
-			uint64(v.PayloadType)<<48|
-			uint64(v.Sequence)<<32|
-			uint64(v.Timestamp))
-		return binary.BigEndian.AppendUint32(dst, v.Source), nil
+		out = bitpackwire.Grow(out, 12)
+		b := (*[12]byte)(out[len(out)-12:])
+		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<62|bitpackwire.Bit(v.Padding)<<61|bitpackwire.Bit(v.Extension)<<60|uint64(v.Sources)<<56|bitpackwire.Bit(v.Marker)<<55|uint64(v.PayloadType)<<48|uint64(v.Sequence)<<32|uint64(v.Timestamp)))
+		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.Source)))
+		return out, nil
 	})
+}
+
+func appendBitsGenHeader(dst []byte, v *genHeader, o *bitpackwire.Options) ([]byte, error) {
+	{
+		out := dst
+		if uint64(v.Version) > 3 ||
+			uint64(v.Sources) > 15 ||
+			uint64(v.PayloadType) > 127 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 12)
+		b := (*[12]byte)(out[len(out)-12:])
+		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<62|bitpackwire.Bit(v.Padding)<<61|bitpackwire.Bit(v.Extension)<<60|uint64(v.Sources)<<56|bitpackwire.Bit(v.Marker)<<55|uint64(v.PayloadType)<<48|uint64(v.Sequence)<<32|uint64(v.Timestamp)))
+		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.Source)))
+		return out, nil
+	}
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genHeader) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
+		var pos int64
+		var limit int64
+		_ = limit
 		if len(src) < 12 {
-			return 0, bitsRunGenHeader.Refuse(src).Public("genHeader")
+			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 12)
 		}
-		x := uint64(src[0])
-		v.Version = uint8(x >> 6)
-		v.Padding = x&0x20 != 0
-		v.Extension = x&0x10 != 0
-		v.Sources = uint8(x & 0xf)
-		x = uint64(src[1])
-		v.Marker = x&0x80 != 0
-		v.PayloadType = uint8(x & 0x7f)
-		v.Sequence = binary.BigEndian.Uint16(src[2:4])
-		v.Timestamp = binary.BigEndian.Uint32(src[4:8])
-		v.Source = binary.BigEndian.Uint32(src[8:12])
+		limit = int64(len(src))
+		b := (*[12]byte)(src[pos:])
+		word := binary.BigEndian.Uint64(b[0:])
+		v.Version = uint8(word >> 62)
+		v.Padding = (word>>61)&0x1 != 0
+		v.Extension = (word>>60)&0x1 != 0
+		v.Sources = uint8((word >> 56) & 0xf)
+		v.Marker = (word>>55)&0x1 != 0
+		v.PayloadType = uint8((word >> 48) & 0x7f)
+		v.Sequence = uint16((word >> 32) & 0xffff)
+		v.Timestamp = uint32(word & 0xffffffff)
+		v.Source = uint32(uint64(binary.BigEndian.Uint32(b[8:])))
+		pos += 12
 		return 12, nil
 	})
 }
 
-func refuseBitsGenHeader(dst []byte, v *genHeader) ([]byte, error) {
-	if v.Version > 3 {
-		return dst, bitpackwire.Overflow(v.Version, 0, 3).In("Version").Public("genHeader")
+func decodeBitsGenHeader(src []byte, v *genHeader, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		_ = limit
+		if len(src) < 12 {
+			goto fail
+		}
+		limit = int64(len(src))
+		b := (*[12]byte)(src[pos:])
+		word := binary.BigEndian.Uint64(b[0:])
+		v.Version = uint8(word >> 62)
+		v.Padding = (word>>61)&0x1 != 0
+		v.Extension = (word>>60)&0x1 != 0
+		v.Sources = uint8((word >> 56) & 0xf)
+		v.Marker = (word>>55)&0x1 != 0
+		v.PayloadType = uint8((word >> 48) & 0x7f)
+		v.Sequence = uint16((word >> 32) & 0xffff)
+		v.Timestamp = uint32(word & 0xffffffff)
+		v.Source = uint32(uint64(binary.BigEndian.Uint32(b[8:])))
+		pos += 12
+		return 12, nil
 	}
-	if v.Sources > 15 {
-		return dst, bitpackwire.Overflow(v.Sources, 0, 15).In("Sources").Public("genHeader")
-	}
-	return dst, bitpackwire.Overflow(v.PayloadType, 0, 127).In("PayloadType").Public("genHeader")
+fail:
+	return bitpackwire.DecodeFixed(src, v, o, 12)
 }
-
-var bitsRunGenHeader = bitpackwire.Run{Bits: 96, Fields: []bitpackwire.Field{
-	{Path: "Version", Bits: 2, Order: bitpackwire.MSB},
-	{Path: "Padding", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "Extension", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "Sources", Bits: 4, Order: bitpackwire.MSB},
-	{Path: "Marker", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "PayloadType", Bits: 7, Order: bitpackwire.MSB},
-	{Path: "Sequence", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Timestamp", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Source", Bits: 32, Order: bitpackwire.MSB},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genReading) AppendBits(dst []byte) ([]byte, error) {
 	return bitpackwire.Inline(func() ([]byte, error) {
+		out := dst
 		if v.Sensor < -1024 || v.Sensor > 1023 ||
 			v.Temperature < -4096 || v.Temperature > 4095 ||
-			v.Humidity > 127 ||
+			uint64(v.Humidity) > 127 ||
 			v.Pressure > 131071 ||
-			v.Trend < -8 || v.Trend > 7 {
-			return refuseBitsGenReading(dst, v)
+			int64(v.Trend) < -8 || int64(v.Trend) > 7 {
+			return bitpackwire.AppendCopy(dst, v, bitpackwire.Defaults())
 		}
-		dst = binary.LittleEndian.AppendUint32(dst, uint32((uint64(v.Sensor)&0x7ff)|
-			(uint64(v.Temperature)&0x1fff)<<11|
-			uint64(v.Humidity)<<24|
-			bitpackwire.Bit(v.LowBattery)<<31))
-		dst = binary.LittleEndian.AppendUint16(dst, uint16(v.Pressure))
-		return append(dst, uint8(v.Pressure>>16|uint64(uint8(v.Trend)&0xf)<<1)), nil
+		out = bitpackwire.Grow(out, 7)
+		b := (*[7]byte)(out[len(out)-7:])
+		binary.LittleEndian.PutUint32(b[0:], uint32((uint64(v.Sensor)&0x7ff)|(uint64(v.Temperature)&0x1fff)<<11|uint64(v.Humidity)<<24|bitpackwire.Bit(v.LowBattery)<<31))
+		binary.LittleEndian.PutUint16(b[4:], uint16(v.Pressure))
+		b[6] = byte(v.Pressure>>16 | (uint64(int64(v.Trend))&0xf)<<1)
+		return out, nil
 	})
+}
+
+func appendBitsGenReading(dst []byte, v *genReading, o *bitpackwire.Options) ([]byte, error) {
+	{
+		out := dst
+		if v.Sensor < -1024 || v.Sensor > 1023 ||
+			v.Temperature < -4096 || v.Temperature > 4095 ||
+			uint64(v.Humidity) > 127 ||
+			v.Pressure > 131071 ||
+			int64(v.Trend) < -8 || int64(v.Trend) > 7 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 7)
+		b := (*[7]byte)(out[len(out)-7:])
+		binary.LittleEndian.PutUint32(b[0:], uint32((uint64(v.Sensor)&0x7ff)|(uint64(v.Temperature)&0x1fff)<<11|uint64(v.Humidity)<<24|bitpackwire.Bit(v.LowBattery)<<31))
+		binary.LittleEndian.PutUint16(b[4:], uint16(v.Pressure))
+		b[6] = byte(v.Pressure>>16 | (uint64(int64(v.Trend))&0xf)<<1)
+		return out, nil
+	}
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genReading) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
+		var pos int64
+		var limit int64
+		_ = limit
 		if len(src) < 7 {
-			return 0, bitsRunGenReading.Refuse(src).Public("genReading")
+			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 7)
 		}
-		x := uint64(binary.LittleEndian.Uint32(src[0:4]))
-		v.Sensor = int64(x<<53) >> 53
-		v.Temperature = int64(x<<40) >> 51
-		v.Humidity = uint32(x >> 24 & 0x7f)
-		v.LowBattery = x&0x80000000 != 0
-		x = uint64(binary.LittleEndian.Uint32(src[3:7]))
-		v.Pressure = x >> 8 & 0x1ffff
-		v.Trend = int8(int64(x<<35) >> 60)
+		limit = int64(len(src))
+		b := (*[7]byte)(src[pos:])
+		word := uint64(binary.LittleEndian.Uint32(b[0:])) | uint64(binary.LittleEndian.Uint16(b[4:]))<<32 | uint64(b[6])<<48
+		v.Sensor = int64((word&0x7ff)<<53) >> 53
+		v.Temperature = int64(((word>>11)&0x1fff)<<51) >> 51
+		v.Humidity = uint32((word >> 24) & 0x7f)
+		v.LowBattery = (word>>31)&0x1 != 0
+		v.Pressure = (word >> 32) & 0x1ffff
+		v.Trend = int8(int64(((word>>49)&0xf)<<60) >> 60)
+		pos += 7
 		return 7, nil
 	})
 }
 
-func refuseBitsGenReading(dst []byte, v *genReading) ([]byte, error) {
-	if v.Sensor < -1024 || v.Sensor > 1023 {
-		return dst, bitpackwire.Overflow(v.Sensor, -1024, 1023).In("Sensor").Public("genReading")
+func decodeBitsGenReading(src []byte, v *genReading, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		_ = limit
+		if len(src) < 7 {
+			goto fail
+		}
+		limit = int64(len(src))
+		b := (*[7]byte)(src[pos:])
+		word := uint64(binary.LittleEndian.Uint32(b[0:])) | uint64(binary.LittleEndian.Uint16(b[4:]))<<32 | uint64(b[6])<<48
+		v.Sensor = int64((word&0x7ff)<<53) >> 53
+		v.Temperature = int64(((word>>11)&0x1fff)<<51) >> 51
+		v.Humidity = uint32((word >> 24) & 0x7f)
+		v.LowBattery = (word>>31)&0x1 != 0
+		v.Pressure = (word >> 32) & 0x1ffff
+		v.Trend = int8(int64(((word>>49)&0xf)<<60) >> 60)
+		if o.Strict() && uint64(b[6])>>5 != 0 {
+			goto fail
+		}
+		pos += 7
+		return 7, nil
 	}
-	if v.Temperature < -4096 || v.Temperature > 4095 {
-		return dst, bitpackwire.Overflow(v.Temperature, -4096, 4095).In("Temperature").Public("genReading")
-	}
-	if v.Humidity > 127 {
-		return dst, bitpackwire.Overflow(v.Humidity, 0, 127).In("Humidity").Public("genReading")
-	}
-	if v.Pressure > 131071 {
-		return dst, bitpackwire.Overflow(v.Pressure, 0, 131071).In("Pressure").Public("genReading")
-	}
-	return dst, bitpackwire.Overflow(v.Trend, -8, 7).In("Trend").Public("genReading")
+fail:
+	return bitpackwire.DecodeFixed(src, v, o, 7)
 }
-
-var bitsRunGenReading = bitpackwire.Run{Bits: 53, Fields: []bitpackwire.Field{
-	{Path: "Sensor", Bits: 11, Signed: true},
-	{Path: "Temperature", Bits: 13, Signed: true},
-	{Path: "Humidity", Bits: 7},
-	{Path: "LowBattery", Bits: 1},
-	{Path: "Pressure", Bits: 17},
-	{Path: "Trend", Bits: 4, Signed: true},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genByte) AppendBits(dst []byte) ([]byte, error) {
 	return bitpackwire.Inline(func() ([]byte, error) {
-		return append(dst, v.V), nil
+		out := dst
+		out = bitpackwire.Grow(out, 1)
+		b := (*[1]byte)(out[len(out)-1:])
+		b[0] = byte(uint64(v.V))
+		return out, nil
 	})
+}
+
+func appendBitsGenByte(dst []byte, v *genByte, o *bitpackwire.Options) ([]byte, error) {
+	out := dst
+	out = bitpackwire.Grow(out, 1)
+	b := (*[1]byte)(out[len(out)-1:])
+	b[0] = byte(uint64(v.V))
+	return out, nil
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genByte) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
+		var pos int64
+		var limit int64
+		_ = limit
 		if len(src) < 1 {
-			return 0, bitsRunGenByte.Refuse(src).Public("genByte")
+			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 1)
 		}
-		v.V = src[0]
+		limit = int64(len(src))
+		b := (*[1]byte)(src[pos:])
+		v.V = uint8(uint64(b[0]))
+		pos += 1
 		return 1, nil
 	})
 }
 
-var bitsRunGenByte = bitpackwire.Run{Bits: 8, Fields: []bitpackwire.Field{
-	{Path: "V", Bits: 8},
-}}
+func decodeBitsGenByte(src []byte, v *genByte, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		_ = limit
+		if len(src) < 1 {
+			goto fail
+		}
+		limit = int64(len(src))
+		b := (*[1]byte)(src[pos:])
+		v.V = uint8(uint64(b[0]))
+		pos += 1
+		return 1, nil
+	}
+fail:
+	return bitpackwire.DecodeFixed(src, v, o, 1)
+}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genShort) AppendBits(dst []byte) ([]byte, error) {
 	return bitpackwire.Inline(func() ([]byte, error) {
-		return binary.LittleEndian.AppendUint16(dst, v.V), nil
+		out := dst
+		out = bitpackwire.Grow(out, 2)
+		b := (*[2]byte)(out[len(out)-2:])
+		binary.LittleEndian.PutUint16(b[0:], uint16(uint64(v.V)))
+		return out, nil
 	})
+}
+
+func appendBitsGenShort(dst []byte, v *genShort, o *bitpackwire.Options) ([]byte, error) {
+	out := dst
+	out = bitpackwire.Grow(out, 2)
+	b := (*[2]byte)(out[len(out)-2:])
+	binary.LittleEndian.PutUint16(b[0:], uint16(uint64(v.V)))
+	return out, nil
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genShort) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
+		var pos int64
+		var limit int64
+		_ = limit
 		if len(src) < 2 {
-			return 0, bitsRunGenShort.Refuse(src).Public("genShort")
+			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 2)
 		}
-		v.V = binary.LittleEndian.Uint16(src[0:2])
+		limit = int64(len(src))
+		b := (*[2]byte)(src[pos:])
+		v.V = uint16(uint64(binary.LittleEndian.Uint16(b[0:])))
+		pos += 2
 		return 2, nil
 	})
 }
 
-var bitsRunGenShort = bitpackwire.Run{Bits: 16, Fields: []bitpackwire.Field{
-	{Path: "V", Bits: 16},
-}}
+func decodeBitsGenShort(src []byte, v *genShort, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		_ = limit
+		if len(src) < 2 {
+			goto fail
+		}
+		limit = int64(len(src))
+		b := (*[2]byte)(src[pos:])
+		v.V = uint16(uint64(binary.LittleEndian.Uint16(b[0:])))
+		pos += 2
+		return 2, nil
+	}
+fail:
+	return bitpackwire.DecodeFixed(src, v, o, 2)
+}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genWord) AppendBits(dst []byte) ([]byte, error) {
 	return bitpackwire.Inline(func() ([]byte, error) {
-		return binary.LittleEndian.AppendUint32(dst, v.V), nil
+		out := dst
+		out = bitpackwire.Grow(out, 4)
+		b := (*[4]byte)(out[len(out)-4:])
+		binary.LittleEndian.PutUint32(b[0:], uint32(uint64(v.V)))
+		return out, nil
 	})
+}
+
+func appendBitsGenWord(dst []byte, v *genWord, o *bitpackwire.Options) ([]byte, error) {
+	out := dst
+	out = bitpackwire.Grow(out, 4)
+	b := (*[4]byte)(out[len(out)-4:])
+	binary.LittleEndian.PutUint32(b[0:], uint32(uint64(v.V)))
+	return out, nil
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genWord) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
+		var pos int64
+		var limit int64
+		_ = limit
 		if len(src) < 4 {
-			return 0, bitsRunGenWord.Refuse(src).Public("genWord")
+			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 4)
 		}
-		v.V = binary.LittleEndian.Uint32(src[0:4])
+		limit = int64(len(src))
+		b := (*[4]byte)(src[pos:])
+		v.V = uint32(uint64(binary.LittleEndian.Uint32(b[0:])))
+		pos += 4
 		return 4, nil
 	})
 }
 
-var bitsRunGenWord = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
-	{Path: "V", Bits: 32},
-}}
+func decodeBitsGenWord(src []byte, v *genWord, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		_ = limit
+		if len(src) < 4 {
+			goto fail
+		}
+		limit = int64(len(src))
+		b := (*[4]byte)(src[pos:])
+		v.V = uint32(uint64(binary.LittleEndian.Uint32(b[0:])))
+		pos += 4
+		return 4, nil
+	}
+fail:
+	return bitpackwire.DecodeFixed(src, v, o, 4)
+}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genLong) AppendBits(dst []byte) ([]byte, error) {
 	return bitpackwire.Inline(func() ([]byte, error) {
-		return binary.LittleEndian.AppendUint64(dst, v.V), nil
+		out := dst
+		out = bitpackwire.Grow(out, 8)
+		b := (*[8]byte)(out[len(out)-8:])
+		binary.LittleEndian.PutUint64(b[0:], uint64(v.V))
+		return out, nil
 	})
+}
+
+func appendBitsGenLong(dst []byte, v *genLong, o *bitpackwire.Options) ([]byte, error) {
+	out := dst
+	out = bitpackwire.Grow(out, 8)
+	b := (*[8]byte)(out[len(out)-8:])
+	binary.LittleEndian.PutUint64(b[0:], uint64(v.V))
+	return out, nil
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genLong) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
+		var pos int64
+		var limit int64
+		_ = limit
 		if len(src) < 8 {
-			return 0, bitsRunGenLong.Refuse(src).Public("genLong")
+			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 8)
 		}
-		v.V = binary.LittleEndian.Uint64(src[0:8])
+		limit = int64(len(src))
+		b := (*[8]byte)(src[pos:])
+		v.V = binary.LittleEndian.Uint64(b[0:])
+		pos += 8
 		return 8, nil
 	})
 }
 
-var bitsRunGenLong = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
-	{Path: "V", Bits: 64},
-}}
+func decodeBitsGenLong(src []byte, v *genLong, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		_ = limit
+		if len(src) < 8 {
+			goto fail
+		}
+		limit = int64(len(src))
+		b := (*[8]byte)(src[pos:])
+		v.V = binary.LittleEndian.Uint64(b[0:])
+		pos += 8
+		return 8, nil
+	}
+fail:
+	return bitpackwire.DecodeFixed(src, v, o, 8)
+}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genText) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.LSB)
-	if f := writeBitsGenText(&w, v); f != nil {
-		return dst, f.Public("genText")
+	return appendBitsGenText(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenText(dst []byte, v *genText, o *bitpackwire.Options) ([]byte, error) {
+	{
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 50)
+		}
+		n2 := uint64(int64(len(v.V)))
+		if n2 > 65535 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 2)
+		b := (*[2]byte)(out[len(out)-2:])
+		binary.LittleEndian.PutUint16(b[0:], uint16(n2))
+		out = append(out, v.V...)
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genText) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.LSB)
-	if f := readBitsGenText(&r, v); f != nil {
-		return 0, f.Public("genText")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenText(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenText(w *bitpackwire.Writer, v *genText) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
+func decodeBitsGenText(src []byte, v *genText, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		limit = int64(len(src))
+		if limit-pos < 2 {
+			goto fail
+		}
+		b := (*[2]byte)(src[pos:])
+		x := uint64(binary.LittleEndian.Uint16(b[0:]))
+		pos += 2
+		n2 := int64(x)
+		if uint64(n2) > uint64(limit-pos) {
+			goto fail
+		}
+		v.V = bitpackwire.Text(src[pos:pos+n2:pos+n2], o)
+		pos += n2
+		return int(pos), nil
 	}
-	if f := w.Prefix(len(v.V), 16, bitpackwire.LSB); f != nil {
-		return f.In("V")
-	}
-	w.String(v.V)
-	w.Leave()
-	return nil
-}
-
-func readBitsGenText(r *bitpackwire.Reader, v *genText) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	if f := r.String(&v.V, r.Prefix(16, bitpackwire.LSB)); f != nil {
-		return f.In("V")
-	}
-	r.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genRow) AppendBits(dst []byte) ([]byte, error) {
 	return bitpackwire.Inline(func() ([]byte, error) {
-		dst = append(dst, v.A)
-		dst = binary.LittleEndian.AppendUint16(dst, v.B)
-		dst = binary.LittleEndian.AppendUint32(dst, v.C)
-		return binary.LittleEndian.AppendUint64(dst, v.D), nil
+		out := dst
+		out = bitpackwire.Grow(out, 15)
+		b := (*[15]byte)(out[len(out)-15:])
+		binary.LittleEndian.PutUint64(b[0:], uint64(uint64(v.A)|uint64(v.B)<<8|uint64(v.C)<<24|v.D<<56))
+		binary.LittleEndian.PutUint32(b[8:], uint32(v.D>>8))
+		binary.LittleEndian.PutUint16(b[12:], uint16(v.D>>40))
+		b[14] = byte(v.D >> 56)
+		return out, nil
 	})
+}
+
+func appendBitsGenRow(dst []byte, v *genRow, o *bitpackwire.Options) ([]byte, error) {
+	out := dst
+	out = bitpackwire.Grow(out, 15)
+	b := (*[15]byte)(out[len(out)-15:])
+	binary.LittleEndian.PutUint64(b[0:], uint64(uint64(v.A)|uint64(v.B)<<8|uint64(v.C)<<24|v.D<<56))
+	binary.LittleEndian.PutUint32(b[8:], uint32(v.D>>8))
+	binary.LittleEndian.PutUint16(b[12:], uint16(v.D>>40))
+	b[14] = byte(v.D >> 56)
+	return out, nil
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genRow) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
+		var pos int64
+		var limit int64
+		_ = limit
 		if len(src) < 15 {
-			return 0, bitsRunGenRow.Refuse(src).Public("genRow")
+			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 15)
 		}
-		v.A = src[0]
-		v.B = binary.LittleEndian.Uint16(src[1:3])
-		v.C = binary.LittleEndian.Uint32(src[3:7])
-		v.D = binary.LittleEndian.Uint64(src[7:15])
+		limit = int64(len(src))
+		b := (*[15]byte)(src[pos:])
+		v.A = uint8(uint64(b[0]))
+		v.B = uint16(uint64(binary.LittleEndian.Uint16(b[1:])))
+		v.C = uint32(uint64(binary.LittleEndian.Uint32(b[3:])))
+		v.D = binary.LittleEndian.Uint64(b[7:])
+		pos += 15
 		return 15, nil
 	})
 }
 
-var bitsRunGenRow = bitpackwire.Run{Bits: 120, Fields: []bitpackwire.Field{
-	{Path: "A", Bits: 8},
-	{Path: "B", Bits: 16},
-	{Path: "C", Bits: 32},
-	{Path: "D", Bits: 64},
-}}
+func decodeBitsGenRow(src []byte, v *genRow, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		_ = limit
+		if len(src) < 15 {
+			goto fail
+		}
+		limit = int64(len(src))
+		b := (*[15]byte)(src[pos:])
+		v.A = uint8(uint64(b[0]))
+		v.B = uint16(uint64(binary.LittleEndian.Uint16(b[1:])))
+		v.C = uint32(uint64(binary.LittleEndian.Uint32(b[3:])))
+		v.D = binary.LittleEndian.Uint64(b[7:])
+		pos += 15
+		return 15, nil
+	}
+fail:
+	return bitpackwire.DecodeFixed(src, v, o, 15)
+}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genTable) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.LSB)
-	if f := writeBitsGenTable(&w, v); f != nil {
-		return dst, f.Public("genTable")
+	return appendBitsGenTable(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenTable(dst []byte, v *genTable, o *bitpackwire.Options) ([]byte, error) {
+	{
+		var e *packets.Row
+		var eIndex int
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 50)
+		}
+		n2 := uint64(int64(len(v.Rows)))
+		if n2 > 65535 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 2)
+		b := (*[2]byte)(out[len(out)-2:])
+		binary.LittleEndian.PutUint16(b[0:], uint16(n2))
+		for eIndex = range v.Rows {
+			e = &v.Rows[eIndex]
+			out = bitpackwire.Grow(out, 15)
+			b2 := (*[15]byte)(out[len(out)-15:])
+			binary.LittleEndian.PutUint64(b2[0:], uint64(uint64(e.A)|uint64(e.B)<<8|uint64(e.C)<<24|e.D<<56))
+			binary.LittleEndian.PutUint32(b2[8:], uint32(e.D>>8))
+			binary.LittleEndian.PutUint16(b2[12:], uint16(e.D>>40))
+			b2[14] = byte(e.D >> 56)
+		}
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genTable) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.LSB)
-	if f := readBitsGenTable(&r, v); f != nil {
-		return 0, f.Public("genTable")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenTable(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenTable(w *bitpackwire.Writer, v *genTable) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
+func decodeBitsGenTable(src []byte, v *genTable, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		var e *packets.Row
+		var eIndex int
+		limit = int64(len(src))
+		if limit-pos < 2 {
+			goto fail
+		}
+		b := (*[2]byte)(src[pos:])
+		x := uint64(binary.LittleEndian.Uint16(b[0:]))
+		pos += 2
+		count := int64(x)
+		if !bitpackwire.Fits(count, 120, (limit-pos)<<3) {
+			goto fail
+		}
+		v.Rows = bitpackwire.Reserve(v.Rows, count, 120)
+		for eIndex = 0; eIndex < int(count); eIndex++ {
+			if eIndex == cap(v.Rows) {
+				v.Rows = bitpackwire.Resize(v.Rows, eIndex+1)
+			}
+			v.Rows = v.Rows[:eIndex+1]
+			e = &v.Rows[eIndex]
+			if limit-pos < 15 {
+				goto fail
+			}
+			b2 := (*[15]byte)(src[pos:])
+			e.A = uint8(uint64(b2[0]))
+			e.B = uint16(uint64(binary.LittleEndian.Uint16(b2[1:])))
+			e.C = uint32(uint64(binary.LittleEndian.Uint32(b2[3:])))
+			e.D = binary.LittleEndian.Uint64(b2[7:])
+			pos += 15
+		}
+		return int(pos), nil
 	}
-	if f := w.Prefix(len(v.Rows), 16, bitpackwire.LSB); f != nil {
-		return f.In("Rows")
-	}
-	b := w.Spare(len(v.Rows) * 15)
-	for i := range v.Rows {
-		b = append(b, v.Rows[i].A)
-		b = binary.LittleEndian.AppendUint16(b, v.Rows[i].B)
-		b = binary.LittleEndian.AppendUint32(b, v.Rows[i].C)
-		b = binary.LittleEndian.AppendUint64(b, v.Rows[i].D)
-	}
-	w.Commit(b)
-	w.Leave()
-	return nil
-}
-
-func readBitsGenTable(r *bitpackwire.Reader, v *genTable) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	n, f := r.Count(r.Prefix(16, bitpackwire.LSB), 120)
-	if f != nil {
-		return f.In("Rows")
-	}
-	v.Rows = bitpackwire.Resize(v.Rows, n)
-	all, f := r.Repeat(&bitsRunGenRow, len(v.Rows))
-	if f != nil {
-		return f.In("Rows")
-	}
-	for i := range v.Rows {
-		b := all[i*15:][:15]
-		v.Rows[i].A = b[0]
-		v.Rows[i].B = binary.LittleEndian.Uint16(b[1:3])
-		v.Rows[i].C = binary.LittleEndian.Uint32(b[3:7])
-		v.Rows[i].D = binary.LittleEndian.Uint64(b[7:15])
-	}
-	r.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genMove) AppendBits(dst []byte) ([]byte, error) {
 	return bitpackwire.Inline(func() ([]byte, error) {
-		dst = append(dst, v.Op)
-		dst = binary.LittleEndian.AppendUint64(dst, uint64(v.ID)|uint64(math.Float32bits(v.X))<<32)
-		dst = binary.LittleEndian.AppendUint32(dst, math.Float32bits(v.Y))
-		return binary.LittleEndian.AppendUint16(dst, uint16(v.Facing)), nil
+		out := dst
+		out = bitpackwire.Grow(out, 15)
+		b := (*[15]byte)(out[len(out)-15:])
+		binary.LittleEndian.PutUint64(b[0:], uint64(uint64(v.Op)|uint64(v.ID)<<8|uint64(math.Float32bits(v.X))<<40))
+		binary.LittleEndian.PutUint32(b[8:], uint32(uint64(math.Float32bits(v.X))>>24|uint64(math.Float32bits(v.Y))<<8))
+		binary.LittleEndian.PutUint16(b[12:], uint16(uint64(math.Float32bits(v.Y))>>24|(uint64(int64(v.Facing))&0xffff)<<8))
+		b[14] = byte((uint64(int64(v.Facing)) & 0xffff) >> 8)
+		return out, nil
 	})
+}
+
+func appendBitsGenMove(dst []byte, v *genMove, o *bitpackwire.Options) ([]byte, error) {
+	out := dst
+	out = bitpackwire.Grow(out, 15)
+	b := (*[15]byte)(out[len(out)-15:])
+	binary.LittleEndian.PutUint64(b[0:], uint64(uint64(v.Op)|uint64(v.ID)<<8|uint64(math.Float32bits(v.X))<<40))
+	binary.LittleEndian.PutUint32(b[8:], uint32(uint64(math.Float32bits(v.X))>>24|uint64(math.Float32bits(v.Y))<<8))
+	binary.LittleEndian.PutUint16(b[12:], uint16(uint64(math.Float32bits(v.Y))>>24|(uint64(int64(v.Facing))&0xffff)<<8))
+	b[14] = byte((uint64(int64(v.Facing)) & 0xffff) >> 8)
+	return out, nil
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genMove) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
+		var pos int64
+		var limit int64
+		_ = limit
 		if len(src) < 15 {
-			return 0, bitsRunGenMove.Refuse(src).Public("genMove")
+			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 15)
 		}
-		v.Op = src[0]
-		v.ID = binary.LittleEndian.Uint32(src[1:5])
-		v.X = math.Float32frombits(binary.LittleEndian.Uint32(src[5:9]))
-		v.Y = math.Float32frombits(binary.LittleEndian.Uint32(src[9:13]))
-		v.Facing = int16(binary.LittleEndian.Uint16(src[13:15]))
+		limit = int64(len(src))
+		b := (*[15]byte)(src[pos:])
+		v.Op = uint8(uint64(b[0]))
+		v.ID = uint32(uint64(binary.LittleEndian.Uint32(b[1:])))
+		v.X = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[5:]))))
+		v.Y = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[9:]))))
+		v.Facing = int16(int64(uint64(binary.LittleEndian.Uint16(b[13:]))<<48) >> 48)
+		pos += 15
 		return 15, nil
 	})
 }
 
-var bitsRunGenMove = bitpackwire.Run{Bits: 120, Fields: []bitpackwire.Field{
-	{Path: "Op", Bits: 8},
-	{Path: "ID", Bits: 32},
-	{Path: "X", Bits: 32},
-	{Path: "Y", Bits: 32},
-	{Path: "Facing", Bits: 16, Signed: true},
-}}
+func decodeBitsGenMove(src []byte, v *genMove, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		_ = limit
+		if len(src) < 15 {
+			goto fail
+		}
+		limit = int64(len(src))
+		b := (*[15]byte)(src[pos:])
+		v.Op = uint8(uint64(b[0]))
+		v.ID = uint32(uint64(binary.LittleEndian.Uint32(b[1:])))
+		v.X = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[5:]))))
+		v.Y = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[9:]))))
+		v.Facing = int16(int64(uint64(binary.LittleEndian.Uint16(b[13:]))<<48) >> 48)
+		pos += 15
+		return 15, nil
+	}
+fail:
+	return bitpackwire.DecodeFixed(src, v, o, 15)
+}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genPlayer) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.LSB)
-	if f := writeBitsGenPlayer(&w, v); f != nil {
-		return dst, f.Public("genPlayer")
+	return appendBitsGenPlayer(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenPlayer(dst []byte, v *genPlayer, o *bitpackwire.Options) ([]byte, error) {
+	{
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 79)
+		}
+		n2 := uint64(int64(len(v.Name)))
+		if n2 > 65535 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 7)
+		b := (*[7]byte)(out[len(out)-7:])
+		binary.LittleEndian.PutUint32(b[0:], uint32(uint64(v.Op)|uint64(v.ID)<<8))
+		binary.LittleEndian.PutUint16(b[4:], uint16(uint64(v.ID)>>24|n2<<8))
+		b[6] = byte(n2 >> 8)
+		out = append(out, v.Name...)
+		n3 := uint64(int64(len(v.Guild)))
+		if n3 > 65535 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 2)
+		b2 := (*[2]byte)(out[len(out)-2:])
+		binary.LittleEndian.PutUint16(b2[0:], uint16(n3))
+		out = append(out, v.Guild...)
+		out = bitpackwire.Grow(out, 22)
+		b3 := (*[22]byte)(out[len(out)-22:])
+		binary.LittleEndian.PutUint64(b3[0:], uint64(uint64(v.Level)|uint64(v.Health)<<8|uint64(v.Mana)<<24|v.Experience<<40))
+		binary.LittleEndian.PutUint64(b3[8:], uint64(v.Experience>>24|uint64(math.Float32bits(v.X))<<40))
+		binary.LittleEndian.PutUint32(b3[16:], uint32(uint64(math.Float32bits(v.X))>>24|uint64(math.Float32bits(v.Y))<<8))
+		binary.LittleEndian.PutUint16(b3[20:], uint16(uint64(math.Float32bits(v.Y))>>24|bitpackwire.Bit(v.Online)<<8))
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genPlayer) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.LSB)
-	if f := readBitsGenPlayer(&r, v); f != nil {
-		return 0, f.Public("genPlayer")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenPlayer(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenPlayer(w *bitpackwire.Writer, v *genPlayer) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
+func decodeBitsGenPlayer(src []byte, v *genPlayer, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		var shared string
+		limit = int64(len(src))
+		if limit-pos < 5 {
+			goto fail
+		}
+		b := (*[5]byte)(src[pos:])
+		v.Op = uint8(uint64(b[0]))
+		v.ID = uint32(uint64(binary.LittleEndian.Uint32(b[1:])))
+		pos += 5
+		if limit-pos < 2 {
+			goto fail
+		}
+		b2 := (*[2]byte)(src[pos:])
+		x := uint64(binary.LittleEndian.Uint16(b2[0:]))
+		pos += 2
+		n2 := int64(x)
+		if uint64(n2) > uint64(limit-pos) {
+			goto fail
+		}
+		v.Name = bitpackwire.SharedText(&shared, src[pos:], n2, o)
+		pos += n2
+		if limit-pos < 2 {
+			goto fail
+		}
+		b3 := (*[2]byte)(src[pos:])
+		x2 := uint64(binary.LittleEndian.Uint16(b3[0:]))
+		pos += 2
+		n3 := int64(x2)
+		if uint64(n3) > uint64(limit-pos) {
+			goto fail
+		}
+		v.Guild = bitpackwire.SharedText(&shared, src[pos:], n3, o)
+		pos += n3
+		if limit-pos < 22 {
+			goto fail
+		}
+		b4 := (*[22]byte)(src[pos:])
+		v.Level = uint8(uint64(b4[0]))
+		v.Health = uint16(uint64(binary.LittleEndian.Uint16(b4[1:])))
+		v.Mana = uint16(uint64(binary.LittleEndian.Uint16(b4[3:])))
+		v.Experience = binary.LittleEndian.Uint64(b4[5:])
+		v.X = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b4[13:]))))
+		v.Y = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b4[17:]))))
+		v.Online = uint64(b4[21]) != 0
+		pos += 22
+		return int(pos), nil
 	}
-	b := w.Spare(5)
-	b = append(b, v.Op)
-	w.Commit(binary.LittleEndian.AppendUint32(b, v.ID))
-	if f := w.Prefix(len(v.Name), 16, bitpackwire.LSB); f != nil {
-		return f.In("Name")
-	}
-	w.String(v.Name)
-	if f := w.Prefix(len(v.Guild), 16, bitpackwire.LSB); f != nil {
-		return f.In("Guild")
-	}
-	w.String(v.Guild)
-	b2 := w.Spare(22)
-	b2 = append(b2, v.Level)
-	b2 = binary.LittleEndian.AppendUint32(b2, uint32(uint64(v.Health)|uint64(v.Mana)<<16))
-	b2 = binary.LittleEndian.AppendUint64(b2, v.Experience)
-	b2 = binary.LittleEndian.AppendUint64(b2, uint64(math.Float32bits(v.X))|uint64(math.Float32bits(v.Y))<<32)
-	w.Commit(append(b2, uint8(bitpackwire.Bit(v.Online))))
-	w.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
-
-func readBitsGenPlayer(r *bitpackwire.Reader, v *genPlayer) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenPlayer)
-	if f != nil {
-		return f
-	}
-	_ = b[4]
-	v.Op = b[0]
-	v.ID = binary.LittleEndian.Uint32(b[1:5])
-	if f := r.SharedString(&v.Name, r.Prefix(16, bitpackwire.LSB)); f != nil {
-		return f.In("Name")
-	}
-	if f := r.SharedString(&v.Guild, r.Prefix(16, bitpackwire.LSB)); f != nil {
-		return f.In("Guild")
-	}
-	b2, f := r.Run(&bitsRunGenPlayer2)
-	if f != nil {
-		return f
-	}
-	_ = b2[21]
-	v.Level = b2[0]
-	v.Health = binary.LittleEndian.Uint16(b2[1:3])
-	v.Mana = binary.LittleEndian.Uint16(b2[3:5])
-	v.Experience = binary.LittleEndian.Uint64(b2[5:13])
-	v.X = math.Float32frombits(binary.LittleEndian.Uint32(b2[13:17]))
-	v.Y = math.Float32frombits(binary.LittleEndian.Uint32(b2[17:21]))
-	v.Online = b2[21] != 0
-	r.Leave()
-	return nil
-}
-
-var bitsRunGenPlayer = bitpackwire.Run{Bits: 40, Fields: []bitpackwire.Field{
-	{Path: "Op", Bits: 8},
-	{Path: "ID", Bits: 32},
-}}
-
-var bitsRunGenPlayer2 = bitpackwire.Run{Bits: 176, Fields: []bitpackwire.Field{
-	{Path: "Level", Bits: 8},
-	{Path: "Health", Bits: 16},
-	{Path: "Mana", Bits: 16},
-	{Path: "Experience", Bits: 64},
-	{Path: "X", Bits: 32},
-	{Path: "Y", Bits: 32},
-	{Path: "Online", Bits: 8},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genZone) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.LSB)
-	if f := writeBitsGenZone(&w, v); f != nil {
-		return dst, f.Public("genZone")
+	return appendBitsGenZone(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenZone(dst []byte, v *genZone, o *bitpackwire.Options) ([]byte, error) {
+	{
+		var e *packets.Player
+		var eIndex int
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 55)
+		}
+		n2 := uint64(int64(len(v.Players)))
+		if n2 > 65535 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 7)
+		b := (*[7]byte)(out[len(out)-7:])
+		binary.LittleEndian.PutUint32(b[0:], uint32(uint64(v.Op)|uint64(v.ID)<<8))
+		binary.LittleEndian.PutUint16(b[4:], uint16(uint64(v.ID)>>24|n2<<8))
+		b[6] = byte(n2 >> 8)
+		for eIndex = range v.Players {
+			e = &v.Players[eIndex]
+			n3 := uint64(int64(len(e.Name)))
+			if n3 > 65535 {
+				goto fail
+			}
+			out = bitpackwire.Grow(out, 7)
+			b2 := (*[7]byte)(out[len(out)-7:])
+			binary.LittleEndian.PutUint32(b2[0:], uint32(uint64(e.Op)|uint64(e.ID)<<8))
+			binary.LittleEndian.PutUint16(b2[4:], uint16(uint64(e.ID)>>24|n3<<8))
+			b2[6] = byte(n3 >> 8)
+			out = append(out, e.Name...)
+			n4 := uint64(int64(len(e.Guild)))
+			if n4 > 65535 {
+				goto fail
+			}
+			out = bitpackwire.Grow(out, 2)
+			b3 := (*[2]byte)(out[len(out)-2:])
+			binary.LittleEndian.PutUint16(b3[0:], uint16(n4))
+			out = append(out, e.Guild...)
+			out = bitpackwire.Grow(out, 22)
+			b4 := (*[22]byte)(out[len(out)-22:])
+			binary.LittleEndian.PutUint64(b4[0:], uint64(uint64(e.Level)|uint64(e.Health)<<8|uint64(e.Mana)<<24|e.Experience<<40))
+			binary.LittleEndian.PutUint64(b4[8:], uint64(e.Experience>>24|uint64(math.Float32bits(e.X))<<40))
+			binary.LittleEndian.PutUint32(b4[16:], uint32(uint64(math.Float32bits(e.X))>>24|uint64(math.Float32bits(e.Y))<<8))
+			binary.LittleEndian.PutUint16(b4[20:], uint16(uint64(math.Float32bits(e.Y))>>24|bitpackwire.Bit(e.Online)<<8))
+		}
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genZone) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.LSB)
-	if f := readBitsGenZone(&r, v); f != nil {
-		return 0, f.Public("genZone")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenZone(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenZone(w *bitpackwire.Writer, v *genZone) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	b := w.Spare(5)
-	b = append(b, v.Op)
-	w.Commit(binary.LittleEndian.AppendUint32(b, v.ID))
-	if f := w.Prefix(len(v.Players), 16, bitpackwire.LSB); f != nil {
-		return f.In("Players")
-	}
-	for i := range v.Players {
-		if f := writeBitsPlayer(w, &v.Players[i]); f != nil {
-			return f.At(i).In("Players")
+func decodeBitsGenZone(src []byte, v *genZone, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		var e *packets.Player
+		var eIndex int
+		var shared string
+		limit = int64(len(src))
+		if limit-pos < 5 {
+			goto fail
 		}
-	}
-	w.Leave()
-	return nil
-}
-
-func readBitsGenZone(r *bitpackwire.Reader, v *genZone) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenPlayer)
-	if f != nil {
-		return f
-	}
-	_ = b[4]
-	v.Op = b[0]
-	v.ID = binary.LittleEndian.Uint32(b[1:5])
-	n, f := r.Count(r.Prefix(16, bitpackwire.LSB), 248)
-	if f != nil {
-		return f.In("Players")
-	}
-	v.Players = v.Players[:0]
-	for i := range n {
-		v.Players = bitpackwire.Extend(v.Players, n)
-		if f := readBitsPlayer(r, &v.Players[i]); f != nil {
-			return f.At(i).In("Players")
+		b := (*[5]byte)(src[pos:])
+		v.Op = uint8(uint64(b[0]))
+		v.ID = uint32(uint64(binary.LittleEndian.Uint32(b[1:])))
+		pos += 5
+		if limit-pos < 2 {
+			goto fail
 		}
+		b2 := (*[2]byte)(src[pos:])
+		x := uint64(binary.LittleEndian.Uint16(b2[0:]))
+		pos += 2
+		count := int64(x)
+		if !bitpackwire.Fits(count, 248, (limit-pos)<<3) {
+			goto fail
+		}
+		v.Players = bitpackwire.Reserve(v.Players, count, -1)
+		for eIndex = 0; eIndex < int(count); eIndex++ {
+			if eIndex == cap(v.Players) {
+				v.Players = bitpackwire.Resize(v.Players, eIndex+1)
+			}
+			v.Players = v.Players[:eIndex+1]
+			e = &v.Players[eIndex]
+			if limit-pos < 5 {
+				goto fail
+			}
+			b3 := (*[5]byte)(src[pos:])
+			e.Op = uint8(uint64(b3[0]))
+			e.ID = uint32(uint64(binary.LittleEndian.Uint32(b3[1:])))
+			pos += 5
+			if limit-pos < 2 {
+				goto fail
+			}
+			b4 := (*[2]byte)(src[pos:])
+			x2 := uint64(binary.LittleEndian.Uint16(b4[0:]))
+			pos += 2
+			n2 := int64(x2)
+			if uint64(n2) > uint64(limit-pos) {
+				goto fail
+			}
+			e.Name = bitpackwire.SharedText(&shared, src[pos:], n2, o)
+			pos += n2
+			if limit-pos < 2 {
+				goto fail
+			}
+			b5 := (*[2]byte)(src[pos:])
+			x3 := uint64(binary.LittleEndian.Uint16(b5[0:]))
+			pos += 2
+			n3 := int64(x3)
+			if uint64(n3) > uint64(limit-pos) {
+				goto fail
+			}
+			e.Guild = bitpackwire.SharedText(&shared, src[pos:], n3, o)
+			pos += n3
+			if limit-pos < 22 {
+				goto fail
+			}
+			b6 := (*[22]byte)(src[pos:])
+			e.Level = uint8(uint64(b6[0]))
+			e.Health = uint16(uint64(binary.LittleEndian.Uint16(b6[1:])))
+			e.Mana = uint16(uint64(binary.LittleEndian.Uint16(b6[3:])))
+			e.Experience = binary.LittleEndian.Uint64(b6[5:])
+			e.X = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b6[13:]))))
+			e.Y = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b6[17:]))))
+			e.Online = uint64(b6[21]) != 0
+			pos += 22
+		}
+		return int(pos), nil
 	}
-	r.Leave()
-	return nil
-}
-
-func writeBitsPlayer(w *bitpackwire.Writer, v *packets.Player) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	b := w.Spare(5)
-	b = append(b, v.Op)
-	w.Commit(binary.LittleEndian.AppendUint32(b, v.ID))
-	if f := w.Prefix(len(v.Name), 16, bitpackwire.LSB); f != nil {
-		return f.In("Name")
-	}
-	w.String(v.Name)
-	if f := w.Prefix(len(v.Guild), 16, bitpackwire.LSB); f != nil {
-		return f.In("Guild")
-	}
-	w.String(v.Guild)
-	b2 := w.Spare(22)
-	b2 = append(b2, v.Level)
-	b2 = binary.LittleEndian.AppendUint32(b2, uint32(uint64(v.Health)|uint64(v.Mana)<<16))
-	b2 = binary.LittleEndian.AppendUint64(b2, v.Experience)
-	b2 = binary.LittleEndian.AppendUint64(b2, uint64(math.Float32bits(v.X))|uint64(math.Float32bits(v.Y))<<32)
-	w.Commit(append(b2, uint8(bitpackwire.Bit(v.Online))))
-	w.Leave()
-	return nil
-}
-
-func readBitsPlayer(r *bitpackwire.Reader, v *packets.Player) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenPlayer)
-	if f != nil {
-		return f
-	}
-	_ = b[4]
-	v.Op = b[0]
-	v.ID = binary.LittleEndian.Uint32(b[1:5])
-	if f := r.SharedString(&v.Name, r.Prefix(16, bitpackwire.LSB)); f != nil {
-		return f.In("Name")
-	}
-	if f := r.SharedString(&v.Guild, r.Prefix(16, bitpackwire.LSB)); f != nil {
-		return f.In("Guild")
-	}
-	b2, f := r.Run(&bitsRunGenPlayer2)
-	if f != nil {
-		return f
-	}
-	_ = b2[21]
-	v.Level = b2[0]
-	v.Health = binary.LittleEndian.Uint16(b2[1:3])
-	v.Mana = binary.LittleEndian.Uint16(b2[3:5])
-	v.Experience = binary.LittleEndian.Uint64(b2[5:13])
-	v.X = math.Float32frombits(binary.LittleEndian.Uint32(b2[13:17]))
-	v.Y = math.Float32frombits(binary.LittleEndian.Uint32(b2[17:21]))
-	v.Online = b2[21] != 0
-	r.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genChunk) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.LSB)
-	if f := writeBitsGenChunk(&w, v); f != nil {
-		return dst, f.Public("genChunk")
+	return appendBitsGenChunk(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenChunk(dst []byte, v *genChunk, o *bitpackwire.Options) ([]byte, error) {
+	{
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 53)
+		}
+		n2 := uint64(int64(len(v.Data)))
+		if n2 > 4294967295 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 5)
+		b := (*[5]byte)(out[len(out)-5:])
+		binary.LittleEndian.PutUint32(b[0:], uint32(uint64(v.Op)|n2<<8))
+		b[4] = byte(n2 >> 24)
+		out = append(out, v.Data...)
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genChunk) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.LSB)
-	if f := readBitsGenChunk(&r, v); f != nil {
-		return 0, f.Public("genChunk")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenChunk(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenChunk(w *bitpackwire.Writer, v *genChunk) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
+func decodeBitsGenChunk(src []byte, v *genChunk, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		limit = int64(len(src))
+		if limit-pos < 1 {
+			goto fail
+		}
+		b := (*[1]byte)(src[pos:])
+		v.Op = uint8(uint64(b[0]))
+		pos += 1
+		if limit-pos < 4 {
+			goto fail
+		}
+		b2 := (*[4]byte)(src[pos:])
+		x := uint64(binary.LittleEndian.Uint32(b2[0:]))
+		pos += 4
+		n2 := int64(x)
+		if uint64(n2) > uint64(limit-pos) {
+			goto fail
+		}
+		v.Data = bitpackwire.Bytes(v.Data, src[pos:pos+n2:pos+n2], o)
+		pos += n2
+		return int(pos), nil
 	}
-	w.Put(uint64(v.Op), 8)
-	if f := w.Prefix(len(v.Data), 32, bitpackwire.LSB); f != nil {
-		return f.In("Data")
-	}
-	w.Bytes(v.Data)
-	w.Leave()
-	return nil
-}
-
-func readBitsGenChunk(r *bitpackwire.Reader, v *genChunk) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	x, f := r.Byte()
-	if f != nil {
-		return f.In("Op")
-	}
-	v.Op = uint8(x)
-	if f := r.Bytes(&v.Data, r.Prefix(32, bitpackwire.LSB)); f != nil {
-		return f.In("Data")
-	}
-	r.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genIPv4) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.MSB)
-	if f := writeBitsGenIPv4(&w, v); f != nil {
-		return dst, f.Public("genIPv4")
+	return appendBitsGenIPv4(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenIPv4(dst []byte, v *genIPv4, o *bitpackwire.Options) ([]byte, error) {
+	{
+		var at int64
+		var e *packets.TaggedOption
+		var eIndex int
+		var at2 int64
+		var len2 uint64
+		var iHL uint64
+		var at3 int64
+		var e2 *packets.TaggedOption
+		var e2Index int
+		var at4 int64
+		var len3 uint64
+		var offset uint64
+		var total uint64
+		var cursor bitpackwire.Output
+		w := &cursor
+		w.Start(dst, bitpackwire.MSB, o, nil)
+		at = w.Tell() + 4
+		if uint64(v.Version) > 15 ||
+			uint64(v.Flags) > 7 ||
+			uint64(v.Fragment) > 8191 {
+			goto fail
+		}
+		b := (*[20]byte)(w.Extend(160))
+		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<60|uint64(v.Service)<<48|uint64(v.ID)<<16|uint64(v.Flags)<<13|uint64(v.Fragment)))
+		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.TTL)<<24|uint64(v.Protocol)<<16|uint64(v.Checksum)))
+		copy(b[12:16], v.Source[:])
+		copy(b[16:20], v.Destination[:])
+		for eIndex = range v.Options {
+			e = &v.Options[eIndex]
+			b2 := (*[1]byte)(w.Extend(8))
+			b2[0] = byte(uint64(e.Kind))
+			if uint64(e.Kind) > 1 {
+				at2 = w.Tell()
+				b3 := (*[1]byte)(w.Extend(8))
+				b3[0] = byte(0)
+				x := int64(len(e.Data)) + 2
+				if uint64(x) > 255 {
+					goto fail
+				}
+				len2 = uint64(x)
+				if len2 > 255 {
+					goto fail
+				}
+				bitpackwire.Store(w.Buffer(), at2, len2, 8, bitpackwire.MSB)
+				w.Bytes(e.Data)
+			} else {
+				if e.Len != 0 {
+					goto fail
+				}
+				if len(e.Data) != 0 {
+					goto fail
+				}
+			}
+		}
+		x2 := ((w.Tell() - (at + 156)) >> 3) + 20
+		if x2%4 != 0 {
+			goto fail
+		}
+		x2 /= 4
+		if uint64(x2) > 15 {
+			goto fail
+		}
+		iHL = uint64(x2)
+		if iHL > 15 {
+			goto fail
+		}
+		bitpackwire.Store(w.Buffer(), at, iHL, 4, bitpackwire.MSB)
+		at3 = w.Tell()
+		b4 := (*[20]byte)(w.Extend(160))
+		binary.BigEndian.PutUint64(b4[0:], uint64(uint64(v.TCP.SourcePort)<<48|uint64(v.TCP.DestinationPort)<<32|uint64(v.TCP.Sequence)))
+		binary.BigEndian.PutUint64(b4[8:], uint64(uint64(v.TCP.Acknowledgment)<<32|bitpackwire.Bit(v.TCP.NS)<<24|bitpackwire.Bit(v.TCP.CWR)<<23|bitpackwire.Bit(v.TCP.ECE)<<22|bitpackwire.Bit(v.TCP.URG)<<21|bitpackwire.Bit(v.TCP.ACK)<<20|bitpackwire.Bit(v.TCP.PSH)<<19|bitpackwire.Bit(v.TCP.RST)<<18|bitpackwire.Bit(v.TCP.SYN)<<17|bitpackwire.Bit(v.TCP.FIN)<<16|uint64(v.TCP.Window)))
+		binary.BigEndian.PutUint32(b4[16:], uint32(uint64(v.TCP.Checksum)<<16|uint64(v.TCP.Urgent)))
+		for e2Index = range v.TCP.Options {
+			e2 = &v.TCP.Options[e2Index]
+			b5 := (*[1]byte)(w.Extend(8))
+			b5[0] = byte(uint64(e2.Kind))
+			if uint64(e2.Kind) > 1 {
+				at4 = w.Tell()
+				b6 := (*[1]byte)(w.Extend(8))
+				b6[0] = byte(0)
+				x3 := int64(len(e2.Data)) + 2
+				if uint64(x3) > 255 {
+					goto fail
+				}
+				len3 = uint64(x3)
+				if len3 > 255 {
+					goto fail
+				}
+				bitpackwire.Store(w.Buffer(), at4, len3, 8, bitpackwire.MSB)
+				w.Bytes(e2.Data)
+			} else {
+				if e2.Len != 0 {
+					goto fail
+				}
+				if len(e2.Data) != 0 {
+					goto fail
+				}
+			}
+		}
+		x4 := ((w.Tell() - (at3 + 160)) >> 3) + 20
+		if x4%4 != 0 {
+			goto fail
+		}
+		x4 /= 4
+		if uint64(x4) > 15 {
+			goto fail
+		}
+		offset = uint64(x4)
+		if offset > 15 {
+			goto fail
+		}
+		bitpackwire.Store(w.Buffer(), at3+96, offset, 4, bitpackwire.MSB)
+		w.Bytes(v.TCP.Payload)
+		x5 := ((w.Tell() - at3) >> 3) - (int64(0) - (int64(iHL) * 4))
+		if uint64(x5) > 65535 {
+			goto fail
+		}
+		total = uint64(x5)
+		if total > 65535 {
+			goto fail
+		}
+		bitpackwire.Store(w.Buffer(), at+12, total, 16, bitpackwire.MSB)
+		return w.Finish(), nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genIPv4) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.MSB)
-	if f := readBitsGenIPv4(&r, v); f != nil {
-		return 0, f.Public("genIPv4")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenIPv4(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenIPv4(w *bitpackwire.Writer, v *genIPv4) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	derivedIHL := v.IHL
-	var draftOptions bitpackwire.Draft
-	derivedTotal := v.Total
-	var draftTCP bitpackwire.Draft
-	size, f := w.Draft(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, &draftOptions, 160, func() *bitpackwire.Fault {
-		for i := range v.Options {
-			if f := writeBitsTaggedOption(w, &v.Options[i]); f != nil {
-				return f.At(i)
-			}
+func decodeBitsGenIPv4(src []byte, v *genIPv4, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		var limit2 int64
+		var e *packets.TaggedOption
+		var eIndex int
+		var limit3 int64
+		var limit4 int64
+		var e2 *packets.TaggedOption
+		var e2Index int
+		limit = int64(len(src))
+		if limit-pos < 20 {
+			goto fail
 		}
-		return nil
-	})
-	if f != nil {
-		return f.In("Options")
-	}
-	if f := bitpackwire.Solve(&derivedIHL, 4, bitpackwire.Sum("size=IHL*4-20", -20), size, 0, 15); f != nil {
-		return f.In("Options")
-	}
-	size2, f := w.Draft(bitpackwire.Region{Order: bitpackwire.MSB}, &draftTCP, 160, func() *bitpackwire.Fault {
-		return writeBitsTCP(w, &v.TCP)
-	})
-	if f != nil {
-		return f.In("TCP")
-	}
-	if f := bitpackwire.Solve(&derivedTotal, 1, bitpackwire.Sum("size=Total-IHL*4", 0).Add(uint64(derivedIHL), -4), size2, 0, 65535); f != nil {
-		return f.In("TCP")
-	}
-	b := w.Spare(20)
-	if v.Version > 15 {
-		return bitpackwire.Overflow(v.Version, 0, 15).In("Version")
-	}
-	if v.Flags > 7 {
-		return bitpackwire.Overflow(v.Flags, 0, 7).In("Flags")
-	}
-	if v.Fragment > 8191 {
-		return bitpackwire.Overflow(v.Fragment, 0, 8191).In("Fragment")
-	}
-	b = binary.BigEndian.AppendUint64(b, uint64(v.Version)<<60|
-		uint64(derivedIHL)<<56|
-		uint64(v.Service)<<48|
-		uint64(derivedTotal)<<32|
-		uint64(v.ID)<<16|
-		uint64(v.Flags)<<13|
-		uint64(v.Fragment))
-	b = binary.BigEndian.AppendUint32(b, uint32(uint64(v.TTL)<<24|
-		uint64(v.Protocol)<<16|
-		uint64(v.Checksum)))
-	b = append(b, v.Source[:]...)
-	w.Commit(append(b, v.Destination[:]...))
-	size3, f := w.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, &draftOptions, func() *bitpackwire.Fault {
-		for i := range v.Options {
-			if f := writeBitsTaggedOption(w, &v.Options[i]); f != nil {
-				return f.At(i)
-			}
+		b := (*[20]byte)(src[pos:])
+		word := binary.BigEndian.Uint64(b[0:])
+		v.Version = uint8(word >> 60)
+		v.IHL = uint8((word >> 56) & 0xf)
+		v.Service = uint8((word >> 48) & 0xff)
+		v.Total = uint16((word >> 32) & 0xffff)
+		v.ID = uint16((word >> 16) & 0xffff)
+		v.Flags = uint8((word >> 13) & 0x7)
+		v.Fragment = uint16(word & 0x1fff)
+		v.TTL = uint8(uint64(b[8]))
+		v.Protocol = uint8(uint64(b[9]))
+		v.Checksum = uint16(uint64(binary.BigEndian.Uint16(b[10:])))
+		copy(v.Source[:], b[12:16])
+		copy(v.Destination[:], b[16:20])
+		pos += 20
+		n2 := (int64(v.IHL) * 4) - 20
+		if uint64(n2) > uint64(limit-pos) {
+			goto fail
 		}
-		return nil
-	})
-	if f != nil {
-		return f.In("Options")
-	}
-	if f := bitpackwire.Sum("size=IHL*4-20", -20).Add(uint64(derivedIHL), 4).Check(size3); f != nil {
-		return f.In("Options")
-	}
-	size4, f := w.Region(bitpackwire.Region{Order: bitpackwire.MSB}, &draftTCP, func() *bitpackwire.Fault {
-		return writeBitsTCP(w, &v.TCP)
-	})
-	if f != nil {
-		return f.In("TCP")
-	}
-	if f := bitpackwire.Sum("size=Total-IHL*4", 0).Add(uint64(derivedTotal), 1).Add(uint64(derivedIHL), -4).Check(size4); f != nil {
-		return f.In("TCP")
-	}
-	w.Leave()
-	return nil
-}
-
-func readBitsGenIPv4(r *bitpackwire.Reader, v *genIPv4) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenIPv4)
-	if f != nil {
-		return f
-	}
-	_ = b[19]
-	x := uint64(b[0])
-	v.Version = uint8(x >> 4)
-	v.IHL = uint8(x & 0xf)
-	v.Service = b[1]
-	v.Total = binary.BigEndian.Uint16(b[2:4])
-	v.ID = binary.BigEndian.Uint16(b[4:6])
-	x = uint64(binary.BigEndian.Uint16(b[6:8]))
-	v.Flags = uint8(x >> 13)
-	v.Fragment = uint16(x & 0x1fff)
-	v.TTL = b[8]
-	v.Protocol = b[9]
-	v.Checksum = binary.BigEndian.Uint16(b[10:12])
-	v.Source = [4]byte(b[12:16])
-	v.Destination = [4]byte(b[16:20])
-	if f := r.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, r.Length(bitpackwire.Sum("size=IHL*4-20", -20).Add(uint64(v.IHL), 4)), func() *bitpackwire.Fault {
+		limit2, limit = limit, pos+n2
 		v.Options = v.Options[:0]
-		for i := 0; r.Left() > 0; i++ {
-			v.Options = bitpackwire.Extend(v.Options, 1)
-			if f := readBitsTaggedOption(r, &v.Options[i]); f != nil {
-				return f.At(i)
+		for eIndex = 0; pos < limit; eIndex++ {
+			if eIndex == cap(v.Options) {
+				v.Options = bitpackwire.Resize(v.Options, eIndex+1)
+			}
+			v.Options = v.Options[:eIndex+1]
+			e = &v.Options[eIndex]
+			if limit-pos < 1 {
+				goto fail
+			}
+			b2 := (*[1]byte)(src[pos:])
+			e.Kind = uint8(uint64(b2[0]))
+			pos += 1
+			if uint64(e.Kind) > 1 {
+				if limit-pos < 1 {
+					goto fail
+				}
+				b3 := (*[1]byte)(src[pos:])
+				e.Len = uint8(uint64(b3[0]))
+				pos += 1
+				n3 := int64(e.Len) - 2
+				if uint64(n3) > uint64(limit-pos) {
+					goto fail
+				}
+				e.Data = bitpackwire.Bytes(e.Data, src[pos:pos+n3:pos+n3], o)
+				pos += n3
+			} else {
+				e.Len = 0
+				e.Data = nil
 			}
 		}
-		return nil
-	}); f != nil {
-		return f.In("Options")
-	}
-	if f := r.Region(bitpackwire.Region{Order: bitpackwire.MSB}, r.Length(bitpackwire.Sum("size=Total-IHL*4", 0).Add(uint64(v.Total), 1).Add(uint64(v.IHL), -4)), func() *bitpackwire.Fault {
-		return readBitsTCP(r, &v.TCP)
-	}); f != nil {
-		return f.In("TCP")
-	}
-	r.Leave()
-	return nil
-}
-
-func writeBitsTaggedOption(w *bitpackwire.Writer, v *packets.TaggedOption) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	derivedLen := v.Len
-	if v.Kind > 1 {
-		if f := bitpackwire.Solve(&derivedLen, 1, bitpackwire.Sum("size=Len-2", -2), int64(len(v.Data)), 0, 255); f != nil {
-			return f.In("Data")
+		pos, limit = limit, limit2
+		n4 := int64(v.Total) - (int64(v.IHL) * 4)
+		if uint64(n4) > uint64(limit-pos) {
+			goto fail
 		}
-	}
-	w.Put(uint64(v.Kind), 8)
-	if v.Kind > 1 {
-		w.Put(uint64(derivedLen), 8)
-	} else if derivedLen != 0 {
-		return bitpackwire.SetButAbsent("if=Kind>1").In("Len")
-	}
-	if v.Kind > 1 {
-		w.Bytes(v.Data)
-		if f := bitpackwire.Sum("size=Len-2", -2).Add(uint64(derivedLen), 1).Check(int64(len(v.Data))); f != nil {
-			return f.In("Data")
+		limit3, limit = limit, pos+n4
+		if limit-pos < 20 {
+			goto fail
 		}
-	} else if len(v.Data) > 0 {
-		return bitpackwire.SetButAbsent("if=Kind>1").In("Data")
-	}
-	w.Leave()
-	return nil
-}
-
-func readBitsTaggedOption(r *bitpackwire.Reader, v *packets.TaggedOption) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	x, f := r.Byte()
-	if f != nil {
-		return f.In("Kind")
-	}
-	v.Kind = uint8(x)
-	if v.Kind > 1 {
-		x2, f := r.Byte()
-		if f != nil {
-			return f.In("Len")
+		b4 := (*[20]byte)(src[pos:])
+		v.TCP.SourcePort = uint16(uint64(binary.BigEndian.Uint16(b4[0:])))
+		v.TCP.DestinationPort = uint16(uint64(binary.BigEndian.Uint16(b4[2:])))
+		v.TCP.Sequence = uint32(uint64(binary.BigEndian.Uint32(b4[4:])))
+		v.TCP.Acknowledgment = uint32(uint64(binary.BigEndian.Uint32(b4[8:])))
+		word2 := binary.BigEndian.Uint64(b4[12:])
+		v.TCP.Offset = uint8(word2 >> 60)
+		if o.Strict() && (word2>>57)&0x7 != 0 {
+			goto fail
 		}
-		v.Len = uint8(x2)
-	} else {
-		v.Len = 0
-	}
-	if v.Kind > 1 {
-		if f := r.Bytes(&v.Data, r.Length(bitpackwire.Sum("size=Len-2", -2).Add(uint64(v.Len), 1))); f != nil {
-			return f.In("Data")
+		v.TCP.NS = (word2>>56)&0x1 != 0
+		v.TCP.CWR = (word2>>55)&0x1 != 0
+		v.TCP.ECE = (word2>>54)&0x1 != 0
+		v.TCP.URG = (word2>>53)&0x1 != 0
+		v.TCP.ACK = (word2>>52)&0x1 != 0
+		v.TCP.PSH = (word2>>51)&0x1 != 0
+		v.TCP.RST = (word2>>50)&0x1 != 0
+		v.TCP.SYN = (word2>>49)&0x1 != 0
+		v.TCP.FIN = (word2>>48)&0x1 != 0
+		v.TCP.Window = uint16((word2 >> 32) & 0xffff)
+		v.TCP.Checksum = uint16((word2 >> 16) & 0xffff)
+		v.TCP.Urgent = uint16(word2 & 0xffff)
+		pos += 20
+		n5 := (int64(v.TCP.Offset) * 4) - 20
+		if uint64(n5) > uint64(limit-pos) {
+			goto fail
 		}
-	} else {
-		v.Data = nil
-	}
-	r.Leave()
-	return nil
-}
-
-func writeBitsTCP(w *bitpackwire.Writer, v *packets.TCP) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	derivedOffset := v.Offset
-	var draftOptions bitpackwire.Draft
-	size, f := w.Draft(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, &draftOptions, 160, func() *bitpackwire.Fault {
-		for i := range v.Options {
-			if f := writeBitsTaggedOption(w, &v.Options[i]); f != nil {
-				return f.At(i)
+		limit4, limit = limit, pos+n5
+		v.TCP.Options = v.TCP.Options[:0]
+		for e2Index = 0; pos < limit; e2Index++ {
+			if e2Index == cap(v.TCP.Options) {
+				v.TCP.Options = bitpackwire.Resize(v.TCP.Options, e2Index+1)
+			}
+			v.TCP.Options = v.TCP.Options[:e2Index+1]
+			e2 = &v.TCP.Options[e2Index]
+			if limit-pos < 1 {
+				goto fail
+			}
+			b5 := (*[1]byte)(src[pos:])
+			e2.Kind = uint8(uint64(b5[0]))
+			pos += 1
+			if uint64(e2.Kind) > 1 {
+				if limit-pos < 1 {
+					goto fail
+				}
+				b6 := (*[1]byte)(src[pos:])
+				e2.Len = uint8(uint64(b6[0]))
+				pos += 1
+				n6 := int64(e2.Len) - 2
+				if uint64(n6) > uint64(limit-pos) {
+					goto fail
+				}
+				e2.Data = bitpackwire.Bytes(e2.Data, src[pos:pos+n6:pos+n6], o)
+				pos += n6
+			} else {
+				e2.Len = 0
+				e2.Data = nil
 			}
 		}
-		return nil
-	})
-	if f != nil {
-		return f.In("Options")
-	}
-	if f := bitpackwire.Solve(&derivedOffset, 4, bitpackwire.Sum("size=Offset*4-20", -20), size, 0, 15); f != nil {
-		return f.In("Options")
-	}
-	b := w.Spare(20)
-	b = binary.BigEndian.AppendUint64(b, uint64(v.SourcePort)<<48|
-		uint64(v.DestinationPort)<<32|
-		uint64(v.Sequence))
-	b = binary.BigEndian.AppendUint64(b, uint64(v.Acknowledgment)<<32|
-		uint64(derivedOffset)<<28|
-		bitpackwire.Bit(v.NS)<<24|
-		bitpackwire.Bit(v.CWR)<<23|
-		bitpackwire.Bit(v.ECE)<<22|
-		bitpackwire.Bit(v.URG)<<21|
-		bitpackwire.Bit(v.ACK)<<20|
-		bitpackwire.Bit(v.PSH)<<19|
-		bitpackwire.Bit(v.RST)<<18|
-		bitpackwire.Bit(v.SYN)<<17|
-		bitpackwire.Bit(v.FIN)<<16|
-		uint64(v.Window))
-	w.Commit(binary.BigEndian.AppendUint32(b, uint32(uint64(v.Checksum)<<16|uint64(v.Urgent))))
-	size2, f := w.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, &draftOptions, func() *bitpackwire.Fault {
-		for i := range v.Options {
-			if f := writeBitsTaggedOption(w, &v.Options[i]); f != nil {
-				return f.At(i)
-			}
+		pos, limit = limit, limit4
+		n7 := limit - pos
+		v.TCP.Payload = bitpackwire.Bytes(v.TCP.Payload, src[pos:pos+n7:pos+n7], o)
+		pos += n7
+		if o.Strict() && !bitpackwire.AreZeros(src, pos<<3, (limit-pos)<<3, bitpackwire.MSB) {
+			goto fail
 		}
-		return nil
-	})
-	if f != nil {
-		return f.In("Options")
+		pos, limit = limit, limit3
+		return int(pos), nil
 	}
-	if f := bitpackwire.Sum("size=Offset*4-20", -20).Add(uint64(derivedOffset), 4).Check(size2); f != nil {
-		return f.In("Options")
-	}
-	w.Bytes(v.Payload)
-	w.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
-
-func readBitsTCP(r *bitpackwire.Reader, v *packets.TCP) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunTCP)
-	if f != nil {
-		return f
-	}
-	_ = b[19]
-	v.SourcePort = binary.BigEndian.Uint16(b[0:2])
-	v.DestinationPort = binary.BigEndian.Uint16(b[2:4])
-	v.Sequence = binary.BigEndian.Uint32(b[4:8])
-	v.Acknowledgment = binary.BigEndian.Uint32(b[8:12])
-	x := uint64(b[12])
-	v.Offset = uint8(x >> 4)
-	v.NS = x&0x1 != 0
-	x = uint64(b[13])
-	v.CWR = x&0x80 != 0
-	v.ECE = x&0x40 != 0
-	v.URG = x&0x20 != 0
-	v.ACK = x&0x10 != 0
-	v.PSH = x&0x8 != 0
-	v.RST = x&0x4 != 0
-	v.SYN = x&0x2 != 0
-	v.FIN = x&0x1 != 0
-	v.Window = binary.BigEndian.Uint16(b[14:16])
-	v.Checksum = binary.BigEndian.Uint16(b[16:18])
-	v.Urgent = binary.BigEndian.Uint16(b[18:20])
-	if f := r.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, r.Length(bitpackwire.Sum("size=Offset*4-20", -20).Add(uint64(v.Offset), 4)), func() *bitpackwire.Fault {
-		v.Options = v.Options[:0]
-		for i := 0; r.Left() > 0; i++ {
-			v.Options = bitpackwire.Extend(v.Options, 1)
-			if f := readBitsTaggedOption(r, &v.Options[i]); f != nil {
-				return f.At(i)
-			}
-		}
-		return nil
-	}); f != nil {
-		return f.In("Options")
-	}
-	if f := r.Bytes(&v.Payload, r.Rest()); f != nil {
-		return f.In("Payload")
-	}
-	r.Leave()
-	return nil
-}
-
-var bitsRunGenIPv4 = bitpackwire.Run{Bits: 160, Fields: []bitpackwire.Field{
-	{Path: "Version", Bits: 4, Order: bitpackwire.MSB},
-	{Path: "IHL", Bits: 4, Order: bitpackwire.MSB},
-	{Path: "Service", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "Total", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "ID", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Flags", Bits: 3, Order: bitpackwire.MSB},
-	{Path: "Fragment", Bits: 13, Order: bitpackwire.MSB},
-	{Path: "TTL", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "Protocol", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "Checksum", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Source", Bits: 32, Order: bitpackwire.MSB, Bytes: true},
-	{Path: "Destination", Bits: 32, Order: bitpackwire.MSB, Bytes: true},
-}}
-
-var bitsRunTCP = bitpackwire.Run{Bits: 160, Fields: []bitpackwire.Field{
-	{Path: "SourcePort", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "DestinationPort", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Sequence", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Acknowledgment", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Offset", Bits: 4, Order: bitpackwire.MSB},
-	{Path: "_", Bits: 3, Order: bitpackwire.MSB, Reserved: true},
-	{Path: "NS", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "CWR", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "ECE", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "URG", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "ACK", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "PSH", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "RST", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "SYN", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "FIN", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "Window", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Checksum", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Urgent", Bits: 16, Order: bitpackwire.MSB},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genEthernet) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.MSB)
-	if f := writeBitsGenEthernet(&w, v); f != nil {
-		return dst, f.Public("genEthernet")
+	return appendBitsGenEthernet(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenEthernet(dst []byte, v *genEthernet, o *bitpackwire.Options) ([]byte, error) {
+	{
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 62)
+		}
+		out = bitpackwire.Grow(out, 14)
+		b := (*[14]byte)(out[len(out)-14:])
+		copy(b[0:6], v.Destination[:])
+		copy(b[6:12], v.Source[:])
+		binary.BigEndian.PutUint16(b[12:], uint16(uint64(v.Type)))
+		if uint64(v.Type) == 33024 {
+			if uint64(v.VLAN.Priority) > 7 ||
+				uint64(v.VLAN.ID) > 4095 {
+				goto fail
+			}
+			out = bitpackwire.Grow(out, 4)
+			b2 := (*[4]byte)(out[len(out)-4:])
+			binary.BigEndian.PutUint32(b2[0:], uint32(uint64(v.VLAN.Priority)<<29|bitpackwire.Bit(v.VLAN.DropEligible)<<28|uint64(v.VLAN.ID)<<16|uint64(v.VLAN.Type)))
+		} else {
+			if v.VLAN.Priority != 0 || v.VLAN.DropEligible || v.VLAN.ID != 0 || v.VLAN.Type != 0 {
+				goto fail
+			}
+		}
+		out = append(out, v.Payload...)
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genEthernet) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.MSB)
-	if f := readBitsGenEthernet(&r, v); f != nil {
-		return 0, f.Public("genEthernet")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenEthernet(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenEthernet(w *bitpackwire.Writer, v *genEthernet) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	b := w.Spare(14)
-	b = append(b, v.Destination[:]...)
-	b = append(b, v.Source[:]...)
-	w.Commit(binary.BigEndian.AppendUint16(b, v.Type))
-	if v.Type == 33024 {
-		if v.VLAN.Priority > 7 {
-			return bitpackwire.Overflow(v.VLAN.Priority, 0, 7).In("VLAN.Priority")
+func decodeBitsGenEthernet(src []byte, v *genEthernet, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		limit = int64(len(src))
+		if limit-pos < 14 {
+			goto fail
 		}
-		if v.VLAN.ID > 4095 {
-			return bitpackwire.Overflow(v.VLAN.ID, 0, 4095).In("VLAN.ID")
+		b := (*[14]byte)(src[pos:])
+		copy(v.Destination[:], b[0:6])
+		copy(v.Source[:], b[6:12])
+		v.Type = uint16(uint64(binary.BigEndian.Uint16(b[12:])))
+		pos += 14
+		if uint64(v.Type) == 33024 {
+			if limit-pos < 4 {
+				goto fail
+			}
+			b2 := (*[4]byte)(src[pos:])
+			word := uint64(binary.BigEndian.Uint32(b2[0:]))
+			v.VLAN.Priority = uint8(word >> 29)
+			v.VLAN.DropEligible = (word>>28)&0x1 != 0
+			v.VLAN.ID = uint16((word >> 16) & 0xfff)
+			v.VLAN.Type = uint16(word & 0xffff)
+			pos += 4
+		} else {
+			bitpackwire.Clear(&v.VLAN)
 		}
-		w.Put(uint64(v.VLAN.Priority)<<29|
-			bitpackwire.Bit(v.VLAN.DropEligible)<<28|
-			uint64(v.VLAN.ID)<<16|
-			uint64(v.VLAN.Type), 32)
-	} else if v.VLAN.Priority != 0 || v.VLAN.DropEligible || v.VLAN.ID != 0 || v.VLAN.Type != 0 {
-		return bitpackwire.SetButAbsent("if=Type==0x8100").In("VLAN")
+		n2 := limit - pos
+		v.Payload = bitpackwire.Bytes(v.Payload, src[pos:pos+n2:pos+n2], o)
+		pos += n2
+		return int(pos), nil
 	}
-	w.Bytes(v.Payload)
-	w.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
-
-func readBitsGenEthernet(r *bitpackwire.Reader, v *genEthernet) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenEthernet)
-	if f != nil {
-		return f
-	}
-	_ = b[13]
-	v.Destination = [6]byte(b[0:6])
-	v.Source = [6]byte(b[6:12])
-	v.Type = binary.BigEndian.Uint16(b[12:14])
-	if v.Type == 33024 {
-		b2, f := r.Run(&bitsRunGenEthernetVLAN)
-		if f != nil {
-			return f.In("VLAN")
-		}
-		_ = b2[3]
-		x := uint64(binary.BigEndian.Uint16(b2[0:2]))
-		v.VLAN.Priority = uint8(x >> 13)
-		v.VLAN.DropEligible = x&0x1000 != 0
-		v.VLAN.ID = uint16(x & 0xfff)
-		v.VLAN.Type = binary.BigEndian.Uint16(b2[2:4])
-	} else {
-		v.VLAN = protocols.VLAN{}
-	}
-	if f := r.Bytes(&v.Payload, r.Rest()); f != nil {
-		return f.In("Payload")
-	}
-	r.Leave()
-	return nil
-}
-
-var bitsRunGenEthernet = bitpackwire.Run{Bits: 112, Fields: []bitpackwire.Field{
-	{Path: "Destination", Bits: 48, Order: bitpackwire.MSB, Bytes: true},
-	{Path: "Source", Bits: 48, Order: bitpackwire.MSB, Bytes: true},
-	{Path: "Type", Bits: 16, Order: bitpackwire.MSB},
-}}
-
-var bitsRunGenEthernetVLAN = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
-	{Path: "Priority", Bits: 3, Order: bitpackwire.MSB},
-	{Path: "DropEligible", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "ID", Bits: 12, Order: bitpackwire.MSB},
-	{Path: "Type", Bits: 16, Order: bitpackwire.MSB},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genARP) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.MSB)
-	if f := writeBitsGenARP(&w, v); f != nil {
-		return dst, f.Public("genARP")
+	return appendBitsGenARP(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenARP(dst []byte, v *genARP, o *bitpackwire.Options) ([]byte, error) {
+	{
+		var at int64
+		var hardwareLen uint64
+		var protocolLen uint64
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 56)
+		}
+		at = int64(len(out)) + 4
+		out = bitpackwire.Grow(out, 8)
+		b := (*[8]byte)(out[len(out)-8:])
+		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Hardware)<<48|uint64(v.Protocol)<<32|uint64(v.Operation)))
+		x := int64(len(v.SenderHardware))
+		if uint64(x) > 255 {
+			goto fail
+		}
+		hardwareLen = uint64(x)
+		if hardwareLen > 255 {
+			goto fail
+		}
+		out[at] = byte(hardwareLen)
+		out = append(out, v.SenderHardware...)
+		x2 := int64(len(v.SenderProtocol))
+		if uint64(x2) > 255 {
+			goto fail
+		}
+		protocolLen = uint64(x2)
+		if protocolLen > 255 {
+			goto fail
+		}
+		out[at+1] = byte(protocolLen)
+		out = append(out, v.SenderProtocol...)
+		if int64(hardwareLen) != int64(len(v.TargetHardware)) {
+			goto fail
+		}
+		out = append(out, v.TargetHardware...)
+		if int64(protocolLen) != int64(len(v.TargetProtocol)) {
+			goto fail
+		}
+		out = append(out, v.TargetProtocol...)
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genARP) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.MSB)
-	if f := readBitsGenARP(&r, v); f != nil {
-		return 0, f.Public("genARP")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenARP(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenARP(w *bitpackwire.Writer, v *genARP) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
+func decodeBitsGenARP(src []byte, v *genARP, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		limit = int64(len(src))
+		if limit-pos < 8 {
+			goto fail
+		}
+		b := (*[8]byte)(src[pos:])
+		v.Hardware = uint16(uint64(binary.BigEndian.Uint16(b[0:])))
+		v.Protocol = uint16(uint64(binary.BigEndian.Uint16(b[2:])))
+		v.HardwareLen = uint8(uint64(b[4]))
+		v.ProtocolLen = uint8(uint64(b[5]))
+		v.Operation = uint16(uint64(binary.BigEndian.Uint16(b[6:])))
+		pos += 8
+		n2 := int64(v.HardwareLen)
+		if uint64(n2) > uint64(limit-pos) {
+			goto fail
+		}
+		v.SenderHardware = bitpackwire.Bytes(v.SenderHardware, src[pos:pos+n2:pos+n2], o)
+		pos += n2
+		n3 := int64(v.ProtocolLen)
+		if uint64(n3) > uint64(limit-pos) {
+			goto fail
+		}
+		v.SenderProtocol = bitpackwire.Bytes(v.SenderProtocol, src[pos:pos+n3:pos+n3], o)
+		pos += n3
+		n4 := int64(v.HardwareLen)
+		if uint64(n4) > uint64(limit-pos) {
+			goto fail
+		}
+		v.TargetHardware = bitpackwire.Bytes(v.TargetHardware, src[pos:pos+n4:pos+n4], o)
+		pos += n4
+		n5 := int64(v.ProtocolLen)
+		if uint64(n5) > uint64(limit-pos) {
+			goto fail
+		}
+		v.TargetProtocol = bitpackwire.Bytes(v.TargetProtocol, src[pos:pos+n5:pos+n5], o)
+		pos += n5
+		return int(pos), nil
 	}
-	derivedHardwareLen := v.HardwareLen
-	derivedProtocolLen := v.ProtocolLen
-	if f := bitpackwire.Solve(&derivedHardwareLen, 1, bitpackwire.Sum("size=HardwareLen", 0), int64(len(v.SenderHardware)), 0, 255); f != nil {
-		return f.In("SenderHardware")
-	}
-	if f := bitpackwire.Solve(&derivedProtocolLen, 1, bitpackwire.Sum("size=ProtocolLen", 0), int64(len(v.SenderProtocol)), 0, 255); f != nil {
-		return f.In("SenderProtocol")
-	}
-	w.Put(uint64(v.Hardware)<<48|
-		uint64(v.Protocol)<<32|
-		uint64(derivedHardwareLen)<<24|
-		uint64(derivedProtocolLen)<<16|
-		uint64(v.Operation), 64)
-	w.Bytes(v.SenderHardware)
-	w.Bytes(v.SenderProtocol)
-	w.Bytes(v.TargetHardware)
-	if f := bitpackwire.Sum("size=HardwareLen", 0).Add(uint64(derivedHardwareLen), 1).Check(int64(len(v.TargetHardware))); f != nil {
-		return f.In("TargetHardware")
-	}
-	w.Bytes(v.TargetProtocol)
-	if f := bitpackwire.Sum("size=ProtocolLen", 0).Add(uint64(derivedProtocolLen), 1).Check(int64(len(v.TargetProtocol))); f != nil {
-		return f.In("TargetProtocol")
-	}
-	w.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
-
-func readBitsGenARP(r *bitpackwire.Reader, v *genARP) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenARP)
-	if f != nil {
-		return f
-	}
-	_ = b[7]
-	v.Hardware = binary.BigEndian.Uint16(b[0:2])
-	v.Protocol = binary.BigEndian.Uint16(b[2:4])
-	v.HardwareLen = b[4]
-	v.ProtocolLen = b[5]
-	v.Operation = binary.BigEndian.Uint16(b[6:8])
-	if f := r.Bytes(&v.SenderHardware, r.Length(bitpackwire.Sum("size=HardwareLen", 0).Add(uint64(v.HardwareLen), 1))); f != nil {
-		return f.In("SenderHardware")
-	}
-	if f := r.Bytes(&v.SenderProtocol, r.Length(bitpackwire.Sum("size=ProtocolLen", 0).Add(uint64(v.ProtocolLen), 1))); f != nil {
-		return f.In("SenderProtocol")
-	}
-	if f := r.Bytes(&v.TargetHardware, r.Length(bitpackwire.Sum("size=HardwareLen", 0).Add(uint64(v.HardwareLen), 1))); f != nil {
-		return f.In("TargetHardware")
-	}
-	if f := r.Bytes(&v.TargetProtocol, r.Length(bitpackwire.Sum("size=ProtocolLen", 0).Add(uint64(v.ProtocolLen), 1))); f != nil {
-		return f.In("TargetProtocol")
-	}
-	r.Leave()
-	return nil
-}
-
-var bitsRunGenARP = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
-	{Path: "Hardware", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Protocol", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "HardwareLen", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "ProtocolLen", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "Operation", Bits: 16, Order: bitpackwire.MSB},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genUDP) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.MSB)
-	if f := writeBitsGenUDP(&w, v); f != nil {
-		return dst, f.Public("genUDP")
+	return appendBitsGenUDP(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenUDP(dst []byte, v *genUDP, o *bitpackwire.Options) ([]byte, error) {
+	{
+		var at int64
+		var length uint64
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 56)
+		}
+		at = int64(len(out)) + 4
+		out = bitpackwire.Grow(out, 8)
+		b := (*[8]byte)(out[len(out)-8:])
+		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.SourcePort)<<48|uint64(v.DestinationPort)<<32|uint64(v.Checksum)))
+		x := int64(len(v.Payload)) + 8
+		if uint64(x) > 65535 {
+			goto fail
+		}
+		length = uint64(x)
+		if length > 65535 {
+			goto fail
+		}
+		binary.BigEndian.PutUint16(out[at:], uint16(length))
+		out = append(out, v.Payload...)
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genUDP) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.MSB)
-	if f := readBitsGenUDP(&r, v); f != nil {
-		return 0, f.Public("genUDP")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenUDP(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenUDP(w *bitpackwire.Writer, v *genUDP) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
+func decodeBitsGenUDP(src []byte, v *genUDP, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		limit = int64(len(src))
+		if limit-pos < 8 {
+			goto fail
+		}
+		b := (*[8]byte)(src[pos:])
+		v.SourcePort = uint16(uint64(binary.BigEndian.Uint16(b[0:])))
+		v.DestinationPort = uint16(uint64(binary.BigEndian.Uint16(b[2:])))
+		v.Length = uint16(uint64(binary.BigEndian.Uint16(b[4:])))
+		v.Checksum = uint16(uint64(binary.BigEndian.Uint16(b[6:])))
+		pos += 8
+		n2 := int64(v.Length) - 8
+		if uint64(n2) > uint64(limit-pos) {
+			goto fail
+		}
+		v.Payload = bitpackwire.Bytes(v.Payload, src[pos:pos+n2:pos+n2], o)
+		pos += n2
+		return int(pos), nil
 	}
-	derivedLength := v.Length
-	if f := bitpackwire.Solve(&derivedLength, 1, bitpackwire.Sum("size=Length-8", -8), int64(len(v.Payload)), 0, 65535); f != nil {
-		return f.In("Payload")
-	}
-	w.Put(uint64(v.SourcePort)<<48|
-		uint64(v.DestinationPort)<<32|
-		uint64(derivedLength)<<16|
-		uint64(v.Checksum), 64)
-	w.Bytes(v.Payload)
-	w.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
-
-func readBitsGenUDP(r *bitpackwire.Reader, v *genUDP) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenUDP)
-	if f != nil {
-		return f
-	}
-	_ = b[7]
-	v.SourcePort = binary.BigEndian.Uint16(b[0:2])
-	v.DestinationPort = binary.BigEndian.Uint16(b[2:4])
-	v.Length = binary.BigEndian.Uint16(b[4:6])
-	v.Checksum = binary.BigEndian.Uint16(b[6:8])
-	if f := r.Bytes(&v.Payload, r.Length(bitpackwire.Sum("size=Length-8", -8).Add(uint64(v.Length), 1))); f != nil {
-		return f.In("Payload")
-	}
-	r.Leave()
-	return nil
-}
-
-var bitsRunGenUDP = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
-	{Path: "SourcePort", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "DestinationPort", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Length", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Checksum", Bits: 16, Order: bitpackwire.MSB},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genICMP) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.MSB)
-	if f := writeBitsGenICMP(&w, v); f != nil {
-		return dst, f.Public("genICMP")
+	return appendBitsGenICMP(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenICMP(dst []byte, v *genICMP, o *bitpackwire.Options) ([]byte, error) {
+	out := dst
+	if cap(out) == 0 {
+		out = make([]byte, 0, 56)
 	}
-	return w.Finish(), nil
+	out = bitpackwire.Grow(out, 8)
+	b := (*[8]byte)(out[len(out)-8:])
+	binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Type)<<56|uint64(v.Code)<<48|uint64(v.Checksum)<<32|uint64(v.ID)<<16|uint64(v.Sequence)))
+	out = append(out, v.Payload...)
+	return out, nil
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genICMP) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.MSB)
-	if f := readBitsGenICMP(&r, v); f != nil {
-		return 0, f.Public("genICMP")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenICMP(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenICMP(w *bitpackwire.Writer, v *genICMP) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
+func decodeBitsGenICMP(src []byte, v *genICMP, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		limit = int64(len(src))
+		if limit-pos < 8 {
+			goto fail
+		}
+		b := (*[8]byte)(src[pos:])
+		v.Type = uint8(uint64(b[0]))
+		v.Code = uint8(uint64(b[1]))
+		v.Checksum = uint16(uint64(binary.BigEndian.Uint16(b[2:])))
+		v.ID = uint16(uint64(binary.BigEndian.Uint16(b[4:])))
+		v.Sequence = uint16(uint64(binary.BigEndian.Uint16(b[6:])))
+		pos += 8
+		n2 := limit - pos
+		v.Payload = bitpackwire.Bytes(v.Payload, src[pos:pos+n2:pos+n2], o)
+		pos += n2
+		return int(pos), nil
 	}
-	w.Put(uint64(v.Type)<<56|
-		uint64(v.Code)<<48|
-		uint64(v.Checksum)<<32|
-		uint64(v.ID)<<16|
-		uint64(v.Sequence), 64)
-	w.Bytes(v.Payload)
-	w.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
-
-func readBitsGenICMP(r *bitpackwire.Reader, v *genICMP) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenICMP)
-	if f != nil {
-		return f
-	}
-	_ = b[7]
-	v.Type = b[0]
-	v.Code = b[1]
-	v.Checksum = binary.BigEndian.Uint16(b[2:4])
-	v.ID = binary.BigEndian.Uint16(b[4:6])
-	v.Sequence = binary.BigEndian.Uint16(b[6:8])
-	if f := r.Bytes(&v.Payload, r.Rest()); f != nil {
-		return f.In("Payload")
-	}
-	r.Leave()
-	return nil
-}
-
-var bitsRunGenICMP = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
-	{Path: "Type", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "Code", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "Checksum", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "ID", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Sequence", Bits: 16, Order: bitpackwire.MSB},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genVXLAN) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.MSB)
-	if f := writeBitsGenVXLAN(&w, v); f != nil {
-		return dst, f.Public("genVXLAN")
+	return appendBitsGenVXLAN(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenVXLAN(dst []byte, v *genVXLAN, o *bitpackwire.Options) ([]byte, error) {
+	{
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 56)
+		}
+		if uint64(v.ID) > 16777215 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 8)
+		b := (*[8]byte)(out[len(out)-8:])
+		binary.BigEndian.PutUint64(b[0:], uint64(bitpackwire.Bit(v.HasPolicy)<<63|bitpackwire.Bit(v.HasID)<<59|bitpackwire.Bit(v.DontLearn)<<54|bitpackwire.Bit(v.Applied)<<51|uint64(v.Policy)<<32|uint64(v.ID)<<8))
+		out = append(out, v.Payload...)
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genVXLAN) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.MSB)
-	if f := readBitsGenVXLAN(&r, v); f != nil {
-		return 0, f.Public("genVXLAN")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenVXLAN(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenVXLAN(w *bitpackwire.Writer, v *genVXLAN) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
+func decodeBitsGenVXLAN(src []byte, v *genVXLAN, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		limit = int64(len(src))
+		if limit-pos < 8 {
+			goto fail
+		}
+		b := (*[8]byte)(src[pos:])
+		word := binary.BigEndian.Uint64(b[0:])
+		v.HasPolicy = word>>63 != 0
+		if o.Strict() && (word>>60)&0x7 != 0 {
+			goto fail
+		}
+		v.HasID = (word>>59)&0x1 != 0
+		if o.Strict() && (word>>55)&0xf != 0 {
+			goto fail
+		}
+		v.DontLearn = (word>>54)&0x1 != 0
+		if o.Strict() && (word>>52)&0x3 != 0 {
+			goto fail
+		}
+		v.Applied = (word>>51)&0x1 != 0
+		if o.Strict() && (word>>48)&0x7 != 0 {
+			goto fail
+		}
+		v.Policy = uint16((word >> 32) & 0xffff)
+		v.ID = uint32((word >> 8) & 0xffffff)
+		if o.Strict() && word&0xff != 0 {
+			goto fail
+		}
+		pos += 8
+		n2 := limit - pos
+		v.Payload = bitpackwire.Bytes(v.Payload, src[pos:pos+n2:pos+n2], o)
+		pos += n2
+		return int(pos), nil
 	}
-	if v.ID > 16777215 {
-		return bitpackwire.Overflow(v.ID, 0, 16777215).In("ID")
-	}
-	w.Put(bitpackwire.Bit(v.HasPolicy)<<63|
-		bitpackwire.Bit(v.HasID)<<59|
-		bitpackwire.Bit(v.DontLearn)<<54|
-		bitpackwire.Bit(v.Applied)<<51|
-		uint64(v.Policy)<<32|
-		uint64(v.ID)<<8, 64)
-	w.Bytes(v.Payload)
-	w.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
-
-func readBitsGenVXLAN(r *bitpackwire.Reader, v *genVXLAN) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenVXLAN)
-	if f != nil {
-		return f
-	}
-	_ = b[7]
-	x := uint64(binary.BigEndian.Uint16(b[0:2]))
-	v.HasPolicy = x&0x8000 != 0
-	v.HasID = x&0x800 != 0
-	v.DontLearn = x&0x40 != 0
-	v.Applied = x&0x8 != 0
-	v.Policy = binary.BigEndian.Uint16(b[2:4])
-	x = uint64(binary.BigEndian.Uint32(b[4:8]))
-	v.ID = uint32(x >> 8)
-	if f := r.Bytes(&v.Payload, r.Rest()); f != nil {
-		return f.In("Payload")
-	}
-	r.Leave()
-	return nil
-}
-
-var bitsRunGenVXLAN = bitpackwire.Run{Bits: 64, Fields: []bitpackwire.Field{
-	{Path: "HasPolicy", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "_", Bits: 3, Order: bitpackwire.MSB, Reserved: true},
-	{Path: "HasID", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "_", Bits: 4, Order: bitpackwire.MSB, Reserved: true},
-	{Path: "DontLearn", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "_", Bits: 2, Order: bitpackwire.MSB, Reserved: true},
-	{Path: "Applied", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "_", Bits: 3, Order: bitpackwire.MSB, Reserved: true},
-	{Path: "Policy", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "ID", Bits: 24, Order: bitpackwire.MSB},
-	{Path: "_", Bits: 8, Order: bitpackwire.MSB, Reserved: true},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genGRE) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.MSB)
-	if f := writeBitsGenGRE(&w, v); f != nil {
-		return dst, f.Public("genGRE")
+	return appendBitsGenGRE(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenGRE(dst []byte, v *genGRE, o *bitpackwire.Options) ([]byte, error) {
+	{
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 52)
+		}
+		if uint64(v.Version) > 7 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 4)
+		b := (*[4]byte)(out[len(out)-4:])
+		binary.BigEndian.PutUint32(b[0:], uint32(bitpackwire.Bit(v.HasChecksum)<<31|bitpackwire.Bit(v.HasKey)<<29|bitpackwire.Bit(v.HasSequence)<<28|uint64(v.Version)<<16|uint64(v.Protocol)))
+		if v.HasChecksum {
+			out = bitpackwire.Grow(out, 4)
+			b2 := (*[4]byte)(out[len(out)-4:])
+			binary.BigEndian.PutUint32(b2[0:], uint32(uint64(v.Checksum)<<16|uint64(v.Offset)))
+		} else {
+			if v.Checksum != 0 {
+				goto fail
+			}
+			if v.Offset != 0 {
+				goto fail
+			}
+		}
+		if v.HasKey {
+			out = bitpackwire.Grow(out, 4)
+			b3 := (*[4]byte)(out[len(out)-4:])
+			binary.BigEndian.PutUint32(b3[0:], uint32(uint64(v.Key)))
+		} else {
+			if v.Key != 0 {
+				goto fail
+			}
+		}
+		if v.HasSequence {
+			out = bitpackwire.Grow(out, 4)
+			b4 := (*[4]byte)(out[len(out)-4:])
+			binary.BigEndian.PutUint32(b4[0:], uint32(uint64(v.Sequence)))
+		} else {
+			if v.Sequence != 0 {
+				goto fail
+			}
+		}
+		out = append(out, v.Payload...)
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genGRE) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.MSB)
-	if f := readBitsGenGRE(&r, v); f != nil {
-		return 0, f.Public("genGRE")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenGRE(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenGRE(w *bitpackwire.Writer, v *genGRE) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
+func decodeBitsGenGRE(src []byte, v *genGRE, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		limit = int64(len(src))
+		if limit-pos < 4 {
+			goto fail
+		}
+		b := (*[4]byte)(src[pos:])
+		word := uint64(binary.BigEndian.Uint32(b[0:]))
+		v.HasChecksum = word>>31 != 0
+		if o.Strict() && (word>>30)&0x1 != 0 {
+			goto fail
+		}
+		v.HasKey = (word>>29)&0x1 != 0
+		v.HasSequence = (word>>28)&0x1 != 0
+		if o.Strict() && (word>>19)&0x1ff != 0 {
+			goto fail
+		}
+		v.Version = uint8((word >> 16) & 0x7)
+		v.Protocol = uint16(word & 0xffff)
+		pos += 4
+		if v.HasChecksum {
+			if limit-pos < 4 {
+				goto fail
+			}
+			b2 := (*[4]byte)(src[pos:])
+			v.Checksum = uint16(uint64(binary.BigEndian.Uint16(b2[0:])))
+			v.Offset = uint16(uint64(binary.BigEndian.Uint16(b2[2:])))
+			pos += 4
+		} else {
+			v.Checksum = 0
+			v.Offset = 0
+		}
+		if v.HasKey {
+			if limit-pos < 4 {
+				goto fail
+			}
+			b3 := (*[4]byte)(src[pos:])
+			v.Key = uint32(uint64(binary.BigEndian.Uint32(b3[0:])))
+			pos += 4
+		} else {
+			v.Key = 0
+		}
+		if v.HasSequence {
+			if limit-pos < 4 {
+				goto fail
+			}
+			b4 := (*[4]byte)(src[pos:])
+			v.Sequence = uint32(uint64(binary.BigEndian.Uint32(b4[0:])))
+			pos += 4
+		} else {
+			v.Sequence = 0
+		}
+		n2 := limit - pos
+		v.Payload = bitpackwire.Bytes(v.Payload, src[pos:pos+n2:pos+n2], o)
+		pos += n2
+		return int(pos), nil
 	}
-	if v.Version > 7 {
-		return bitpackwire.Overflow(v.Version, 0, 7).In("Version")
-	}
-	w.Put(bitpackwire.Bit(v.HasChecksum)<<31|
-		bitpackwire.Bit(v.HasKey)<<29|
-		bitpackwire.Bit(v.HasSequence)<<28|
-		uint64(v.Version)<<16|
-		uint64(v.Protocol), 32)
-	if v.HasChecksum {
-		w.Put(uint64(v.Checksum), 16)
-	} else if v.Checksum != 0 {
-		return bitpackwire.SetButAbsent("if=HasChecksum").In("Checksum")
-	}
-	if v.HasChecksum {
-		w.Put(uint64(v.Offset), 16)
-	} else if v.Offset != 0 {
-		return bitpackwire.SetButAbsent("if=HasChecksum").In("Offset")
-	}
-	if v.HasKey {
-		w.Put(uint64(v.Key), 32)
-	} else if v.Key != 0 {
-		return bitpackwire.SetButAbsent("if=HasKey").In("Key")
-	}
-	if v.HasSequence {
-		w.Put(uint64(v.Sequence), 32)
-	} else if v.Sequence != 0 {
-		return bitpackwire.SetButAbsent("if=HasSequence").In("Sequence")
-	}
-	w.Bytes(v.Payload)
-	w.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
-
-func readBitsGenGRE(r *bitpackwire.Reader, v *genGRE) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenGRE)
-	if f != nil {
-		return f
-	}
-	_ = b[3]
-	x := uint64(binary.BigEndian.Uint16(b[0:2]))
-	v.HasChecksum = x&0x8000 != 0
-	v.HasKey = x&0x2000 != 0
-	v.HasSequence = x&0x1000 != 0
-	v.Version = uint8(x & 0x7)
-	v.Protocol = binary.BigEndian.Uint16(b[2:4])
-	if v.HasChecksum {
-		x2, f := r.Integer(&bitpackwire.Field{Bits: 16})
-		if f != nil {
-			return f.In("Checksum")
-		}
-		v.Checksum = uint16(x2)
-	} else {
-		v.Checksum = 0
-	}
-	if v.HasChecksum {
-		x2, f := r.Integer(&bitpackwire.Field{Bits: 16})
-		if f != nil {
-			return f.In("Offset")
-		}
-		v.Offset = uint16(x2)
-	} else {
-		v.Offset = 0
-	}
-	if v.HasKey {
-		x2, f := r.Integer(&bitpackwire.Field{Bits: 32})
-		if f != nil {
-			return f.In("Key")
-		}
-		v.Key = uint32(x2)
-	} else {
-		v.Key = 0
-	}
-	if v.HasSequence {
-		x2, f := r.Integer(&bitpackwire.Field{Bits: 32})
-		if f != nil {
-			return f.In("Sequence")
-		}
-		v.Sequence = uint32(x2)
-	} else {
-		v.Sequence = 0
-	}
-	if f := r.Bytes(&v.Payload, r.Rest()); f != nil {
-		return f.In("Payload")
-	}
-	r.Leave()
-	return nil
-}
-
-var bitsRunGenGRE = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
-	{Path: "HasChecksum", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "_", Bits: 1, Order: bitpackwire.MSB, Reserved: true},
-	{Path: "HasKey", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "HasSequence", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "_", Bits: 9, Order: bitpackwire.MSB, Reserved: true},
-	{Path: "Version", Bits: 3, Order: bitpackwire.MSB},
-	{Path: "Protocol", Bits: 16, Order: bitpackwire.MSB},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genDHCP) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.MSB)
-	if f := writeBitsGenDHCP(&w, v); f != nil {
-		return dst, f.Public("genDHCP")
+	return appendBitsGenDHCP(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenDHCP(dst []byte, v *genDHCP, o *bitpackwire.Options) ([]byte, error) {
+	{
+		var at int64
+		var e *protocols.DHCPOption
+		var eIndex int
+		_ = at
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 288)
+		}
+		out = bitpackwire.Grow(out, 44)
+		b := (*[44]byte)(out[len(out)-44:])
+		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Operation)<<56|uint64(v.Hardware)<<48|uint64(v.AddressLen)<<40|uint64(v.Hops)<<32|uint64(v.Transaction)))
+		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.Seconds)<<16|uint64(v.Flags)))
+		copy(b[12:16], v.Client[:])
+		copy(b[16:20], v.Yours[:])
+		copy(b[20:24], v.Server[:])
+		copy(b[24:28], v.Relay[:])
+		copy(b[28:44], v.Address[:])
+		if int64(64) != int64(len(v.ServerName)) {
+			goto fail
+		}
+		out = append(out, v.ServerName...)
+		if int64(128) != int64(len(v.File)) {
+			goto fail
+		}
+		out = append(out, v.File...)
+		at = int64(len(out)) + 4
+		out = bitpackwire.Grow(out, 4)
+		b2 := (*[4]byte)(out[len(out)-4:])
+		binary.BigEndian.PutUint32(b2[0:], uint32(0x63825363))
+		for eIndex = range v.Options {
+			e = &v.Options[eIndex]
+			out = bitpackwire.Grow(out, 1)
+			b3 := (*[1]byte)(out[len(out)-1:])
+			b3[0] = byte(uint64(e.Code))
+			if uint64(e.Code) != 255 {
+				n2 := uint64(int64(len(e.Value)))
+				if n2 > 255 {
+					goto fail
+				}
+				out = bitpackwire.Grow(out, 1)
+				b4 := (*[1]byte)(out[len(out)-1:])
+				b4[0] = byte(n2)
+				out = append(out, e.Value...)
+			} else {
+				if len(e.Value) != 0 {
+					goto fail
+				}
+			}
+		}
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genDHCP) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.MSB)
-	if f := readBitsGenDHCP(&r, v); f != nil {
-		return 0, f.Public("genDHCP")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenDHCP(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenDHCP(w *bitpackwire.Writer, v *genDHCP) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	b := w.Spare(44)
-	b = binary.BigEndian.AppendUint64(b, uint64(v.Operation)<<56|
-		uint64(v.Hardware)<<48|
-		uint64(v.AddressLen)<<40|
-		uint64(v.Hops)<<32|
-		uint64(v.Transaction))
-	b = binary.BigEndian.AppendUint32(b, uint32(uint64(v.Seconds)<<16|uint64(v.Flags)))
-	b = append(b, v.Client[:]...)
-	b = append(b, v.Yours[:]...)
-	b = append(b, v.Server[:]...)
-	b = append(b, v.Relay[:]...)
-	w.Commit(append(b, v.Address[:]...))
-	w.Bytes(v.ServerName)
-	if f := bitpackwire.Sum("size=64", 64).Check(int64(len(v.ServerName))); f != nil {
-		return f.In("ServerName")
-	}
-	w.Bytes(v.File)
-	if f := bitpackwire.Sum("size=128", 128).Check(int64(len(v.File))); f != nil {
-		return f.In("File")
-	}
-	w.Put(0x63825363, 32)
-	if _, f := w.Region(bitpackwire.Region{Order: bitpackwire.MSB, Rest: true, Exact: true}, nil, func() *bitpackwire.Fault {
-		for i := range v.Options {
-			if f := writeBitsDHCPOption(w, &v.Options[i]); f != nil {
-				return f.At(i)
-			}
+func decodeBitsGenDHCP(src []byte, v *genDHCP, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		var limit2 int64
+		var e *protocols.DHCPOption
+		var eIndex int
+		limit = int64(len(src))
+		if limit-pos < 44 {
+			goto fail
 		}
-		return nil
-	}); f != nil {
-		return f.In("Options")
-	}
-	w.Leave()
-	return nil
-}
-
-func readBitsGenDHCP(r *bitpackwire.Reader, v *genDHCP) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenDHCP)
-	if f != nil {
-		return f
-	}
-	_ = b[43]
-	v.Operation = b[0]
-	v.Hardware = b[1]
-	v.AddressLen = b[2]
-	v.Hops = b[3]
-	v.Transaction = binary.BigEndian.Uint32(b[4:8])
-	v.Seconds = binary.BigEndian.Uint16(b[8:10])
-	v.Flags = binary.BigEndian.Uint16(b[10:12])
-	v.Client = [4]byte(b[12:16])
-	v.Yours = [4]byte(b[16:20])
-	v.Server = [4]byte(b[20:24])
-	v.Relay = [4]byte(b[24:28])
-	v.Address = [16]byte(b[28:44])
-	if f := r.Bytes(&v.ServerName, r.Length(bitpackwire.Sum("size=64", 64))); f != nil {
-		return f.In("ServerName")
-	}
-	if f := r.Bytes(&v.File, r.Length(bitpackwire.Sum("size=128", 128))); f != nil {
-		return f.In("File")
-	}
-	if _, f := r.Integer(&bitpackwire.Field{Bits: 32, Constant: true, Min: 1669485411}); f != nil {
-		return f.In("_")
-	}
-	if f := r.Region(bitpackwire.Region{Order: bitpackwire.MSB, Rest: true, Exact: true}, r.Rest(), func() *bitpackwire.Fault {
+		b := (*[44]byte)(src[pos:])
+		v.Operation = uint8(uint64(b[0]))
+		v.Hardware = uint8(uint64(b[1]))
+		v.AddressLen = uint8(uint64(b[2]))
+		v.Hops = uint8(uint64(b[3]))
+		v.Transaction = uint32(uint64(binary.BigEndian.Uint32(b[4:])))
+		v.Seconds = uint16(uint64(binary.BigEndian.Uint16(b[8:])))
+		v.Flags = uint16(uint64(binary.BigEndian.Uint16(b[10:])))
+		copy(v.Client[:], b[12:16])
+		copy(v.Yours[:], b[16:20])
+		copy(v.Server[:], b[20:24])
+		copy(v.Relay[:], b[24:28])
+		copy(v.Address[:], b[28:44])
+		pos += 44
+		n2 := int64(64)
+		if uint64(n2) > uint64(limit-pos) {
+			goto fail
+		}
+		v.ServerName = bitpackwire.Bytes(v.ServerName, src[pos:pos+n2:pos+n2], o)
+		pos += n2
+		n3 := int64(128)
+		if uint64(n3) > uint64(limit-pos) {
+			goto fail
+		}
+		v.File = bitpackwire.Bytes(v.File, src[pos:pos+n3:pos+n3], o)
+		pos += n3
+		if limit-pos < 4 {
+			goto fail
+		}
+		b2 := (*[4]byte)(src[pos:])
+		x := uint64(binary.BigEndian.Uint32(b2[0:]))
+		if x != 1669485411 {
+			goto fail
+		}
+		pos += 4
+		n4 := limit - pos
+		limit2, limit = limit, pos+n4
 		v.Options = v.Options[:0]
-		for i := 0; r.Left() > 0; i++ {
-			v.Options = bitpackwire.Extend(v.Options, 1)
-			if f := readBitsDHCPOption(r, &v.Options[i]); f != nil {
-				return f.At(i)
+		for eIndex = 0; pos < limit; eIndex++ {
+			if eIndex == cap(v.Options) {
+				v.Options = bitpackwire.Resize(v.Options, eIndex+1)
+			}
+			v.Options = v.Options[:eIndex+1]
+			e = &v.Options[eIndex]
+			if limit-pos < 1 {
+				goto fail
+			}
+			b3 := (*[1]byte)(src[pos:])
+			e.Code = uint8(uint64(b3[0]))
+			pos += 1
+			if uint64(e.Code) != 255 {
+				if limit-pos < 1 {
+					goto fail
+				}
+				b4 := (*[1]byte)(src[pos:])
+				x2 := uint64(b4[0])
+				pos += 1
+				n5 := int64(x2)
+				if uint64(n5) > uint64(limit-pos) {
+					goto fail
+				}
+				e.Value = bitpackwire.Bytes(e.Value, src[pos:pos+n5:pos+n5], o)
+				pos += n5
+			} else {
+				e.Value = nil
 			}
 		}
-		return nil
-	}); f != nil {
-		return f.In("Options")
+		pos, limit = limit, limit2
+		return int(pos), nil
 	}
-	r.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
-
-func writeBitsDHCPOption(w *bitpackwire.Writer, v *protocols.DHCPOption) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	w.Put(uint64(v.Code), 8)
-	if v.Code != 255 {
-		if f := w.Prefix(len(v.Value), 8, bitpackwire.MSB); f != nil {
-			return f.In("Value")
-		}
-		w.Bytes(v.Value)
-	} else if len(v.Value) > 0 {
-		return bitpackwire.SetButAbsent("if=Code!=255").In("Value")
-	}
-	w.Leave()
-	return nil
-}
-
-func readBitsDHCPOption(r *bitpackwire.Reader, v *protocols.DHCPOption) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	x, f := r.Byte()
-	if f != nil {
-		return f.In("Code")
-	}
-	v.Code = uint8(x)
-	if v.Code != 255 {
-		if f := r.Bytes(&v.Value, r.Prefix(8, bitpackwire.MSB)); f != nil {
-			return f.In("Value")
-		}
-	} else {
-		v.Value = nil
-	}
-	r.Leave()
-	return nil
-}
-
-var bitsRunGenDHCP = bitpackwire.Run{Bits: 352, Fields: []bitpackwire.Field{
-	{Path: "Operation", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "Hardware", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "AddressLen", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "Hops", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "Transaction", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Seconds", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Flags", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Client", Bits: 32, Order: bitpackwire.MSB, Bytes: true},
-	{Path: "Yours", Bits: 32, Order: bitpackwire.MSB, Bytes: true},
-	{Path: "Server", Bits: 32, Order: bitpackwire.MSB, Bytes: true},
-	{Path: "Relay", Bits: 32, Order: bitpackwire.MSB, Bytes: true},
-	{Path: "Address", Bits: 128, Order: bitpackwire.MSB, Bytes: true},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genNTP) AppendBits(dst []byte) ([]byte, error) {
-	if v.Leap > 3 {
-		return dst, bitpackwire.Overflow(v.Leap, 0, 3).In("Leap").Public("genNTP")
+	return appendBitsGenNTP(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenNTP(dst []byte, v *genNTP, o *bitpackwire.Options) ([]byte, error) {
+	{
+		out := dst
+		if uint64(v.Leap) > 3 ||
+			uint64(v.Version) > 7 ||
+			uint64(v.Mode) > 7 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 48)
+		b := (*[48]byte)(out[len(out)-48:])
+		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Leap)<<62|uint64(v.Version)<<59|uint64(v.Mode)<<56|uint64(v.Stratum)<<48|(uint64(int64(v.Poll))&0xff)<<40|(uint64(int64(v.Precision))&0xff)<<32|uint64(v.RootDelay)))
+		binary.BigEndian.PutUint64(b[8:], uint64(uint64(v.RootDispersion)<<32|uint64(v.Clock)))
+		binary.BigEndian.PutUint64(b[16:], uint64(v.Reference))
+		binary.BigEndian.PutUint64(b[24:], uint64(v.Origin))
+		binary.BigEndian.PutUint64(b[32:], uint64(v.Receive))
+		binary.BigEndian.PutUint64(b[40:], uint64(v.Transmit))
+		return out, nil
 	}
-	if v.Version > 7 {
-		return dst, bitpackwire.Overflow(v.Version, 0, 7).In("Version").Public("genNTP")
-	}
-	if v.Mode > 7 {
-		return dst, bitpackwire.Overflow(v.Mode, 0, 7).In("Mode").Public("genNTP")
-	}
-	dst = binary.BigEndian.AppendUint64(dst, uint64(v.Leap)<<62|
-		uint64(v.Version)<<59|
-		uint64(v.Mode)<<56|
-		uint64(v.Stratum)<<48|
-		uint64(uint8(v.Poll)&0xff)<<40|
-		uint64(uint8(v.Precision)&0xff)<<32|
-		uint64(v.RootDelay))
-	dst = binary.BigEndian.AppendUint64(dst, uint64(v.RootDispersion)<<32|uint64(v.Clock))
-	dst = binary.BigEndian.AppendUint64(dst, v.Reference)
-	dst = binary.BigEndian.AppendUint64(dst, v.Origin)
-	dst = binary.BigEndian.AppendUint64(dst, v.Receive)
-	return binary.BigEndian.AppendUint64(dst, v.Transmit), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genNTP) DecodeBits(src []byte) (n int, err error) {
-	if len(src) < 48 {
-		return 0, bitsRunGenNTP.Refuse(src).Public("genNTP")
-	}
-	x := uint64(src[0])
-	v.Leap = uint8(x >> 6)
-	v.Version = uint8(x >> 3 & 0x7)
-	v.Mode = uint8(x & 0x7)
-	v.Stratum = src[1]
-	v.Poll = int8(src[2])
-	v.Precision = int8(src[3])
-	v.RootDelay = binary.BigEndian.Uint32(src[4:8])
-	v.RootDispersion = binary.BigEndian.Uint32(src[8:12])
-	v.Clock = binary.BigEndian.Uint32(src[12:16])
-	v.Reference = binary.BigEndian.Uint64(src[16:24])
-	v.Origin = binary.BigEndian.Uint64(src[24:32])
-	v.Receive = binary.BigEndian.Uint64(src[32:40])
-	v.Transmit = binary.BigEndian.Uint64(src[40:48])
-	return 48, nil
+	return decodeBitsGenNTP(src, v, bitpackwire.Defaults())
 }
 
-var bitsRunGenNTP = bitpackwire.Run{Bits: 384, Fields: []bitpackwire.Field{
-	{Path: "Leap", Bits: 2, Order: bitpackwire.MSB},
-	{Path: "Version", Bits: 3, Order: bitpackwire.MSB},
-	{Path: "Mode", Bits: 3, Order: bitpackwire.MSB},
-	{Path: "Stratum", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "Poll", Bits: 8, Signed: true, Order: bitpackwire.MSB},
-	{Path: "Precision", Bits: 8, Signed: true, Order: bitpackwire.MSB},
-	{Path: "RootDelay", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "RootDispersion", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Clock", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Reference", Bits: 64, Order: bitpackwire.MSB},
-	{Path: "Origin", Bits: 64, Order: bitpackwire.MSB},
-	{Path: "Receive", Bits: 64, Order: bitpackwire.MSB},
-	{Path: "Transmit", Bits: 64, Order: bitpackwire.MSB},
-}}
+func decodeBitsGenNTP(src []byte, v *genNTP, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		_ = limit
+		if len(src) < 48 {
+			goto fail
+		}
+		limit = int64(len(src))
+		b := (*[48]byte)(src[pos:])
+		word := binary.BigEndian.Uint64(b[0:])
+		v.Leap = uint8(word >> 62)
+		v.Version = uint8((word >> 59) & 0x7)
+		v.Mode = uint8((word >> 56) & 0x7)
+		v.Stratum = uint8((word >> 48) & 0xff)
+		v.Poll = int8(int64(((word>>40)&0xff)<<56) >> 56)
+		v.Precision = int8(int64(((word>>32)&0xff)<<56) >> 56)
+		v.RootDelay = uint32(word & 0xffffffff)
+		v.RootDispersion = uint32(uint64(binary.BigEndian.Uint32(b[8:])))
+		v.Clock = uint32(uint64(binary.BigEndian.Uint32(b[12:])))
+		v.Reference = binary.BigEndian.Uint64(b[16:])
+		v.Origin = binary.BigEndian.Uint64(b[24:])
+		v.Receive = binary.BigEndian.Uint64(b[32:])
+		v.Transmit = binary.BigEndian.Uint64(b[40:])
+		pos += 48
+		return 48, nil
+	}
+fail:
+	return bitpackwire.DecodeFixed(src, v, o, 48)
+}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genDNSQuery) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.MSB)
-	if f := writeBitsGenDNSQuery(&w, v); f != nil {
-		return dst, f.Public("genDNSQuery")
+	return appendBitsGenDNSQuery(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenDNSQuery(dst []byte, v *genDNSQuery, o *bitpackwire.Options) ([]byte, error) {
+	{
+		var at int64
+		var count uint64
+		var e *protocols.DNSQuestion
+		var eIndex int
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 60)
+		}
+		at = int64(len(out)) + 4
+		if uint64(v.Opcode) > 15 ||
+			uint64(v.Code) > 15 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 12)
+		b := (*[12]byte)(out[len(out)-12:])
+		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.ID)<<48|bitpackwire.Bit(v.Response)<<47|uint64(v.Opcode)<<43|bitpackwire.Bit(v.Authoritative)<<42|bitpackwire.Bit(v.Truncated)<<41|bitpackwire.Bit(v.Recurse)<<40|bitpackwire.Bit(v.Recurses)<<39|uint64(v.Code)<<32|uint64(v.Answers)))
+		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.Authorities)<<16|uint64(v.Additionals)))
+		x := int64(len(v.Questions))
+		if uint64(x) > 65535 {
+			goto fail
+		}
+		count = uint64(x)
+		if count > 65535 {
+			goto fail
+		}
+		binary.BigEndian.PutUint16(out[at:], uint16(count))
+		for eIndex = range v.Questions {
+			e = &v.Questions[eIndex]
+			text := e.Labels
+			if strings.IndexByte(text, 0) >= 0 {
+				goto fail
+			}
+			out = append(out, text...)
+			out = append(out, "\x00"...)
+			out = bitpackwire.Grow(out, 4)
+			b2 := (*[4]byte)(out[len(out)-4:])
+			binary.BigEndian.PutUint32(b2[0:], uint32(uint64(e.Type)<<16|uint64(e.Class)))
+		}
+		return out, nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genDNSQuery) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.MSB)
-	if f := readBitsGenDNSQuery(&r, v); f != nil {
-		return 0, f.Public("genDNSQuery")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenDNSQuery(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenDNSQuery(w *bitpackwire.Writer, v *genDNSQuery) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	derivedCount := v.Count
-	if f := bitpackwire.Solve(&derivedCount, 1, bitpackwire.Sum("count=Count", 0), int64(len(v.Questions)), 0, 65535); f != nil {
-		return f.In("Questions")
-	}
-	b := w.Spare(12)
-	if v.Opcode > 15 {
-		return bitpackwire.Overflow(v.Opcode, 0, 15).In("Opcode")
-	}
-	if v.Code > 15 {
-		return bitpackwire.Overflow(v.Code, 0, 15).In("Code")
-	}
-	b = binary.BigEndian.AppendUint64(b, uint64(v.ID)<<48|
-		bitpackwire.Bit(v.Response)<<47|
-		uint64(v.Opcode)<<43|
-		bitpackwire.Bit(v.Authoritative)<<42|
-		bitpackwire.Bit(v.Truncated)<<41|
-		bitpackwire.Bit(v.Recurse)<<40|
-		bitpackwire.Bit(v.Recurses)<<39|
-		uint64(v.Code)<<32|
-		uint64(derivedCount)<<16|
-		uint64(v.Answers))
-	w.Commit(binary.BigEndian.AppendUint32(b, uint32(uint64(v.Authorities)<<16|uint64(v.Additionals))))
-	for i := range v.Questions {
-		if f := writeBitsDNSQuestion(w, &v.Questions[i]); f != nil {
-			return f.At(i).In("Questions")
+func decodeBitsGenDNSQuery(src []byte, v *genDNSQuery, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		var e *protocols.DNSQuestion
+		var eIndex int
+		var shared string
+		limit = int64(len(src))
+		if limit-pos < 12 {
+			goto fail
 		}
-	}
-	w.Leave()
-	return nil
-}
-
-func readBitsGenDNSQuery(r *bitpackwire.Reader, v *genDNSQuery) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenDNSQuery)
-	if f != nil {
-		return f
-	}
-	_ = b[11]
-	v.ID = binary.BigEndian.Uint16(b[0:2])
-	x := uint64(b[2])
-	v.Response = x&0x80 != 0
-	v.Opcode = uint8(x >> 3 & 0xf)
-	v.Authoritative = x&0x4 != 0
-	v.Truncated = x&0x2 != 0
-	v.Recurse = x&0x1 != 0
-	x = uint64(b[3])
-	v.Recurses = x&0x80 != 0
-	v.Code = uint8(x & 0xf)
-	v.Count = binary.BigEndian.Uint16(b[4:6])
-	v.Answers = binary.BigEndian.Uint16(b[6:8])
-	v.Authorities = binary.BigEndian.Uint16(b[8:10])
-	v.Additionals = binary.BigEndian.Uint16(b[10:12])
-	n, f := r.Count(r.Length(bitpackwire.Sum("count=Count", 0).Add(uint64(v.Count), 1)), 40)
-	if f != nil {
-		return f.In("Questions")
-	}
-	v.Questions = v.Questions[:0]
-	for i := range n {
-		v.Questions = bitpackwire.Extend(v.Questions, n)
-		if f := readBitsDNSQuestion(r, &v.Questions[i]); f != nil {
-			return f.At(i).In("Questions")
+		b := (*[12]byte)(src[pos:])
+		v.ID = uint16(uint64(binary.BigEndian.Uint16(b[0:])))
+		word := binary.BigEndian.Uint64(b[2:])
+		v.Response = word>>63 != 0
+		v.Opcode = uint8((word >> 59) & 0xf)
+		v.Authoritative = (word>>58)&0x1 != 0
+		v.Truncated = (word>>57)&0x1 != 0
+		v.Recurse = (word>>56)&0x1 != 0
+		v.Recurses = (word>>55)&0x1 != 0
+		if o.Strict() && (word>>52)&0x7 != 0 {
+			goto fail
 		}
+		v.Code = uint8((word >> 48) & 0xf)
+		v.Count = uint16((word >> 32) & 0xffff)
+		v.Answers = uint16((word >> 16) & 0xffff)
+		v.Authorities = uint16(word & 0xffff)
+		v.Additionals = uint16(uint64(binary.BigEndian.Uint16(b[10:])))
+		pos += 12
+		count := int64(v.Count)
+		if !bitpackwire.Fits(count, 40, (limit-pos)<<3) {
+			goto fail
+		}
+		v.Questions = bitpackwire.Reserve(v.Questions, count, -1)
+		for eIndex = 0; eIndex < int(count); eIndex++ {
+			if eIndex == cap(v.Questions) {
+				v.Questions = bitpackwire.Resize(v.Questions, eIndex+1)
+			}
+			v.Questions = v.Questions[:eIndex+1]
+			e = &v.Questions[eIndex]
+			n2 := bitpackwire.Find(src, pos<<3, limit<<3, 0, bitpackwire.MSB)
+			if n2 < 0 {
+				goto fail
+			}
+			e.Labels = bitpackwire.SharedText(&shared, src[pos:], n2, o)
+			pos += n2 + 1
+			if limit-pos < 4 {
+				goto fail
+			}
+			b2 := (*[4]byte)(src[pos:])
+			e.Type = uint16(uint64(binary.BigEndian.Uint16(b2[0:])))
+			e.Class = uint16(uint64(binary.BigEndian.Uint16(b2[2:])))
+			pos += 4
+		}
+		return int(pos), nil
 	}
-	r.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
-
-func writeBitsDNSQuestion(w *bitpackwire.Writer, v *protocols.DNSQuestion) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	if f := w.Terminated(v.Labels, 0); f != nil {
-		return f.In("Labels")
-	}
-	w.Put(uint64(v.Type)<<16|uint64(v.Class), 32)
-	w.Leave()
-	return nil
-}
-
-func readBitsDNSQuestion(r *bitpackwire.Reader, v *protocols.DNSQuestion) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	if f := r.Terminated(&v.Labels, 0); f != nil {
-		return f.In("Labels")
-	}
-	b, f := r.Run(&bitsRunDNSQuestion)
-	if f != nil {
-		return f
-	}
-	_ = b[3]
-	v.Type = binary.BigEndian.Uint16(b[0:2])
-	v.Class = binary.BigEndian.Uint16(b[2:4])
-	r.Leave()
-	return nil
-}
-
-var bitsRunGenDNSQuery = bitpackwire.Run{Bits: 96, Fields: []bitpackwire.Field{
-	{Path: "ID", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Response", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "Opcode", Bits: 4, Order: bitpackwire.MSB},
-	{Path: "Authoritative", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "Truncated", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "Recurse", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "Recurses", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "_", Bits: 3, Order: bitpackwire.MSB, Reserved: true},
-	{Path: "Code", Bits: 4, Order: bitpackwire.MSB},
-	{Path: "Count", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Answers", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Authorities", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Additionals", Bits: 16, Order: bitpackwire.MSB},
-}}
-
-var bitsRunDNSQuestion = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
-	{Path: "Type", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Class", Bits: 16, Order: bitpackwire.MSB},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genRTP) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.MSB)
-	if f := writeBitsGenRTP(&w, v); f != nil {
-		return dst, f.Public("genRTP")
+	return appendBitsGenRTP(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenRTP(dst []byte, v *genRTP, o *bitpackwire.Options) ([]byte, error) {
+	{
+		var at int64
+		var count uint64
+		var e *uint32
+		var eIndex int
+		var at2 int64
+		var e2 *protocols.RTPElement
+		var e2Index int
+		var last uint64
+		var at3 int64
+		var words uint64
+		var cursor bitpackwire.Output
+		w := &cursor
+		w.Start(dst, bitpackwire.MSB, o, nil)
+		at = w.Tell() + 4
+		if uint64(v.Version) > 3 ||
+			uint64(v.Type) > 127 {
+			goto fail
+		}
+		b := (*[12]byte)(w.Extend(96))
+		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<62|bitpackwire.Bit(v.Padded)<<61|bitpackwire.Bit(v.Extended)<<60|bitpackwire.Bit(v.Marker)<<55|uint64(v.Type)<<48|uint64(v.Sequence)<<32|uint64(v.Timestamp)))
+		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.Source)))
+		x := int64(len(v.Contributors))
+		if uint64(x) > 15 {
+			goto fail
+		}
+		count = uint64(x)
+		if count > 15 {
+			goto fail
+		}
+		bitpackwire.Store(w.Buffer(), at, count, 4, bitpackwire.MSB)
+		if len(v.Contributors) >= 8 {
+			bulk.Append(w.Extend(int64(len(v.Contributors)) * 32)[:0], v.Contributors[:], binary.BigEndian)
+		} else {
+			for eIndex = range v.Contributors {
+				e = &v.Contributors[eIndex]
+				b2 := (*[4]byte)(w.Extend(32))
+				binary.BigEndian.PutUint32(b2[0:], uint32(uint64(*e)))
+			}
+		}
+		if v.Extended {
+			at2 = w.Tell() + 16
+			b3 := (*[4]byte)(w.Extend(32))
+			binary.BigEndian.PutUint32(b3[0:], uint32(uint64(v.Extension.Profile)<<16))
+			for e2Index = range v.Extension.Elements {
+				e2 = &v.Extension.Elements[e2Index]
+				last = uint64(e2.Last)
+				at3 = w.Tell() + 4
+				if uint64(e2.ID) > 15 {
+					goto fail
+				}
+				b4 := (*[1]byte)(w.Extend(8))
+				b4[0] = byte(uint64(e2.ID) << 4)
+				if uint64(e2.ID) != 0 {
+					x2 := int64(len(e2.Data)) - 1
+					if uint64(x2) > 15 {
+						goto fail
+					}
+					last = uint64(x2)
+					w.Bytes(e2.Data)
+				} else {
+					if len(e2.Data) != 0 {
+						goto fail
+					}
+				}
+				if last > 15 {
+					goto fail
+				}
+				bitpackwire.Store(w.Buffer(), at3, last, 4, bitpackwire.MSB)
+			}
+			x3 := ((w.Tell() - (at2 + 16)) >> 3)
+			if x3%4 != 0 {
+				goto fail
+			}
+			x3 /= 4
+			if uint64(x3) > 65535 {
+				goto fail
+			}
+			words = uint64(x3)
+			if words > 65535 {
+				goto fail
+			}
+			bitpackwire.Store(w.Buffer(), at2, words, 16, bitpackwire.MSB)
+		} else {
+			if v.Extension.Profile != 0 || v.Extension.Words != 0 || len(v.Extension.Elements) != 0 {
+				goto fail
+			}
+		}
+		w.Bytes(v.Payload)
+		return w.Finish(), nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genRTP) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.MSB)
-	if f := readBitsGenRTP(&r, v); f != nil {
-		return 0, f.Public("genRTP")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenRTP(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenRTP(w *bitpackwire.Writer, v *genRTP) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	derivedCount := v.Count
-	if f := bitpackwire.Solve(&derivedCount, 1, bitpackwire.Sum("count=Count", 0), int64(len(v.Contributors)), 0, 15); f != nil {
-		return f.In("Contributors")
-	}
-	b := w.Spare(12)
-	if v.Version > 3 {
-		return bitpackwire.Overflow(v.Version, 0, 3).In("Version")
-	}
-	if v.Type > 127 {
-		return bitpackwire.Overflow(v.Type, 0, 127).In("Type")
-	}
-	b = binary.BigEndian.AppendUint64(b, uint64(v.Version)<<62|
-		bitpackwire.Bit(v.Padded)<<61|
-		bitpackwire.Bit(v.Extended)<<60|
-		uint64(derivedCount)<<56|
-		bitpackwire.Bit(v.Marker)<<55|
-		uint64(v.Type)<<48|
-		uint64(v.Sequence)<<32|
-		uint64(v.Timestamp))
-	w.Commit(binary.BigEndian.AppendUint32(b, v.Source))
-	b2 := w.Spare(len(v.Contributors) * 4)
-	for i := range v.Contributors {
-		b2 = binary.BigEndian.AppendUint32(b2, v.Contributors[i])
-	}
-	w.Commit(b2)
-	if v.Extended {
-		if f := writeBitsRTPExtension(w, &v.Extension); f != nil {
-			return f.In("Extension")
+func decodeBitsGenRTP(src []byte, v *genRTP, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		var e *uint32
+		var eIndex int
+		var limit2 int64
+		var e2 *protocols.RTPElement
+		var e2Index int
+		limit = int64(len(src))
+		if limit-pos < 12 {
+			goto fail
 		}
-	} else if v.Extension.Profile != 0 || v.Extension.Words != 0 || len(v.Extension.Elements) > 0 {
-		return bitpackwire.SetButAbsent("if=Extended").In("Extension")
-	}
-	w.Bytes(v.Payload)
-	w.Leave()
-	return nil
-}
-
-func readBitsGenRTP(r *bitpackwire.Reader, v *genRTP) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenRTP)
-	if f != nil {
-		return f
-	}
-	_ = b[11]
-	x := uint64(b[0])
-	v.Version = uint8(x >> 6)
-	v.Padded = x&0x20 != 0
-	v.Extended = x&0x10 != 0
-	v.Count = uint8(x & 0xf)
-	x = uint64(b[1])
-	v.Marker = x&0x80 != 0
-	v.Type = uint8(x & 0x7f)
-	v.Sequence = binary.BigEndian.Uint16(b[2:4])
-	v.Timestamp = binary.BigEndian.Uint32(b[4:8])
-	v.Source = binary.BigEndian.Uint32(b[8:12])
-	n, f := r.Count(r.Length(bitpackwire.Sum("count=Count", 0).Add(uint64(v.Count), 1)), 32)
-	if f != nil {
-		return f.In("Contributors")
-	}
-	v.Contributors = bitpackwire.Resize(v.Contributors, n)
-	all, f := r.Repeat(&bitsRunGenRTPContributors, len(v.Contributors))
-	if f != nil {
-		return f.In("Contributors")
-	}
-	for i := range v.Contributors {
-		b2 := all[i*4:][:4]
-		v.Contributors[i] = binary.BigEndian.Uint32(b2[0:4])
-	}
-	if v.Extended {
-		if f := readBitsRTPExtension(r, &v.Extension); f != nil {
-			return f.In("Extension")
+		b := (*[12]byte)(src[pos:])
+		word := binary.BigEndian.Uint64(b[0:])
+		v.Version = uint8(word >> 62)
+		v.Padded = (word>>61)&0x1 != 0
+		v.Extended = (word>>60)&0x1 != 0
+		v.Count = uint8((word >> 56) & 0xf)
+		v.Marker = (word>>55)&0x1 != 0
+		v.Type = uint8((word >> 48) & 0x7f)
+		v.Sequence = uint16((word >> 32) & 0xffff)
+		v.Timestamp = uint32(word & 0xffffffff)
+		v.Source = uint32(uint64(binary.BigEndian.Uint32(b[8:])))
+		pos += 12
+		count := int64(v.Count)
+		if !bitpackwire.Fits(count, 32, (limit-pos)<<3) {
+			goto fail
 		}
-	} else {
-		v.Extension = protocols.RTPExtension{}
-	}
-	if f := r.Bytes(&v.Payload, r.Rest()); f != nil {
-		return f.In("Payload")
-	}
-	r.Leave()
-	return nil
-}
-
-func writeBitsRTPExtension(w *bitpackwire.Writer, v *protocols.RTPExtension) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	derivedWords := v.Words
-	var draftElements bitpackwire.Draft
-	size, f := w.Draft(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, &draftElements, 32, func() *bitpackwire.Fault {
-		for i := range v.Elements {
-			if f := writeBitsRTPElement(w, &v.Elements[i]); f != nil {
-				return f.At(i)
+		if count >= 8 {
+			v.Contributors = bitpackwire.Resize(v.Contributors, int(count))
+			_, _ = bulk.Decode(v.Contributors[:], src[pos:], binary.BigEndian)
+			pos += count * 4
+		} else {
+			v.Contributors = bitpackwire.Reserve(v.Contributors, count, 32)
+			for eIndex = 0; eIndex < int(count); eIndex++ {
+				if eIndex == cap(v.Contributors) {
+					v.Contributors = bitpackwire.Resize(v.Contributors, eIndex+1)
+				}
+				v.Contributors = v.Contributors[:eIndex+1]
+				e = &v.Contributors[eIndex]
+				if limit-pos < 4 {
+					goto fail
+				}
+				b2 := (*[4]byte)(src[pos:])
+				*e = uint32(uint64(binary.BigEndian.Uint32(b2[0:])))
+				pos += 4
 			}
 		}
-		return nil
-	})
-	if f != nil {
-		return f.In("Elements")
-	}
-	if f := bitpackwire.Solve(&derivedWords, 4, bitpackwire.Sum("size=Words*4", 0), size, 0, 65535); f != nil {
-		return f.In("Elements")
-	}
-	w.Put(uint64(v.Profile)<<16|uint64(derivedWords), 32)
-	size2, f := w.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, &draftElements, func() *bitpackwire.Fault {
-		for i := range v.Elements {
-			if f := writeBitsRTPElement(w, &v.Elements[i]); f != nil {
-				return f.At(i)
+		if v.Extended {
+			if limit-pos < 4 {
+				goto fail
 			}
-		}
-		return nil
-	})
-	if f != nil {
-		return f.In("Elements")
-	}
-	if f := bitpackwire.Sum("size=Words*4", 0).Add(uint64(derivedWords), 4).Check(size2); f != nil {
-		return f.In("Elements")
-	}
-	w.Leave()
-	return nil
-}
-
-func readBitsRTPExtension(r *bitpackwire.Reader, v *protocols.RTPExtension) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunRTPExtension)
-	if f != nil {
-		return f
-	}
-	_ = b[3]
-	v.Profile = binary.BigEndian.Uint16(b[0:2])
-	v.Words = binary.BigEndian.Uint16(b[2:4])
-	if f := r.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, r.Length(bitpackwire.Sum("size=Words*4", 0).Add(uint64(v.Words), 4)), func() *bitpackwire.Fault {
-		v.Elements = v.Elements[:0]
-		for i := 0; r.Left() > 0; i++ {
-			v.Elements = bitpackwire.Extend(v.Elements, 1)
-			if f := readBitsRTPElement(r, &v.Elements[i]); f != nil {
-				return f.At(i)
+			b3 := (*[4]byte)(src[pos:])
+			v.Extension.Profile = uint16(uint64(binary.BigEndian.Uint16(b3[0:])))
+			v.Extension.Words = uint16(uint64(binary.BigEndian.Uint16(b3[2:])))
+			pos += 4
+			n2 := int64(v.Extension.Words) * 4
+			if uint64(n2) > uint64(limit-pos) {
+				goto fail
 			}
+			limit2, limit = limit, pos+n2
+			v.Extension.Elements = v.Extension.Elements[:0]
+			for e2Index = 0; pos < limit; e2Index++ {
+				if e2Index == cap(v.Extension.Elements) {
+					v.Extension.Elements = bitpackwire.Resize(v.Extension.Elements, e2Index+1)
+				}
+				v.Extension.Elements = v.Extension.Elements[:e2Index+1]
+				e2 = &v.Extension.Elements[e2Index]
+				if limit-pos < 1 {
+					goto fail
+				}
+				b4 := (*[1]byte)(src[pos:])
+				word2 := uint64(b4[0])
+				e2.ID = uint8(word2 >> 4)
+				e2.Last = uint8(word2 & 0xf)
+				pos += 1
+				if uint64(e2.ID) != 0 {
+					n3 := int64(e2.Last) + 1
+					if uint64(n3) > uint64(limit-pos) {
+						goto fail
+					}
+					e2.Data = bitpackwire.Bytes(e2.Data, src[pos:pos+n3:pos+n3], o)
+					pos += n3
+				} else {
+					e2.Data = nil
+				}
+			}
+			pos, limit = limit, limit2
+		} else {
+			bitpackwire.Clear(&v.Extension)
 		}
-		return nil
-	}); f != nil {
-		return f.In("Elements")
+		n4 := limit - pos
+		v.Payload = bitpackwire.Bytes(v.Payload, src[pos:pos+n4:pos+n4], o)
+		pos += n4
+		return int(pos), nil
 	}
-	r.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
-
-var bitsRunGenRTP = bitpackwire.Run{Bits: 96, Fields: []bitpackwire.Field{
-	{Path: "Version", Bits: 2, Order: bitpackwire.MSB},
-	{Path: "Padded", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "Extended", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "Count", Bits: 4, Order: bitpackwire.MSB},
-	{Path: "Marker", Bits: 1, Order: bitpackwire.MSB},
-	{Path: "Type", Bits: 7, Order: bitpackwire.MSB},
-	{Path: "Sequence", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Timestamp", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Source", Bits: 32, Order: bitpackwire.MSB},
-}}
-
-var bitsRunGenRTPContributors = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
-	{Bits: 32, Order: bitpackwire.MSB},
-}}
-
-func writeBitsRTPElement(w *bitpackwire.Writer, v *protocols.RTPElement) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	derivedLast := v.Last
-	if v.ID != 0 {
-		if f := bitpackwire.Solve(&derivedLast, 1, bitpackwire.Sum("size=Last+1", 1), int64(len(v.Data)), 0, 15); f != nil {
-			return f.In("Data")
-		}
-	}
-	if v.ID > 15 {
-		return bitpackwire.Overflow(v.ID, 0, 15).In("ID")
-	}
-	if derivedLast > 15 {
-		return bitpackwire.Overflow(derivedLast, 0, 15).In("Last")
-	}
-	w.Put(uint64(v.ID)<<4|uint64(derivedLast), 8)
-	if v.ID != 0 {
-		w.Bytes(v.Data)
-		if f := bitpackwire.Sum("size=Last+1", 1).Add(uint64(derivedLast), 1).Check(int64(len(v.Data))); f != nil {
-			return f.In("Data")
-		}
-	} else if len(v.Data) > 0 {
-		return bitpackwire.SetButAbsent("if=ID!=0").In("Data")
-	}
-	w.Leave()
-	return nil
-}
-
-func readBitsRTPElement(r *bitpackwire.Reader, v *protocols.RTPElement) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunRTPElement)
-	if f != nil {
-		return f
-	}
-	x := uint64(b[0])
-	v.ID = uint8(x >> 4)
-	v.Last = uint8(x & 0xf)
-	if v.ID != 0 {
-		if f := r.Bytes(&v.Data, r.Length(bitpackwire.Sum("size=Last+1", 1).Add(uint64(v.Last), 1))); f != nil {
-			return f.In("Data")
-		}
-	} else {
-		v.Data = nil
-	}
-	r.Leave()
-	return nil
-}
-
-var bitsRunRTPExtension = bitpackwire.Run{Bits: 32, Fields: []bitpackwire.Field{
-	{Path: "Profile", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Words", Bits: 16, Order: bitpackwire.MSB},
-}}
-
-var bitsRunRTPElement = bitpackwire.Run{Bits: 8, Fields: []bitpackwire.Field{
-	{Path: "ID", Bits: 4, Order: bitpackwire.MSB},
-	{Path: "Last", Bits: 4, Order: bitpackwire.MSB},
-}}
 
 // AppendBits appends the bits of v to dst, as bitpack.Append would.
 func (v *genSenderReport) AppendBits(dst []byte) ([]byte, error) {
-	var w bitpackwire.Writer
-	w.Start(dst, bitpackwire.MSB)
-	if f := writeBitsGenSenderReport(&w, v); f != nil {
-		return dst, f.Public("genSenderReport")
+	return appendBitsGenSenderReport(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenSenderReport(dst []byte, v *genSenderReport, o *bitpackwire.Options) ([]byte, error) {
+	{
+		var at int64
+		var count uint64
+		var e *protocols.Reception
+		var eIndex int
+		var words uint64
+		var cursor bitpackwire.Output
+		w := &cursor
+		w.Start(dst, bitpackwire.MSB, o, nil)
+		at = w.Tell() + 3
+		b := (*[28]byte)(w.Extend(224))
+		binary.BigEndian.PutUint64(b[0:], uint64(0x8000000000000000|0xc8000000000000|uint64(v.Source)))
+		binary.BigEndian.PutUint64(b[8:], uint64(v.Time))
+		binary.BigEndian.PutUint64(b[16:], uint64(uint64(v.Timestamp)<<32|uint64(v.Packets)))
+		binary.BigEndian.PutUint32(b[24:], uint32(uint64(v.Sent)))
+		x := int64(len(v.Receptions))
+		if uint64(x) > 31 {
+			goto fail
+		}
+		count = uint64(x)
+		if count > 31 {
+			goto fail
+		}
+		bitpackwire.Store(w.Buffer(), at, count, 5, bitpackwire.MSB)
+		for eIndex = range v.Receptions {
+			e = &v.Receptions[eIndex]
+			if uint64(e.Lost) > 16777215 {
+				goto fail
+			}
+			b2 := (*[24]byte)(w.Extend(192))
+			binary.BigEndian.PutUint64(b2[0:], uint64(uint64(e.Source)<<32|uint64(e.Fraction)<<24|uint64(e.Lost)))
+			binary.BigEndian.PutUint64(b2[8:], uint64(uint64(e.Highest)<<32|uint64(e.Jitter)))
+			binary.BigEndian.PutUint64(b2[16:], uint64(uint64(e.LastReport)<<32|uint64(e.Delay)))
+		}
+		x2 := ((w.Tell() - (at + 221)) >> 3) + 24
+		if x2%4 != 0 {
+			goto fail
+		}
+		x2 /= 4
+		if uint64(x2) > 65535 {
+			goto fail
+		}
+		words = uint64(x2)
+		if words > 65535 {
+			goto fail
+		}
+		bitpackwire.Store(w.Buffer(), at+13, words, 16, bitpackwire.MSB)
+		return w.Finish(), nil
 	}
-	return w.Finish(), nil
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
 }
 
 // DecodeBits reads v from the start of src and returns the bytes that it took.
 func (v *genSenderReport) DecodeBits(src []byte) (n int, err error) {
-	var r bitpackwire.Reader
-	r.Start(src, bitpackwire.MSB)
-	if f := readBitsGenSenderReport(&r, v); f != nil {
-		return 0, f.Public("genSenderReport")
-	}
-	return r.Finish(), nil
+	return decodeBitsGenSenderReport(src, v, bitpackwire.Defaults())
 }
 
-func writeBitsGenSenderReport(w *bitpackwire.Writer, v *genSenderReport) *bitpackwire.Fault {
-	if f := w.Enter(); f != nil {
-		return f
-	}
-	derivedCount := v.Count
-	derivedWords := v.Words
-	if f := bitpackwire.Solve(&derivedCount, 1, bitpackwire.Sum("count=Count", 0), int64(len(v.Receptions)), 0, 31); f != nil {
-		return f.In("Receptions")
-	}
-	if f := bitpackwire.Solve(&derivedWords, 4, bitpackwire.Sum("size=Words*4-24", -24), int64(len(v.Receptions))*24, 0, 65535); f != nil {
-		return f.In("Receptions")
-	}
-	b := w.Spare(28)
-	b = binary.BigEndian.AppendUint64(b, 0x80c8000000000000|
-		uint64(derivedCount)<<56|
-		uint64(derivedWords)<<32|
-		uint64(v.Source))
-	b = binary.BigEndian.AppendUint64(b, v.Time)
-	b = binary.BigEndian.AppendUint64(b, uint64(v.Timestamp)<<32|uint64(v.Packets))
-	w.Commit(binary.BigEndian.AppendUint32(b, v.Sent))
-	b2 := w.Spare(len(v.Receptions) * 24)
-	for i := range v.Receptions {
-		if v.Receptions[i].Lost > 16777215 {
-			return bitpackwire.Overflow(v.Receptions[i].Lost, 0, 16777215).In("Lost").At(i).In("Receptions")
+func decodeBitsGenSenderReport(src []byte, v *genSenderReport, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		var limit2 int64
+		var at int64
+		var e *protocols.Reception
+		var eIndex int
+		_ = at
+		limit = int64(len(src))
+		if limit-pos < 28 {
+			goto fail
 		}
-		b2 = binary.BigEndian.AppendUint64(b2, uint64(v.Receptions[i].Source)<<32|
-			uint64(v.Receptions[i].Fraction)<<24|
-			uint64(v.Receptions[i].Lost))
-		b2 = binary.BigEndian.AppendUint64(b2, uint64(v.Receptions[i].Highest)<<32|uint64(v.Receptions[i].Jitter))
-		b2 = binary.BigEndian.AppendUint64(b2, uint64(v.Receptions[i].LastReport)<<32|uint64(v.Receptions[i].Delay))
+		b := (*[28]byte)(src[pos:])
+		word := binary.BigEndian.Uint64(b[0:])
+		x := word >> 62
+		if x != 2 {
+			goto fail
+		}
+		if o.Strict() && (word>>61)&0x1 != 0 {
+			goto fail
+		}
+		v.Count = uint8((word >> 56) & 0x1f)
+		x2 := (word >> 48) & 0xff
+		if x2 != 200 {
+			goto fail
+		}
+		v.Words = uint16((word >> 32) & 0xffff)
+		v.Source = uint32(word & 0xffffffff)
+		v.Time = binary.BigEndian.Uint64(b[8:])
+		v.Timestamp = uint32(uint64(binary.BigEndian.Uint32(b[16:])))
+		v.Packets = uint32(uint64(binary.BigEndian.Uint32(b[20:])))
+		v.Sent = uint32(uint64(binary.BigEndian.Uint32(b[24:])))
+		pos += 28
+		n2 := (int64(v.Words) * 4) - 24
+		if uint64(n2) > uint64(limit-pos) {
+			goto fail
+		}
+		limit2, limit = limit, pos+n2
+		at = pos
+		count := int64(v.Count)
+		if !bitpackwire.Fits(count, 192, (limit-pos)<<3) {
+			goto fail
+		}
+		v.Receptions = bitpackwire.Reserve(v.Receptions, count, 192)
+		for eIndex = 0; eIndex < int(count); eIndex++ {
+			if eIndex == cap(v.Receptions) {
+				v.Receptions = bitpackwire.Resize(v.Receptions, eIndex+1)
+			}
+			v.Receptions = v.Receptions[:eIndex+1]
+			e = &v.Receptions[eIndex]
+			if limit-pos < 24 {
+				goto fail
+			}
+			b2 := (*[24]byte)(src[pos:])
+			e.Source = uint32(uint64(binary.BigEndian.Uint32(b2[0:])))
+			e.Fraction = uint8(uint64(b2[4]))
+			word2 := binary.BigEndian.Uint64(b2[5:])
+			e.Lost = uint32(word2 >> 40)
+			e.Highest = uint32((word2 >> 8) & 0xffffffff)
+			e.Jitter = uint32(uint64(binary.BigEndian.Uint32(b2[12:])))
+			e.LastReport = uint32(uint64(binary.BigEndian.Uint32(b2[16:])))
+			e.Delay = uint32(uint64(binary.BigEndian.Uint32(b2[20:])))
+			pos += 24
+		}
+		if pos != limit {
+			goto fail
+		}
+		pos, limit = limit, limit2
+		return int(pos), nil
 	}
-	w.Commit(b2)
-	w.Leave()
-	return nil
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
 }
 
-func readBitsGenSenderReport(r *bitpackwire.Reader, v *genSenderReport) *bitpackwire.Fault {
-	if f := r.Enter(); f != nil {
-		return f
-	}
-	b, f := r.Run(&bitsRunGenSenderReport)
-	if f != nil {
-		return f
-	}
-	_ = b[27]
-	x := uint64(b[0])
-	if x>>6 != 2 {
-		return r.Refuse(&bitsRunGenSenderReport, 1)
-	}
-	v.Count = uint8(x & 0x1f)
-	if b[1] != 0xc8 {
-		return r.Refuse(&bitsRunGenSenderReport, 1)
-	}
-	v.Words = binary.BigEndian.Uint16(b[2:4])
-	v.Source = binary.BigEndian.Uint32(b[4:8])
-	v.Time = binary.BigEndian.Uint64(b[8:16])
-	v.Timestamp = binary.BigEndian.Uint32(b[16:20])
-	v.Packets = binary.BigEndian.Uint32(b[20:24])
-	v.Sent = binary.BigEndian.Uint32(b[24:28])
-	count := r.Length(bitpackwire.Sum("count=Count", 0).Add(uint64(v.Count), 1))
-	if count.Fault != nil {
-		return count.Fault.In("Receptions")
-	}
-	if f := r.Region(bitpackwire.Region{Order: bitpackwire.MSB, Exact: true}, r.Length(bitpackwire.Sum("size=Words*4-24", -24).Add(uint64(v.Words), 4)), func() *bitpackwire.Fault {
-		n, f := r.Count(count, 192)
-		if f != nil {
-			return f
-		}
-		v.Receptions = bitpackwire.Resize(v.Receptions, n)
-		all, f := r.Repeat(&bitsRunGenSenderReport2, len(v.Receptions))
-		if f != nil {
-			return f
-		}
-		for i := range v.Receptions {
-			b2 := all[i*24:][:24]
-			v.Receptions[i].Source = binary.BigEndian.Uint32(b2[0:4])
-			v.Receptions[i].Fraction = b2[4]
-			x2 := uint64(binary.BigEndian.Uint32(b2[5:9]))
-			v.Receptions[i].Lost = uint32(x2 >> 8)
-			v.Receptions[i].Highest = binary.BigEndian.Uint32(b2[8:12])
-			v.Receptions[i].Jitter = binary.BigEndian.Uint32(b2[12:16])
-			v.Receptions[i].LastReport = binary.BigEndian.Uint32(b2[16:20])
-			v.Receptions[i].Delay = binary.BigEndian.Uint32(b2[20:24])
-		}
-		return nil
-	}); f != nil {
-		return f.In("Receptions")
-	}
-	r.Leave()
-	return nil
+func init() {
+	bitpackwire.Register[genPacket]("bitpack:66f66f4f25071ff0", appendBitsGenPacket, decodeBitsGenPacket)
+	bitpackwire.Register[genHeader]("bitpack:c1db0d4b013f415d", appendBitsGenHeader, decodeBitsGenHeader)
+	bitpackwire.Register[genReading]("bitpack:f2c0ec35a83d8ba8", appendBitsGenReading, decodeBitsGenReading)
+	bitpackwire.Register[genByte]("bitpack:fea1e53560f447ac", appendBitsGenByte, decodeBitsGenByte)
+	bitpackwire.Register[genShort]("bitpack:648d03a8eacbae67", appendBitsGenShort, decodeBitsGenShort)
+	bitpackwire.Register[genWord]("bitpack:c45ebb8832d8ea17", appendBitsGenWord, decodeBitsGenWord)
+	bitpackwire.Register[genLong]("bitpack:ae6be9d15f7395dc", appendBitsGenLong, decodeBitsGenLong)
+	bitpackwire.Register[genText]("bitpack:c45360db558e974d", appendBitsGenText, decodeBitsGenText)
+	bitpackwire.Register[genRow]("bitpack:e9451cb3649d07e6", appendBitsGenRow, decodeBitsGenRow)
+	bitpackwire.Register[genTable]("bitpack:10c688e213f3806d", appendBitsGenTable, decodeBitsGenTable)
+	bitpackwire.Register[genMove]("bitpack:f14c0e46584fea95", appendBitsGenMove, decodeBitsGenMove)
+	bitpackwire.Register[genPlayer]("bitpack:2bbd485969605af2", appendBitsGenPlayer, decodeBitsGenPlayer)
+	bitpackwire.Register[genZone]("bitpack:3ade39e6031256ba", appendBitsGenZone, decodeBitsGenZone)
+	bitpackwire.Register[genChunk]("bitpack:5f0600ad345c2977", appendBitsGenChunk, decodeBitsGenChunk)
+	bitpackwire.Register[genIPv4]("bitpack:6aa17c2e9b0f5e57", appendBitsGenIPv4, decodeBitsGenIPv4)
+	bitpackwire.Register[genEthernet]("bitpack:6f3e248b82d80bbb", appendBitsGenEthernet, decodeBitsGenEthernet)
+	bitpackwire.Register[genARP]("bitpack:1e43196aaf9a3ef1", appendBitsGenARP, decodeBitsGenARP)
+	bitpackwire.Register[genUDP]("bitpack:ff22ff304e1dd7f3", appendBitsGenUDP, decodeBitsGenUDP)
+	bitpackwire.Register[genICMP]("bitpack:793c4a24167ea571", appendBitsGenICMP, decodeBitsGenICMP)
+	bitpackwire.Register[genVXLAN]("bitpack:821bccda9c554de3", appendBitsGenVXLAN, decodeBitsGenVXLAN)
+	bitpackwire.Register[genGRE]("bitpack:b0e4faaf71f6c39e", appendBitsGenGRE, decodeBitsGenGRE)
+	bitpackwire.Register[genDHCP]("bitpack:a8e08e6cc36dbd3d", appendBitsGenDHCP, decodeBitsGenDHCP)
+	bitpackwire.Register[genNTP]("bitpack:b37da4690c661ef1", appendBitsGenNTP, decodeBitsGenNTP)
+	bitpackwire.Register[genDNSQuery]("bitpack:0fca1722e34ff68b", appendBitsGenDNSQuery, decodeBitsGenDNSQuery)
+	bitpackwire.Register[genRTP]("bitpack:e2e19ef96d9eafca", appendBitsGenRTP, decodeBitsGenRTP)
+	bitpackwire.Register[genSenderReport]("bitpack:03cd2a53f48c4acc", appendBitsGenSenderReport, decodeBitsGenSenderReport)
 }
-
-var bitsRunGenSenderReport = bitpackwire.Run{Bits: 224, Fields: []bitpackwire.Field{
-	{Path: "_", Bits: 2, Constant: true, Min: 2, Order: bitpackwire.MSB},
-	{Path: "_", Bits: 1, Order: bitpackwire.MSB, Reserved: true},
-	{Path: "Count", Bits: 5, Order: bitpackwire.MSB},
-	{Path: "_", Bits: 8, Constant: true, Min: 200, Order: bitpackwire.MSB},
-	{Path: "Words", Bits: 16, Order: bitpackwire.MSB},
-	{Path: "Source", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Time", Bits: 64, Order: bitpackwire.MSB},
-	{Path: "Timestamp", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Packets", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Sent", Bits: 32, Order: bitpackwire.MSB},
-}}
-
-var bitsRunGenSenderReport2 = bitpackwire.Run{Bits: 192, Fields: []bitpackwire.Field{
-	{Path: "Source", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Fraction", Bits: 8, Order: bitpackwire.MSB},
-	{Path: "Lost", Bits: 24, Order: bitpackwire.MSB},
-	{Path: "Highest", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Jitter", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "LastReport", Bits: 32, Order: bitpackwire.MSB},
-	{Path: "Delay", Bits: 32, Order: bitpackwire.MSB},
-}}
 
 // A compile error below means that a type or taut's version has changed since
 // this file was generated. Run taut gen again.
-const _ = bitpackwire.Version1
+const _ = bitpackwire.Version2
 
 var _ struct {
 	IsAlive  bool   `bits:"1"`

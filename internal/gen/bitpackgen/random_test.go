@@ -1,0 +1,28 @@
+package bitpackgen_test
+
+import (
+	_ "embed"
+	"flag"
+	"reflect"
+	"testing"
+
+	"github.com/taut/taut/internal/gen/gentest"
+	"github.com/taut/taut/internal/schema/layout/layouttest"
+)
+
+var randomTypes = flag.Int("types", 240, "how many random types to generate code for")
+
+//go:embed testdata/check_test.go
+var checkSource string
+
+func TestRandomTypesAgreeWithReflection(t *testing.T) {
+	types := make([]reflect.Type, *randomTypes)
+	for i := range types {
+		if i%3 == 0 {
+			types[i] = layouttest.Fixed(uint64(i)).Type
+		} else {
+			types[i] = layouttest.Variable(uint64(i)).Type
+		}
+	}
+	gentest.Differential(t, types, checkSource, "bitpack")
+}
