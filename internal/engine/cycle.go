@@ -77,6 +77,10 @@ func (s *search) run(p *Plan, first memory.Pointer, n int, t trail) {
 
 func (s *search) value(p *Plan, ptr memory.Pointer, t trail) {
 	switch p.Encode {
+	case model.Custom:
+		if p.IsGenerated() {
+			s.value(p.Inner, ptr, t)
+		}
 	case model.Array:
 		s.run(p.Elem, ptr, p.Len, t)
 	case model.Struct:

@@ -61,6 +61,7 @@ type Plan struct {
 	byIntKey     map[int64]int
 	mapAccess    mapAccess
 	exposed      exposure
+	reflects     bool      // the Inner of a plan whose Coder is generated code
 	sharesBlocks bool      // a slice of pointers that may be cut from a block
 	spare        sync.Pool // of *Entries for a map
 	boxes        sync.Pool // of *Box

@@ -29,6 +29,8 @@ type Planner struct {
 	compiled   int // how many plans there are, roots included
 	unprepared []*Plan
 	variants   map[options.TagList]*Planner
+	generated  map[reflect.Type]generatedCode
+	handles    map[reflect.Type]*Handle
 }
 
 // WithTags returns the planner that reads the given tags.
@@ -62,6 +64,11 @@ func (pl *Planner) Plan(t reflect.Type) *Plan {
 	}
 	pl.mu.Lock()
 	defer pl.mu.Unlock()
+	return pl.root(t)
+}
+
+// root is Plan with the lock held.
+func (pl *Planner) root(t reflect.Type) *Plan {
 	if p := pl.roots.Load(t); p != nil {
 		return p
 	}
@@ -111,6 +118,12 @@ func (pl *Planner) compile(p *Plan, n *model.Node) {
 	p.id = pl.compiled
 	pl.compiled++
 
+	if coder := pl.generatedCoder(n); coder != nil && !p.reflects {
+		p.Encode, p.Decode, p.Tagged, p.Coder = model.Custom, model.Custom, false, coder
+		p.Inner = &Plan{reflects: true}
+		pl.compile(p.Inner, n)
+		return
+	}
 	if n.Tagged {
 		content := *n
 		content.Tagged = false

@@ -71,6 +71,14 @@ func (c *Cache[V]) Store(t reflect.Type, v *V) *V {
 	return v
 }
 
+// Clear forgets every value.
+func (c *Cache[V]) Clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.count = 0
+	c.slots.Store(nil)
+}
+
 func (c *Cache[V]) grow(table *[]atomic.Pointer[entry[V]]) {
 	var old []atomic.Pointer[entry[V]]
 	if table != nil {

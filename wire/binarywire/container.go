@@ -8,9 +8,22 @@ import (
 	"github.com/taut/taut/internal/token/head"
 )
 
+// New returns a new zero T. It is counted, which bounds what a slice from a block
+// keeps alive: see block.Lease.
+func New[T any](d *Decoder) *T {
+	d.walker.Blocks.Spend(uint64(memory.SizeOf[T]()))
+	return new(T)
+}
+
 // Entries enters a map, and makes *p ready for its n entries or nil. Pass room to
 // LeaveMap afterwards.
 func Entries[M ~map[K]V, K comparable, V any](d *Decoder, p *M) (n, room int, f Fault) {
+	if d.Strict() && len(*p) > 0 { // the length would not show a repeated key
+		plain := new(map[K]V(*p))
+		f.fault = d.walker.Dynamic(plain)
+		*p = *plain
+		return head.IsNil, 0, f
+	}
 	return enterMap(d, p, math.MaxInt)
 }
 
@@ -21,14 +34,6 @@ func LeaveMap[M ~map[K]V, K comparable, V any](d *Decoder, p *M, room int) {
 	}
 }
 
-// Map is Entries for code that ends with Leave. Nothing makes such a map smaller, so
-// it starts small.
-func Map[M ~map[K]V, K comparable, V any](d *Decoder, p *M) (int, Fault) {
-	const trusted = 64
-	n, _, f := enterMap(d, p, trusted)
-	return n, f
-}
-
 func enterMap[M ~map[K]V, K comparable, V any](d *Decoder, p *M, most int) (n, room int, f Fault) {
 	size := memory.SizeOf[K]() + memory.SizeOf[V]()
 	switch n, f = entered(d.walker.Map(size)); {
@@ -36,9 +41,7 @@ func enterMap[M ~map[K]V, K comparable, V any](d *Decoder, p *M, most int) (n, r
 	case n == head.IsNil:
 		*p = nil
 	case *p == nil:
-		if room = min(n, most); room > block.SmallMap {
-			room, _ = d.walker.MapRoom(room, size, 0) // no limit is set
-		}
+		room, _ = d.walker.MapRoom(min(n, most), size, 0) // MaxMemory is never set
 		*p = make(M, room)
 	}
 	return n, room, f
@@ -53,7 +56,7 @@ func Slice[S ~[]E, E any](d *Decoder, p *S) (int, Fault) {
 	if strings, ok := any(p).(*[]string); ok {
 		return head.IsNil, d.strings(strings, n)
 	}
-	*p = make(S, n)
+	*p = block.Own[E](&d.walker.Blocks, n)
 	return n, f
 }
 

@@ -1,9 +1,6 @@
 package binarywire
 
 import (
-	"slices"
-	"strconv"
-
 	"github.com/taut/taut/internal/engine/counted"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/token/head"
@@ -13,17 +10,12 @@ import (
 // its length, which is negative for nil, for a failure, and if it has read the whole
 // container itself. After any other
 // length, read the elements and call Leave.
-type Decoder struct {
-	walker counted.Decoder
-	name   string
-	intKey [len(",-9223372036854775808")]byte
-}
+type Decoder struct{ walker counted.Decoder }
 
 var defaults counted.Config
 
 // Start readies a zero Decoder for src.
 func (d *Decoder) Start(w *Format, src []byte) {
-	d.name = w.format.Dialect.Name
 	d.walker.Start(w.format, &defaults, src)
 	d.walker.SkipSelfDescribed()
 }
@@ -31,7 +23,7 @@ func (d *Decoder) Start(w *Format, src []byte) {
 // Finish returns what a Decode method of the type root should.
 func (d *Decoder) Finish(f Fault, root string) (n int, err error) {
 	if f.Failed() {
-		return 0, f.fault.Public(d.name, root)
+		return 0, f.fault.Public(d.walker.Name(), root)
 	}
 	return d.walker.Pos, nil
 }
@@ -81,52 +73,49 @@ func (d *Decoder) Row() (n int, isArray bool, f Fault) {
 	return n, isArray, f
 }
 
-// Key reads the key of a struct's member. An integer comes back in decimal after
-// a comma, which no name has, and a key that no member can have as nothing.
-func (d *Decoder) Key() ([]byte, Fault) {
-	if text, ok := d.walker.PlainString(); ok {
-		return textKey(text), Fault{}
-	}
+// Take reads these bytes, an encoded key, if they come next.
+func (d *Decoder) Take(key string) bool { return d.walker.Take(key) }
+
+// Members describes a struct, for the keys that do not come in their declared order.
+type Members struct {
+	Type   string   // as reflect prints it
+	Fields []string // the name of each member in Go
+
+	// These return the index of the member with this key, or -1. Either may be nil.
+	Text func(key []byte) int
+	Int  func(key int64) int
+}
+
+// Member reads a key, and returns the index of its member or -1. Strict refuses one
+// that is unknown, or whose member has been seen.
+func (d *Decoder) Member(m *Members, seen []bool) (int, Fault) {
+	start, i := d.walker.Pos, -1
 	var key head.Key
-	switch f := d.walker.Key(&key); {
-	case f != nil:
-		return nil, Fault{f}
-	case key.IsInt:
-		return strconv.AppendInt(append(d.intKey[:0], ','), key.Int, 10), Fault{}
+	if key.Text, key.IsText = d.walker.PlainString(); !key.IsText {
+		if f := d.walker.Key(&key); f != nil {
+			return i, Fault{f}
+		}
 	}
-	return textKey(key.Text), Fault{}
+	if key.IsText && m.Text != nil {
+		i = m.Text(key.Text)
+	} else if key.IsInt && m.Int != nil {
+		i = m.Int(key.Int)
+	}
+	switch {
+	case !d.Strict():
+	case i < 0:
+		return i, Fault{head.UnknownKey(start, m.Type, &key)}
+	case seen[i]:
+		return i, Repeated(start).Field(m.Fields[i])
+	}
+	return i, Fault{}
 }
 
-func textKey(text []byte) []byte {
-	if len(text) > 0 && text[0] == ',' {
-		return nil
-	}
-	return text
-}
+// Strict reports whether that option is set.
+func (d *Decoder) Strict() bool { return d.walker.Strict }
 
-// Find reads a key as Key does, and returns its index in keys, or -1.
-func (d *Decoder) Find(keys ...string) (int, Fault) {
-	key, f := d.Key()
-	matches := func(k string) bool { return k == string(key) }
-	i := slices.IndexFunc(keys, matches)
-	if i < 0 && len(key) > 0 && key[0] == ',' { // an integer may stand for a name such as "404"
-		key = key[1:]
-		i = slices.IndexFunc(keys, matches)
-	}
-	return i, f
-}
-
-// Next reads the encoded key if it comes next. It counts it off the *n pairs
-// that are left, of which one is the current.
-func (d *Decoder) Next(n *int, key string) bool {
-	src := d.walker.Src[d.walker.Pos:]
-	if *n < 2 || len(src) < len(key) || string(src[:len(key)]) != key {
-		return false
-	}
-	*n--
-	d.walker.Pos += len(key)
-	return true
-}
+// Repeated returns the Fault for the key at start, which has come before.
+func Repeated(start int) Fault { return Fault{head.RepeatedKey(start)} }
 
 // Missing returns the Fault for a required key that the struct at start lacks.
 func Missing(start int, key string) Fault { return Fault{head.Missing(start, key)} }

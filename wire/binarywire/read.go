@@ -17,7 +17,7 @@ func ReadByteArray[E ~uint8](d *Decoder, array []E) Fault {
 }
 
 // ReadTime reads into p.
-func ReadTime(d *Decoder, p *time.Time) Fault { return Fault{d.walker.ReadTime(p)} }
+func ReadTime(d *Decoder, p *time.Time) Fault { return Fault{d.walker.CountedTime(p)} }
 
 // ReadRaw reads into a RawMessage.
 func ReadRaw[S ~[]byte](d *Decoder, p *S) Fault { return Fault{d.walker.ReadRaw(asBytes(p))} }

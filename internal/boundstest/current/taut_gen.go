@@ -9,13 +9,25 @@ import (
 	"github.com/taut/taut/wire/msgpackwire"
 )
 
+// Package msgpack runs this file's code for these types, while their fingerprints match.
+func init() {
+	binarywire.Register[Pages](msgpackwire.Format(), "msgpack:30e8248a189062d6", appendMsgpackPages, decodeMsgpackPages)
+	binarywire.Register[Books](msgpackwire.Format(), "msgpack:5fdd5cc8de7f4886", appendMsgpackBooks, decodeMsgpackBooks)
+	binarywire.Register[Words](msgpackwire.Format(), "msgpack:b86ce493ff89f171", appendMsgpackWords, decodeMsgpackWords)
+	binarywire.Register[Counts](msgpackwire.Format(), "msgpack:af08d2280931aa09", appendMsgpackCounts, decodeMsgpackCounts)
+	binarywire.Register[Lists](msgpackwire.Format(), "msgpack:d5128afc7edd3471", appendMsgpackLists, decodeMsgpackLists)
+	binarywire.Register[Tokens](msgpackwire.Format(), "msgpack:5f24152f4d8a76ac", appendMsgpackTokens, decodeMsgpackTokens)
+	binarywire.Register[Loop](msgpackwire.Format(), "msgpack:bf4c5fabdc506b0c", appendMsgpackLoop, decodeMsgpackLoop)
+}
+
 // AppendMsgpack appends the encoding of v to dst, as msgpack.Append does.
 func (v *Pages) AppendMsgpack(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, 0xc0), nil
 	}
-	b, f := appendMsgpackPages(dst, v, binarywire.MaxDepth)
-	return msgpackwire.Format().Finish(dst, b, f, "Pages")
+	var e binarywire.Encoder
+	b, f := appendMsgpackPages(&e, e.Start(msgpackwire.Format(), dst), v, binarywire.MaxDepth)
+	return e.Finish(dst, b, f, "Pages")
 }
 
 // DecodeMsgpack decodes the value at the start of src into v, and returns the
@@ -34,8 +46,9 @@ func (v *Books) AppendMsgpack(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, 0xc0), nil
 	}
-	b, f := appendMsgpackBooks(dst, v, binarywire.MaxDepth)
-	return msgpackwire.Format().Finish(dst, b, f, "Books")
+	var e binarywire.Encoder
+	b, f := appendMsgpackBooks(&e, e.Start(msgpackwire.Format(), dst), v, binarywire.MaxDepth)
+	return e.Finish(dst, b, f, "Books")
 }
 
 // DecodeMsgpack decodes the value at the start of src into v, and returns the
@@ -54,7 +67,9 @@ func (v *Words) AppendMsgpack(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, 0xc0), nil
 	}
-	return msgpackwire.Format().Finish(dst, appendMsgpackWords(dst, v), binarywire.Fault{}, "Words")
+	var e binarywire.Encoder
+	b, f := appendMsgpackWords(&e, e.Start(msgpackwire.Format(), dst), v, binarywire.MaxDepth)
+	return e.Finish(dst, b, f, "Words")
 }
 
 // DecodeMsgpack decodes the value at the start of src into v, and returns the
@@ -73,7 +88,9 @@ func (v *Counts) AppendMsgpack(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, 0xc0), nil
 	}
-	return msgpackwire.Format().Finish(dst, appendMsgpackCounts(dst, v), binarywire.Fault{}, "Counts")
+	var e binarywire.Encoder
+	b, f := appendMsgpackCounts(&e, e.Start(msgpackwire.Format(), dst), v, binarywire.MaxDepth)
+	return e.Finish(dst, b, f, "Counts")
 }
 
 // DecodeMsgpack decodes the value at the start of src into v, and returns the
@@ -92,8 +109,9 @@ func (v *Lists) AppendMsgpack(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, 0xc0), nil
 	}
-	b, f := appendMsgpackLists(dst, v, binarywire.MaxDepth)
-	return msgpackwire.Format().Finish(dst, b, f, "Lists")
+	var e binarywire.Encoder
+	b, f := appendMsgpackLists(&e, e.Start(msgpackwire.Format(), dst), v, binarywire.MaxDepth)
+	return e.Finish(dst, b, f, "Lists")
 }
 
 // DecodeMsgpack decodes the value at the start of src into v, and returns the
@@ -112,8 +130,9 @@ func (v *Tokens) AppendMsgpack(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, 0xc0), nil
 	}
-	b, f := appendMsgpackTokens(dst, v, binarywire.MaxDepth)
-	return msgpackwire.Format().Finish(dst, b, f, "Tokens")
+	var e binarywire.Encoder
+	b, f := appendMsgpackTokens(&e, e.Start(msgpackwire.Format(), dst), v, binarywire.MaxDepth)
+	return e.Finish(dst, b, f, "Tokens")
 }
 
 // DecodeMsgpack decodes the value at the start of src into v, and returns the
@@ -132,8 +151,9 @@ func (v *Loop) AppendMsgpack(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, 0xc0), nil
 	}
-	b, f := appendMsgpackLoop(dst, v, binarywire.MaxDepth)
-	return msgpackwire.Format().Finish(dst, b, f, "Loop")
+	var e binarywire.Encoder
+	b, f := appendMsgpackLoop(&e, e.Start(msgpackwire.Format(), dst), v, binarywire.MaxDepth)
+	return e.Finish(dst, b, f, "Loop")
 }
 
 // DecodeMsgpack decodes the value at the start of src into v, and returns the
@@ -147,14 +167,17 @@ func (v *Loop) DecodeMsgpack(src []byte) (n int, err error) {
 	return d.Finish(decodeMsgpackLoop(&d, v), "Loop")
 }
 
-func appendMsgpackPages(b []byte, v *Pages, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackPages(e *binarywire.Encoder, b []byte, v *Pages, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
+	if binarywire.Refuses(e, v, depth) {
+		return b, binarywire.TooDeep()
+	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		if b, f = appendMsgpackPage(b, &(*v)[i], depth-1); f.Failed() {
+		if b, f = appendMsgpackPage(e, b, &(*v)[i], depth-1); f.Failed() {
 			return b, f.Index(i)
 		}
 	}
@@ -175,14 +198,17 @@ func decodeMsgpackPages(d *binarywire.Decoder, v *Pages) binarywire.Fault {
 	return f
 }
 
-func appendMsgpackBooks(b []byte, v *Books, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackBooks(e *binarywire.Encoder, b []byte, v *Books, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
+	if binarywire.Refuses(e, v, depth) {
+		return b, binarywire.TooDeep()
+	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		if b, f = appendMsgpackBook(b, &(*v)[i], depth-1); f.Failed() {
+		if b, f = appendMsgpackBook(e, b, &(*v)[i], depth-1); f.Failed() {
 			return b, f.Index(i)
 		}
 	}
@@ -203,16 +229,21 @@ func decodeMsgpackBooks(d *binarywire.Decoder, v *Books) binarywire.Fault {
 	return f
 }
 
-func appendMsgpackWords(b []byte, v *Words) []byte {
+func appendMsgpackWords(e *binarywire.Encoder, b []byte, v *Words, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
-		return append(b, 0xc0)
+		return append(b, 0xc0), f
+	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
 	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		b = w.AppendString(b, (*v)[i])
+		if b, f = e.AppendString(b, (*v)[i]); f.Failed() {
+			return b, f.Index(i)
+		}
 	}
-	return b
+	return b, f
 }
 
 func decodeMsgpackWords(d *binarywire.Decoder, v *Words) binarywire.Fault {
@@ -229,17 +260,22 @@ func decodeMsgpackWords(d *binarywire.Decoder, v *Words) binarywire.Fault {
 	return f
 }
 
-func appendMsgpackCounts(b []byte, v *Counts) []byte {
+func appendMsgpackCounts(e *binarywire.Encoder, b []byte, v *Counts, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
-		return append(b, 0xc0)
+		return append(b, 0xc0), f
+	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
 	}
 	b = w.AppendMap(b, len(*v))
 	for key, elem := range *v {
-		b = w.AppendString(b, key)
+		if b, f = e.AppendString(b, key); f.Failed() {
+			return b, f.Key(key)
+		}
 		b = w.AppendInt(b, int64(elem))
 	}
-	return b
+	return b, f
 }
 
 func decodeMsgpackCounts(d *binarywire.Decoder, v *Counts) binarywire.Fault {
@@ -247,7 +283,8 @@ func decodeMsgpackCounts(d *binarywire.Decoder, v *Counts) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
-	for range n {
+	for i := range n {
+		start := d.Offset()
 		var key string
 		var elem int
 		if f := binarywire.ReadKey(d, &key); f.Failed() {
@@ -256,23 +293,34 @@ func decodeMsgpackCounts(d *binarywire.Decoder, v *Counts) binarywire.Fault {
 		if f := binarywire.ReadInt(d, &elem); f.Failed() {
 			return f.Key(key)
 		}
-		(*v)[key] = elem
+		if (*v)[key] = elem; d.Strict() && len(*v) <= i {
+			return binarywire.Repeated(start).Key(key)
+		}
 	}
 	binarywire.LeaveMap(d, v, room)
 	return f
 }
 
-func appendMsgpackLists(b []byte, v *Lists, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackLists(e *binarywire.Encoder, b []byte, v *Lists, depth int) (_ []byte, f binarywire.Fault) {
+	if binarywire.Refuses(e, v, depth) {
+		return b, binarywire.TooDeep()
+	}
 	b = append(b, "\x84\xa7Strings"...)
-	b = appendMsgpackStringSliceSlice(b, &v.Strings)
+	if b, f = appendMsgpackStringSliceSlice(e, b, &v.Strings, depth-1); f.Failed() {
+		return b, f.Field("Strings")
+	}
 	b = append(b, "\xa4Anys"...)
-	if b, f = appendMsgpackInterfaceSliceSlice(b, &v.Anys, depth-1); f.Failed() {
+	if b, f = appendMsgpackInterfaceSliceSlice(e, b, &v.Anys, depth-1); f.Failed() {
 		return b, f.Field("Anys")
 	}
 	b = append(b, "\xa5Seats"...)
-	b = appendMsgpackSeatSliceSlice(b, &v.Seats)
+	if b, f = appendMsgpackSeatSliceSlice(e, b, &v.Seats, depth-1); f.Failed() {
+		return b, f.Field("Seats")
+	}
 	b = append(b, "\xa5Bytes"...)
-	b = appendMsgpackUint8SliceSliceSlice(b, &v.Bytes)
+	if b, f = appendMsgpackUint8SliceSliceSlice(e, b, &v.Bytes, depth-1); f.Failed() {
+		return b, f.Field("Bytes")
+	}
 	return b, f
 }
 
@@ -281,52 +329,68 @@ func decodeMsgpackLists(d *binarywire.Decoder, v *Lists) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	var seen [4]bool
+	if n == 0 || seen[0] || !d.Take("\xa7Strings") {
+		goto find
+	}
+member0:
+	n, seen[0] = n-1, true
+	if f := decodeMsgpackStringSliceSlice(d, &v.Strings); f.Failed() {
+		return f.Field("Strings")
+	}
+	if n == 0 || seen[1] || !d.Take("\xa4Anys") {
+		goto find
+	}
+member1:
+	n, seen[1] = n-1, true
+	if f := decodeMsgpackInterfaceSliceSlice(d, &v.Anys); f.Failed() {
+		return f.Field("Anys")
+	}
+	if n == 0 || seen[2] || !d.Take("\xa5Seats") {
+		goto find
+	}
+member2:
+	n, seen[2] = n-1, true
+	if f := decodeMsgpackSeatSliceSlice(d, &v.Seats); f.Failed() {
+		return f.Field("Seats")
+	}
+	if n == 0 || seen[3] || !d.Take("\xa5Bytes") {
+		goto find
+	}
+member3:
+	n, seen[3] = n-1, true
+	if f := decodeMsgpackUint8SliceSliceSlice(d, &v.Bytes); f.Failed() {
+		return f.Field("Bytes")
+	}
+find:
 	for ; n > 0; n-- {
-		key, f := d.Key()
+		i, f := d.Member(&membersMsgpackLists, seen[:])
 		if f.Failed() {
 			return f
 		}
-		switch string(key) {
-		case "Strings":
-			if f := decodeMsgpackStringSliceSlice(d, &v.Strings); f.Failed() {
-				return f.Field("Strings")
-			}
-			if !d.Next(&n, "\xa4Anys") {
-				continue
-			}
-			fallthrough
-		case "Anys":
-			if f := decodeMsgpackInterfaceSliceSlice(d, &v.Anys); f.Failed() {
-				return f.Field("Anys")
-			}
-			if !d.Next(&n, "\xa5Seats") {
-				continue
-			}
-			fallthrough
-		case "Seats":
-			if f := decodeMsgpackSeatSliceSlice(d, &v.Seats); f.Failed() {
-				return f.Field("Seats")
-			}
-			if !d.Next(&n, "\xa5Bytes") {
-				continue
-			}
-			fallthrough
-		case "Bytes":
-			if f := decodeMsgpackUint8SliceSliceSlice(d, &v.Bytes); f.Failed() {
-				return f.Field("Bytes")
-			}
-		default:
-			if f := d.Skip(); f.Failed() {
-				return f
-			}
+		switch i {
+		case 0:
+			goto member0
+		case 1:
+			goto member1
+		case 2:
+			goto member2
+		case 3:
+			goto member3
+		}
+		if f := d.Skip(); f.Failed() {
+			return f
 		}
 	}
 	d.Leave()
 	return f
 }
 
-func appendMsgpackTokens(b []byte, v *Tokens, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackTokens(e *binarywire.Encoder, b []byte, v *Tokens, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
+	if binarywire.Refuses(e, v, depth) {
+		return b, binarywire.TooDeep()
+	}
 	count := 3
 	has1 := len(v.Keys) != 0
 	if has1 {
@@ -338,26 +402,26 @@ func appendMsgpackTokens(b []byte, v *Tokens, depth int) (_ []byte, f binarywire
 	}
 	b = w.AppendMap(b, count)
 	b = append(b, "\xa6Values"...)
-	if b, f = appendMsgpackTokenMap(b, &v.Values, depth-1); f.Failed() {
+	if b, f = appendMsgpackTokenMap(e, b, &v.Values, depth-1); f.Failed() {
 		return b, f.Field("Values")
 	}
 	if has1 {
 		b = append(b, "\xa4Keys"...)
-		if b, f = appendMsgpackIntMap(b, &v.Keys, depth-1); f.Failed() {
+		if b, f = appendMsgpackIntMap(e, b, &v.Keys, depth-1); f.Failed() {
 			return b, f.Field("Keys")
 		}
 	}
 	b = append(b, "\xa7Holders"...)
-	if b, f = appendMsgpackHolderMap(b, &v.Holders, depth-1); f.Failed() {
+	if b, f = appendMsgpackHolderMap(e, b, &v.Holders, depth-1); f.Failed() {
 		return b, f.Field("Holders")
 	}
 	b = append(b, "\xa5Lists"...)
-	if b, f = appendMsgpackTokenSliceMap(b, &v.Lists, depth-1); f.Failed() {
+	if b, f = appendMsgpackTokenSliceMap(e, b, &v.Lists, depth-1); f.Failed() {
 		return b, f.Field("Lists")
 	}
 	if has4 {
 		b = append(b, "\xa3Any"...)
-		if b, f = w.AppendAny(b, v.Any, depth-1); f.Failed() {
+		if b, f = e.AppendAny(b, v.Any, depth-1); f.Failed() {
 			return b, f.Field("Any")
 		}
 	}
@@ -369,80 +433,105 @@ func decodeMsgpackTokens(d *binarywire.Decoder, v *Tokens) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	var seen [5]bool
+	inOrder := true
+	if n == 0 || seen[0] || !d.Take("\xa6Values") {
+		goto find
+	}
+member0:
+	n, seen[0] = n-1, true
+	if f := decodeMsgpackTokenMap(d, &v.Values); f.Failed() {
+		return f.Field("Values")
+	}
+	if n == 0 || seen[1] || !d.Take("\xa4Keys") {
+		if inOrder && n > 0 {
+			goto key2
+		}
+		goto find
+	}
+member1:
+	n, seen[1] = n-1, true
+	if f := decodeMsgpackIntMap(d, &v.Keys); f.Failed() {
+		return f.Field("Keys")
+	}
+key2:
+	if n == 0 || seen[2] || !d.Take("\xa7Holders") {
+		goto find
+	}
+member2:
+	n, seen[2] = n-1, true
+	if f := decodeMsgpackHolderMap(d, &v.Holders); f.Failed() {
+		return f.Field("Holders")
+	}
+	if n == 0 || seen[3] || !d.Take("\xa5Lists") {
+		goto find
+	}
+member3:
+	n, seen[3] = n-1, true
+	if f := decodeMsgpackTokenSliceMap(d, &v.Lists); f.Failed() {
+		return f.Field("Lists")
+	}
+	if n == 0 || seen[4] || !d.Take("\xa3Any") {
+		goto find
+	}
+member4:
+	n, seen[4] = n-1, true
+	if f := binarywire.ReadAny(d, &v.Any); f.Failed() {
+		return f.Field("Any")
+	}
+find:
 	for ; n > 0; n-- {
-		key, f := d.Key()
+		inOrder = false
+		i, f := d.Member(&membersMsgpackTokens, seen[:])
 		if f.Failed() {
 			return f
 		}
-		switch string(key) {
-		case "Values":
-			if f := decodeMsgpackTokenMap(d, &v.Values); f.Failed() {
-				return f.Field("Values")
-			}
-			if !d.Next(&n, "\xa4Keys") {
-				continue
-			}
-			fallthrough
-		case "Keys":
-			if f := decodeMsgpackIntMap(d, &v.Keys); f.Failed() {
-				return f.Field("Keys")
-			}
-			if !d.Next(&n, "\xa7Holders") {
-				continue
-			}
-			fallthrough
-		case "Holders":
-			if f := decodeMsgpackHolderMap(d, &v.Holders); f.Failed() {
-				return f.Field("Holders")
-			}
-			if !d.Next(&n, "\xa5Lists") {
-				continue
-			}
-			fallthrough
-		case "Lists":
-			if f := decodeMsgpackTokenSliceMap(d, &v.Lists); f.Failed() {
-				return f.Field("Lists")
-			}
-			if !d.Next(&n, "\xa3Any") {
-				continue
-			}
-			fallthrough
-		case "Any":
-			if f := binarywire.ReadAny(d, &v.Any); f.Failed() {
-				return f.Field("Any")
-			}
-		default:
-			if f := d.Skip(); f.Failed() {
-				return f
-			}
+		switch i {
+		case 0:
+			goto member0
+		case 1:
+			goto member1
+		case 2:
+			goto member2
+		case 3:
+			goto member3
+		case 4:
+			goto member4
+		}
+		if f := d.Skip(); f.Failed() {
+			return f
 		}
 	}
 	d.Leave()
 	return f
 }
 
-func appendMsgpackLoop(b []byte, v *Loop, depth int) (_ []byte, f binarywire.Fault) {
-	w := msgpackwire.Format()
+func appendMsgpackLoop(e *binarywire.Encoder, b []byte, v *Loop, depth int) (_ []byte, f binarywire.Fault) {
+	if binarywire.Refuses(e, v, depth) {
+		return b, binarywire.TooDeep()
+	}
 	b = append(b, "\x85\xa4Text"...)
-	b = w.AppendString(b, v.Text)
+	if b, f = e.AppendString(b, v.Text); f.Failed() {
+		return b, f.Field("Text")
+	}
 	b = append(b, "\xa4Next"...)
 	if v.Next == nil {
 		b = append(b, 0xc0)
 	} else {
-		if b, f = appendMsgpackLoop2(b, v.Next, depth-1); f.Failed() {
+		if b, f = appendMsgpackLoop2(e, b, v.Next, depth-1); f.Failed() {
 			return b, f.Field("Next")
 		}
 	}
 	b = append(b, "\xa4List"...)
-	if b, f = appendMsgpackLoopSlice(b, &v.List, depth-1); f.Failed() {
+	if b, f = appendMsgpackLoopSlice(e, b, &v.List, depth-1); f.Failed() {
 		return b, f.Field("List")
 	}
 	b = append(b, "\xa5Table"...)
-	if b, f = appendMsgpackLoopMap(b, &v.Table, depth-1); f.Failed() {
+	if b, f = appendMsgpackLoopMap(e, b, &v.Table, depth-1); f.Failed() {
 		return b, f.Field("Table")
 	}
 	b = append(b, "\xa3Any"...)
-	if b, f = w.AppendAny(b, v.Any, depth-1); f.Failed() {
+	if b, f = e.AppendAny(b, v.Any, depth-1); f.Failed() {
 		return b, f.Field("Any")
 	}
 	return b, f
@@ -453,68 +542,83 @@ func decodeMsgpackLoop(d *binarywire.Decoder, v *Loop) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	var seen [5]bool
+	if n == 0 || seen[0] || !d.Take("\xa4Text") {
+		goto find
+	}
+member0:
+	n, seen[0] = n-1, true
+	if f := binarywire.ReadString(d, &v.Text); f.Failed() {
+		return f.Field("Text")
+	}
+	if n == 0 || seen[1] || !d.Take("\xa4Next") {
+		goto find
+	}
+member1:
+	n, seen[1] = n-1, true
+	if d.Nil() {
+		v.Next = nil
+	} else {
+		if v.Next == nil {
+			v.Next = binarywire.New[shape.Loop](d)
+		}
+		if f := decodeMsgpackLoop2(d, v.Next); f.Failed() {
+			return f.Field("Next")
+		}
+	}
+	if n == 0 || seen[2] || !d.Take("\xa4List") {
+		goto find
+	}
+member2:
+	n, seen[2] = n-1, true
+	if f := decodeMsgpackLoopSlice(d, &v.List); f.Failed() {
+		return f.Field("List")
+	}
+	if n == 0 || seen[3] || !d.Take("\xa5Table") {
+		goto find
+	}
+member3:
+	n, seen[3] = n-1, true
+	if f := decodeMsgpackLoopMap(d, &v.Table); f.Failed() {
+		return f.Field("Table")
+	}
+	if n == 0 || seen[4] || !d.Take("\xa3Any") {
+		goto find
+	}
+member4:
+	n, seen[4] = n-1, true
+	if f := binarywire.ReadAny(d, &v.Any); f.Failed() {
+		return f.Field("Any")
+	}
+find:
 	for ; n > 0; n-- {
-		key, f := d.Key()
+		i, f := d.Member(&membersMsgpackLoop, seen[:])
 		if f.Failed() {
 			return f
 		}
-		switch string(key) {
-		case "Text":
-			if f := binarywire.ReadString(d, &v.Text); f.Failed() {
-				return f.Field("Text")
-			}
-			if !d.Next(&n, "\xa4Next") {
-				continue
-			}
-			fallthrough
-		case "Next":
-			if d.Nil() {
-				v.Next = nil
-			} else {
-				if v.Next == nil {
-					v.Next = new(shape.Loop)
-				}
-				if f := decodeMsgpackLoop2(d, v.Next); f.Failed() {
-					return f.Field("Next")
-				}
-			}
-			if !d.Next(&n, "\xa4List") {
-				continue
-			}
-			fallthrough
-		case "List":
-			if f := decodeMsgpackLoopSlice(d, &v.List); f.Failed() {
-				return f.Field("List")
-			}
-			if !d.Next(&n, "\xa5Table") {
-				continue
-			}
-			fallthrough
-		case "Table":
-			if f := decodeMsgpackLoopMap(d, &v.Table); f.Failed() {
-				return f.Field("Table")
-			}
-			if !d.Next(&n, "\xa3Any") {
-				continue
-			}
-			fallthrough
-		case "Any":
-			if f := binarywire.ReadAny(d, &v.Any); f.Failed() {
-				return f.Field("Any")
-			}
-		default:
-			if f := d.Skip(); f.Failed() {
-				return f
-			}
+		switch i {
+		case 0:
+			goto member0
+		case 1:
+			goto member1
+		case 2:
+			goto member2
+		case 3:
+			goto member3
+		case 4:
+			goto member4
+		}
+		if f := d.Skip(); f.Failed() {
+			return f
 		}
 	}
 	d.Leave()
 	return f
 }
 
-func appendMsgpackPage(b []byte, v *shape.Page, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackPage(e *binarywire.Encoder, b []byte, v *shape.Page, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
-	if binarywire.Refuses(w, v, depth) {
+	if binarywire.Refuses(e, v, depth) {
 		return b, binarywire.TooDeep()
 	}
 	b = append(b, "\x81\xa1N"...)
@@ -527,37 +631,43 @@ func decodeMsgpackPage(d *binarywire.Decoder, v *shape.Page) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	var seen [1]bool
+	if n == 0 || seen[0] || !d.Take("\xa1N") {
+		goto find
+	}
+member0:
+	n, seen[0] = n-1, true
+	if f := binarywire.ReadInt(d, &v.N); f.Failed() {
+		return f.Field("N")
+	}
+find:
 	for ; n > 0; n-- {
-		key, f := d.Key()
+		i, f := d.Member(&membersMsgpackPage, seen[:])
 		if f.Failed() {
 			return f
 		}
-		switch string(key) {
-		case "N":
-			if f := binarywire.ReadInt(d, &v.N); f.Failed() {
-				return f.Field("N")
-			}
-		default:
-			if f := d.Skip(); f.Failed() {
-				return f
-			}
+		switch i {
+		case 0:
+			goto member0
+		}
+		if f := d.Skip(); f.Failed() {
+			return f
 		}
 	}
 	d.Leave()
 	return f
 }
 
-func appendMsgpackBook(b []byte, v *shape.Book, depth int) (_ []byte, f binarywire.Fault) {
-	w := msgpackwire.Format()
-	if binarywire.Refuses(w, v, depth) {
+func appendMsgpackBook(e *binarywire.Encoder, b []byte, v *shape.Book, depth int) (_ []byte, f binarywire.Fault) {
+	if binarywire.Refuses(e, v, depth) {
 		return b, binarywire.TooDeep()
 	}
 	b = append(b, "\x82\xa5Parts"...)
-	if b, f = appendMsgpackBookSlice(b, &v.Parts, depth-1); f.Failed() {
+	if b, f = appendMsgpackBookSlice(e, b, &v.Parts, depth-1); f.Failed() {
 		return b, f.Field("Parts")
 	}
 	b = append(b, "\xa4Page"...)
-	if b, f = appendMsgpackPage(b, &v.Page, depth-1); f.Failed() {
+	if b, f = appendMsgpackPage(e, b, &v.Page, depth-1); f.Failed() {
 		return b, f.Field("Page")
 	}
 	return b, f
@@ -568,82 +678,109 @@ func decodeMsgpackBook(d *binarywire.Decoder, v *shape.Book) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	var seen [2]bool
+	if n == 0 || seen[0] || !d.Take("\xa5Parts") {
+		goto find
+	}
+member0:
+	n, seen[0] = n-1, true
+	if f := decodeMsgpackBookSlice(d, &v.Parts); f.Failed() {
+		return f.Field("Parts")
+	}
+	if n == 0 || seen[1] || !d.Take("\xa4Page") {
+		goto find
+	}
+member1:
+	n, seen[1] = n-1, true
+	if f := decodeMsgpackPage(d, &v.Page); f.Failed() {
+		return f.Field("Page")
+	}
+find:
 	for ; n > 0; n-- {
-		key, f := d.Key()
+		i, f := d.Member(&membersMsgpackBook, seen[:])
 		if f.Failed() {
 			return f
 		}
-		switch string(key) {
-		case "Parts":
-			if f := decodeMsgpackBookSlice(d, &v.Parts); f.Failed() {
-				return f.Field("Parts")
-			}
-			if !d.Next(&n, "\xa4Page") {
-				continue
-			}
-			fallthrough
-		case "Page":
-			if f := decodeMsgpackPage(d, &v.Page); f.Failed() {
-				return f.Field("Page")
-			}
-		default:
-			if f := d.Skip(); f.Failed() {
-				return f
-			}
+		switch i {
+		case 0:
+			goto member0
+		case 1:
+			goto member1
+		}
+		if f := d.Skip(); f.Failed() {
+			return f
 		}
 	}
 	d.Leave()
 	return f
 }
 
-func appendMsgpackStringSliceSlice(b []byte, v *[][]string) []byte {
-	w := msgpackwire.Format()
-	if *v == nil {
-		return append(b, 0xc0)
-	}
-	b = w.AppendArray(b, len(*v))
-	for i := range *v {
-		b = appendMsgpackStringSlice(b, &(*v)[i])
-	}
-	return b
-}
-
-func appendMsgpackInterfaceSliceSlice(b []byte, v *[][]any, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackStringSliceSlice(e *binarywire.Encoder, b []byte, v *[][]string, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		if b, f = appendMsgpackInterfaceSlice(b, &(*v)[i], depth-1); f.Failed() {
+		if b, f = appendMsgpackStringSlice(e, b, &(*v)[i], depth-1); f.Failed() {
 			return b, f.Index(i)
 		}
 	}
 	return b, f
 }
 
-func appendMsgpackSeatSliceSlice(b []byte, v *[][]shape.Seat) []byte {
+func appendMsgpackInterfaceSliceSlice(e *binarywire.Encoder, b []byte, v *[][]any, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
-		return append(b, 0xc0)
+		return append(b, 0xc0), f
+	}
+	if binarywire.Refuses(e, v, depth) {
+		return b, binarywire.TooDeep()
 	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		b = appendMsgpackSeatSlice(b, &(*v)[i])
+		if b, f = appendMsgpackInterfaceSlice(e, b, &(*v)[i], depth-1); f.Failed() {
+			return b, f.Index(i)
+		}
 	}
-	return b
+	return b, f
 }
 
-func appendMsgpackUint8SliceSliceSlice(b []byte, v *[][][]byte) []byte {
+func appendMsgpackSeatSliceSlice(e *binarywire.Encoder, b []byte, v *[][]shape.Seat, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
-		return append(b, 0xc0)
+		return append(b, 0xc0), f
+	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
 	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		b = appendMsgpackUint8SliceSlice(b, &(*v)[i])
+		if b, f = appendMsgpackSeatSlice(e, b, &(*v)[i], depth-1); f.Failed() {
+			return b, f.Index(i)
+		}
 	}
-	return b
+	return b, f
+}
+
+func appendMsgpackUint8SliceSliceSlice(e *binarywire.Encoder, b []byte, v *[][][]byte, depth int) (_ []byte, f binarywire.Fault) {
+	w := msgpackwire.Format()
+	if *v == nil {
+		return append(b, 0xc0), f
+	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
+	b = w.AppendArray(b, len(*v))
+	for i := range *v {
+		if b, f = appendMsgpackUint8SliceSlice(e, b, &(*v)[i], depth-1); f.Failed() {
+			return b, f.Index(i)
+		}
+	}
+	return b, f
 }
 
 func decodeMsgpackStringSliceSlice(d *binarywire.Decoder, v *[][]string) binarywire.Fault {
@@ -702,29 +839,55 @@ func decodeMsgpackUint8SliceSliceSlice(d *binarywire.Decoder, v *[][][]byte) bin
 	return f
 }
 
-func appendMsgpackTokenMap(b []byte, v *map[string]shape.Token, depth int) (_ []byte, f binarywire.Fault) {
+var membersMsgpackLists = binarywire.Members{
+	Type:   "current.Lists",
+	Fields: []string{"Strings", "Anys", "Seats", "Bytes"},
+	Text: func(key []byte) int {
+		switch string(key) {
+		case "Strings":
+			return 0
+		case "Anys":
+			return 1
+		case "Seats":
+			return 2
+		case "Bytes":
+			return 3
+		}
+		return -1
+	},
+}
+
+func appendMsgpackTokenMap(e *binarywire.Encoder, b []byte, v *map[string]shape.Token, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
 	b = w.AppendMap(b, len(*v))
 	for key, elem := range *v {
-		b = w.AppendString(b, key)
-		if b, f = w.AppendHook(b, binarywire.TextHook, &elem, depth-1); f.Failed() {
+		if b, f = e.AppendString(b, key); f.Failed() {
+			return b, f.Key(key)
+		}
+		if b, f = e.AppendHook(b, binarywire.TextHook, &elem, depth-1); f.Failed() {
 			return b, f.Key(key)
 		}
 	}
 	return b, f
 }
 
-func appendMsgpackIntMap(b []byte, v *map[shape.Token]int, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackIntMap(e *binarywire.Encoder, b []byte, v *map[shape.Token]int, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
 	b = w.AppendMap(b, len(*v))
 	for key, elem := range *v {
-		if b, f = w.AppendHook(b, binarywire.TextHook, &key, depth-1); f.Failed() {
+		if b, f = e.AppendHook(b, binarywire.TextHook, &key, depth-1); f.Failed() {
 			return b, f.Key(key)
 		}
 		b = w.AppendInt(b, int64(elem))
@@ -732,30 +895,38 @@ func appendMsgpackIntMap(b []byte, v *map[shape.Token]int, depth int) (_ []byte,
 	return b, f
 }
 
-func appendMsgpackHolderMap(b []byte, v *map[int]shape.Holder, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackHolderMap(e *binarywire.Encoder, b []byte, v *map[int]shape.Holder, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
 	b = w.AppendMap(b, len(*v))
 	for key, elem := range *v {
 		b = w.AppendInt(b, int64(key))
-		if b, f = appendMsgpackHolder(b, &elem, depth-1); f.Failed() {
+		if b, f = appendMsgpackHolder(e, b, &elem, depth-1); f.Failed() {
 			return b, f.Key(key)
 		}
 	}
 	return b, f
 }
 
-func appendMsgpackTokenSliceMap(b []byte, v *map[string][]shape.Token, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackTokenSliceMap(e *binarywire.Encoder, b []byte, v *map[string][]shape.Token, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
 	b = w.AppendMap(b, len(*v))
 	for key, elem := range *v {
-		b = w.AppendString(b, key)
-		if b, f = appendMsgpackTokenSlice(b, &elem, depth-1); f.Failed() {
+		if b, f = e.AppendString(b, key); f.Failed() {
+			return b, f.Key(key)
+		}
+		if b, f = appendMsgpackTokenSlice(e, b, &elem, depth-1); f.Failed() {
 			return b, f.Key(key)
 		}
 	}
@@ -767,7 +938,8 @@ func decodeMsgpackTokenMap(d *binarywire.Decoder, v *map[string]shape.Token) bin
 	if n < 0 {
 		return f
 	}
-	for range n {
+	for i := range n {
+		start := d.Offset()
 		var key string
 		var elem shape.Token
 		if f := binarywire.ReadKey(d, &key); f.Failed() {
@@ -776,7 +948,9 @@ func decodeMsgpackTokenMap(d *binarywire.Decoder, v *map[string]shape.Token) bin
 		if _, f := binarywire.ReadHook(d, binarywire.TextHook, &elem); f.Failed() {
 			return f.Key(key)
 		}
-		(*v)[key] = elem
+		if (*v)[key] = elem; d.Strict() && len(*v) <= i {
+			return binarywire.Repeated(start).Key(key)
+		}
 	}
 	binarywire.LeaveMap(d, v, room)
 	return f
@@ -787,7 +961,8 @@ func decodeMsgpackIntMap(d *binarywire.Decoder, v *map[shape.Token]int) binarywi
 	if n < 0 {
 		return f
 	}
-	for range n {
+	for i := range n {
+		start := d.Offset()
 		var key shape.Token
 		var elem int
 		if _, f := binarywire.ReadHook(d, binarywire.TextHook, &key); f.Failed() {
@@ -796,7 +971,9 @@ func decodeMsgpackIntMap(d *binarywire.Decoder, v *map[shape.Token]int) binarywi
 		if f := binarywire.ReadInt(d, &elem); f.Failed() {
 			return f.Key(key)
 		}
-		(*v)[key] = elem
+		if (*v)[key] = elem; d.Strict() && len(*v) <= i {
+			return binarywire.Repeated(start).Key(key)
+		}
 	}
 	binarywire.LeaveMap(d, v, room)
 	return f
@@ -807,7 +984,8 @@ func decodeMsgpackHolderMap(d *binarywire.Decoder, v *map[int]shape.Holder) bina
 	if n < 0 {
 		return f
 	}
-	for range n {
+	for i := range n {
+		start := d.Offset()
 		var key int
 		var elem shape.Holder
 		if f := binarywire.ReadInt(d, &key); f.Failed() {
@@ -816,7 +994,9 @@ func decodeMsgpackHolderMap(d *binarywire.Decoder, v *map[int]shape.Holder) bina
 		if f := decodeMsgpackHolder(d, &elem); f.Failed() {
 			return f.Key(key)
 		}
-		(*v)[key] = elem
+		if (*v)[key] = elem; d.Strict() && len(*v) <= i {
+			return binarywire.Repeated(start).Key(key)
+		}
 	}
 	binarywire.LeaveMap(d, v, room)
 	return f
@@ -827,7 +1007,8 @@ func decodeMsgpackTokenSliceMap(d *binarywire.Decoder, v *map[string][]shape.Tok
 	if n < 0 {
 		return f
 	}
-	for range n {
+	for i := range n {
+		start := d.Offset()
 		var key string
 		var elem []shape.Token
 		if f := binarywire.ReadKey(d, &key); f.Failed() {
@@ -836,71 +1017,96 @@ func decodeMsgpackTokenSliceMap(d *binarywire.Decoder, v *map[string][]shape.Tok
 		if f := decodeMsgpackTokenSlice(d, &elem); f.Failed() {
 			return f.Key(key)
 		}
-		(*v)[key] = elem
+		if (*v)[key] = elem; d.Strict() && len(*v) <= i {
+			return binarywire.Repeated(start).Key(key)
+		}
 	}
 	binarywire.LeaveMap(d, v, room)
 	return f
 }
 
-func appendMsgpackLoop2(b []byte, v *shape.Loop, depth int) (_ []byte, f binarywire.Fault) {
-	w := msgpackwire.Format()
-	if binarywire.Refuses(w, v, depth) {
+var membersMsgpackTokens = binarywire.Members{
+	Type:   "current.Tokens",
+	Fields: []string{"Values", "Keys", "Holders", "Lists", "Any"},
+	Text: func(key []byte) int {
+		switch string(key) {
+		case "Values":
+			return 0
+		case "Keys":
+			return 1
+		case "Holders":
+			return 2
+		case "Lists":
+			return 3
+		case "Any":
+			return 4
+		}
+		return -1
+	},
+}
+
+func appendMsgpackLoop2(e *binarywire.Encoder, b []byte, v *shape.Loop, depth int) (_ []byte, f binarywire.Fault) {
+	if binarywire.Refuses(e, v, depth) {
 		return b, binarywire.TooDeep()
 	}
 	b = append(b, "\x85\xa4Text"...)
-	b = w.AppendString(b, v.Text)
+	if b, f = e.AppendString(b, v.Text); f.Failed() {
+		return b, f.Field("Text")
+	}
 	b = append(b, "\xa4Next"...)
 	if v.Next == nil {
 		b = append(b, 0xc0)
 	} else {
-		if b, f = appendMsgpackLoop2(b, v.Next, depth-1); f.Failed() {
+		if b, f = appendMsgpackLoop2(e, b, v.Next, depth-1); f.Failed() {
 			return b, f.Field("Next")
 		}
 	}
 	b = append(b, "\xa4List"...)
-	if b, f = appendMsgpackLoopSlice(b, &v.List, depth-1); f.Failed() {
+	if b, f = appendMsgpackLoopSlice(e, b, &v.List, depth-1); f.Failed() {
 		return b, f.Field("List")
 	}
 	b = append(b, "\xa5Table"...)
-	if b, f = appendMsgpackLoopMap(b, &v.Table, depth-1); f.Failed() {
+	if b, f = appendMsgpackLoopMap(e, b, &v.Table, depth-1); f.Failed() {
 		return b, f.Field("Table")
 	}
 	b = append(b, "\xa3Any"...)
-	if b, f = w.AppendAny(b, v.Any, depth-1); f.Failed() {
+	if b, f = e.AppendAny(b, v.Any, depth-1); f.Failed() {
 		return b, f.Field("Any")
 	}
 	return b, f
 }
 
-func appendMsgpackLoopSlice(b []byte, v *[]shape.Loop, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackLoopSlice(e *binarywire.Encoder, b []byte, v *[]shape.Loop, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
-	if binarywire.Refuses(w, v, depth) {
+	if binarywire.Refuses(e, v, depth) {
 		return b, binarywire.TooDeep()
 	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		if b, f = appendMsgpackLoop2(b, &(*v)[i], depth-1); f.Failed() {
+		if b, f = appendMsgpackLoop2(e, b, &(*v)[i], depth-1); f.Failed() {
 			return b, f.Index(i)
 		}
 	}
 	return b, f
 }
 
-func appendMsgpackLoopMap(b []byte, v *map[string]shape.Loop, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackLoopMap(e *binarywire.Encoder, b []byte, v *map[string]shape.Loop, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
-	if binarywire.Refuses(w, v, depth) {
+	if binarywire.Refuses(e, v, depth) {
 		return b, binarywire.TooDeep()
 	}
 	b = w.AppendMap(b, len(*v))
 	for key, elem := range *v {
-		b = w.AppendString(b, key)
-		if b, f = appendMsgpackLoop2(b, &elem, depth-1); f.Failed() {
+		if b, f = e.AppendString(b, key); f.Failed() {
+			return b, f.Key(key)
+		}
+		if b, f = appendMsgpackLoop2(e, b, &elem, depth-1); f.Failed() {
 			return b, f.Key(key)
 		}
 	}
@@ -912,59 +1118,74 @@ func decodeMsgpackLoop2(d *binarywire.Decoder, v *shape.Loop) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	var seen [5]bool
+	if n == 0 || seen[0] || !d.Take("\xa4Text") {
+		goto find
+	}
+member0:
+	n, seen[0] = n-1, true
+	if f := binarywire.ReadString(d, &v.Text); f.Failed() {
+		return f.Field("Text")
+	}
+	if n == 0 || seen[1] || !d.Take("\xa4Next") {
+		goto find
+	}
+member1:
+	n, seen[1] = n-1, true
+	if d.Nil() {
+		v.Next = nil
+	} else {
+		if v.Next == nil {
+			v.Next = binarywire.New[shape.Loop](d)
+		}
+		if f := decodeMsgpackLoop2(d, v.Next); f.Failed() {
+			return f.Field("Next")
+		}
+	}
+	if n == 0 || seen[2] || !d.Take("\xa4List") {
+		goto find
+	}
+member2:
+	n, seen[2] = n-1, true
+	if f := decodeMsgpackLoopSlice(d, &v.List); f.Failed() {
+		return f.Field("List")
+	}
+	if n == 0 || seen[3] || !d.Take("\xa5Table") {
+		goto find
+	}
+member3:
+	n, seen[3] = n-1, true
+	if f := decodeMsgpackLoopMap(d, &v.Table); f.Failed() {
+		return f.Field("Table")
+	}
+	if n == 0 || seen[4] || !d.Take("\xa3Any") {
+		goto find
+	}
+member4:
+	n, seen[4] = n-1, true
+	if f := binarywire.ReadAny(d, &v.Any); f.Failed() {
+		return f.Field("Any")
+	}
+find:
 	for ; n > 0; n-- {
-		key, f := d.Key()
+		i, f := d.Member(&membersMsgpackLoop2, seen[:])
 		if f.Failed() {
 			return f
 		}
-		switch string(key) {
-		case "Text":
-			if f := binarywire.ReadString(d, &v.Text); f.Failed() {
-				return f.Field("Text")
-			}
-			if !d.Next(&n, "\xa4Next") {
-				continue
-			}
-			fallthrough
-		case "Next":
-			if d.Nil() {
-				v.Next = nil
-			} else {
-				if v.Next == nil {
-					v.Next = new(shape.Loop)
-				}
-				if f := decodeMsgpackLoop2(d, v.Next); f.Failed() {
-					return f.Field("Next")
-				}
-			}
-			if !d.Next(&n, "\xa4List") {
-				continue
-			}
-			fallthrough
-		case "List":
-			if f := decodeMsgpackLoopSlice(d, &v.List); f.Failed() {
-				return f.Field("List")
-			}
-			if !d.Next(&n, "\xa5Table") {
-				continue
-			}
-			fallthrough
-		case "Table":
-			if f := decodeMsgpackLoopMap(d, &v.Table); f.Failed() {
-				return f.Field("Table")
-			}
-			if !d.Next(&n, "\xa3Any") {
-				continue
-			}
-			fallthrough
-		case "Any":
-			if f := binarywire.ReadAny(d, &v.Any); f.Failed() {
-				return f.Field("Any")
-			}
-		default:
-			if f := d.Skip(); f.Failed() {
-				return f
-			}
+		switch i {
+		case 0:
+			goto member0
+		case 1:
+			goto member1
+		case 2:
+			goto member2
+		case 3:
+			goto member3
+		case 4:
+			goto member4
+		}
+		if f := d.Skip(); f.Failed() {
+			return f
 		}
 	}
 	d.Leave()
@@ -990,7 +1211,8 @@ func decodeMsgpackLoopMap(d *binarywire.Decoder, v *map[string]shape.Loop) binar
 	if n < 0 {
 		return f
 	}
-	for range n {
+	for i := range n {
+		start := d.Offset()
 		var key string
 		var elem shape.Loop
 		if f := binarywire.ReadKey(d, &key); f.Failed() {
@@ -999,23 +1221,57 @@ func decodeMsgpackLoopMap(d *binarywire.Decoder, v *map[string]shape.Loop) binar
 		if f := decodeMsgpackLoop2(d, &elem); f.Failed() {
 			return f.Key(key)
 		}
-		(*v)[key] = elem
+		if (*v)[key] = elem; d.Strict() && len(*v) <= i {
+			return binarywire.Repeated(start).Key(key)
+		}
 	}
 	binarywire.LeaveMap(d, v, room)
 	return f
 }
 
-func appendMsgpackBookSlice(b []byte, v *[]shape.Book, depth int) (_ []byte, f binarywire.Fault) {
+var membersMsgpackLoop = binarywire.Members{
+	Type:   "current.Loop",
+	Fields: []string{"Text", "Next", "List", "Table", "Any"},
+	Text: func(key []byte) int {
+		switch string(key) {
+		case "Text":
+			return 0
+		case "Next":
+			return 1
+		case "List":
+			return 2
+		case "Table":
+			return 3
+		case "Any":
+			return 4
+		}
+		return -1
+	},
+}
+
+var membersMsgpackPage = binarywire.Members{
+	Type:   "shape.Page",
+	Fields: []string{"N"},
+	Text: func(key []byte) int {
+		switch string(key) {
+		case "N":
+			return 0
+		}
+		return -1
+	},
+}
+
+func appendMsgpackBookSlice(e *binarywire.Encoder, b []byte, v *[]shape.Book, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
-	if binarywire.Refuses(w, v, depth) {
+	if binarywire.Refuses(e, v, depth) {
 		return b, binarywire.TooDeep()
 	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		if b, f = appendMsgpackBook(b, &(*v)[i], depth-1); f.Failed() {
+		if b, f = appendMsgpackBook(e, b, &(*v)[i], depth-1); f.Failed() {
 			return b, f.Index(i)
 		}
 	}
@@ -1036,54 +1292,84 @@ func decodeMsgpackBookSlice(d *binarywire.Decoder, v *[]shape.Book) binarywire.F
 	return f
 }
 
-func appendMsgpackStringSlice(b []byte, v *[]string) []byte {
-	w := msgpackwire.Format()
-	if *v == nil {
-		return append(b, 0xc0)
-	}
-	b = w.AppendArray(b, len(*v))
-	for i := range *v {
-		b = w.AppendString(b, (*v)[i])
-	}
-	return b
+var membersMsgpackBook = binarywire.Members{
+	Type:   "shape.Book",
+	Fields: []string{"Parts", "Page"},
+	Text: func(key []byte) int {
+		switch string(key) {
+		case "Parts":
+			return 0
+		case "Page":
+			return 1
+		}
+		return -1
+	},
 }
 
-func appendMsgpackInterfaceSlice(b []byte, v *[]any, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackStringSlice(e *binarywire.Encoder, b []byte, v *[]string, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		if b, f = w.AppendAny(b, (*v)[i], depth-1); f.Failed() {
+		if b, f = e.AppendString(b, (*v)[i]); f.Failed() {
 			return b, f.Index(i)
 		}
 	}
 	return b, f
 }
 
-func appendMsgpackSeatSlice(b []byte, v *[]shape.Seat) []byte {
+func appendMsgpackInterfaceSlice(e *binarywire.Encoder, b []byte, v *[]any, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
-		return append(b, 0xc0)
+		return append(b, 0xc0), f
+	}
+	if binarywire.Refuses(e, v, depth) {
+		return b, binarywire.TooDeep()
 	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		b = appendMsgpackSeat(b, &(*v)[i])
+		if b, f = e.AppendAny(b, (*v)[i], depth-1); f.Failed() {
+			return b, f.Index(i)
+		}
 	}
-	return b
+	return b, f
 }
 
-func appendMsgpackUint8SliceSlice(b []byte, v *[][]byte) []byte {
+func appendMsgpackSeatSlice(e *binarywire.Encoder, b []byte, v *[]shape.Seat, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
-		return append(b, 0xc0)
+		return append(b, 0xc0), f
+	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
+	b = w.AppendArray(b, len(*v))
+	for i := range *v {
+		if b, f = appendMsgpackSeat(e, b, &(*v)[i], depth-1); f.Failed() {
+			return b, f.Index(i)
+		}
+	}
+	return b, f
+}
+
+func appendMsgpackUint8SliceSlice(e *binarywire.Encoder, b []byte, v *[][]byte, depth int) (_ []byte, f binarywire.Fault) {
+	w := msgpackwire.Format()
+	if *v == nil {
+		return append(b, 0xc0), f
+	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
 	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
 		b = binarywire.AppendBytes(w, b, (*v)[i])
 	}
-	return b
+	return b, f
 }
 
 func decodeMsgpackStringSlice(d *binarywire.Decoder, v *[]string) binarywire.Fault {
@@ -1142,8 +1428,11 @@ func decodeMsgpackUint8SliceSlice(d *binarywire.Decoder, v *[][]byte) binarywire
 	return f
 }
 
-func appendMsgpackHolder(b []byte, v *shape.Holder, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackHolder(e *binarywire.Encoder, b []byte, v *shape.Holder, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
 	count := 1
 	has0 := !v.One.IsZero()
 	if has0 {
@@ -1152,25 +1441,28 @@ func appendMsgpackHolder(b []byte, v *shape.Holder, depth int) (_ []byte, f bina
 	b = w.AppendMap(b, count)
 	if has0 {
 		b = append(b, "\xa3One"...)
-		if b, f = w.AppendHook(b, binarywire.TextHook, &v.One, depth-1); f.Failed() {
+		if b, f = e.AppendHook(b, binarywire.TextHook, &v.One, depth-1); f.Failed() {
 			return b, f.Field("One")
 		}
 	}
 	b = append(b, "\xa4Pair"...)
-	if b, f = appendMsgpackTokenArray(b, &v.Pair, depth-1); f.Failed() {
+	if b, f = appendMsgpackTokenArray(e, b, &v.Pair, depth-1); f.Failed() {
 		return b, f.Field("Pair")
 	}
 	return b, f
 }
 
-func appendMsgpackTokenSlice(b []byte, v *[]shape.Token, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackTokenSlice(e *binarywire.Encoder, b []byte, v *[]shape.Token, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
 	if *v == nil {
 		return append(b, 0xc0), f
 	}
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		if b, f = w.AppendHook(b, binarywire.TextHook, &(*v)[i], depth-1); f.Failed() {
+		if b, f = e.AppendHook(b, binarywire.TextHook, &(*v)[i], depth-1); f.Failed() {
 			return b, f.Index(i)
 		}
 	}
@@ -1182,28 +1474,43 @@ func decodeMsgpackHolder(d *binarywire.Decoder, v *shape.Holder) binarywire.Faul
 	if n < 0 {
 		return f
 	}
+	var seen [2]bool
+	inOrder := true
+	if n == 0 || seen[0] || !d.Take("\xa3One") {
+		if inOrder && n > 0 {
+			goto key1
+		}
+		goto find
+	}
+member0:
+	n, seen[0] = n-1, true
+	if _, f := binarywire.ReadHook(d, binarywire.TextHook, &v.One); f.Failed() {
+		return f.Field("One")
+	}
+key1:
+	if n == 0 || seen[1] || !d.Take("\xa4Pair") {
+		goto find
+	}
+member1:
+	n, seen[1] = n-1, true
+	if f := decodeMsgpackTokenArray(d, &v.Pair); f.Failed() {
+		return f.Field("Pair")
+	}
+find:
 	for ; n > 0; n-- {
-		key, f := d.Key()
+		inOrder = false
+		i, f := d.Member(&membersMsgpackHolder, seen[:])
 		if f.Failed() {
 			return f
 		}
-		switch string(key) {
-		case "One":
-			if _, f := binarywire.ReadHook(d, binarywire.TextHook, &v.One); f.Failed() {
-				return f.Field("One")
-			}
-			if !d.Next(&n, "\xa4Pair") {
-				continue
-			}
-			fallthrough
-		case "Pair":
-			if f := decodeMsgpackTokenArray(d, &v.Pair); f.Failed() {
-				return f.Field("Pair")
-			}
-		default:
-			if f := d.Skip(); f.Failed() {
-				return f
-			}
+		switch i {
+		case 0:
+			goto member0
+		case 1:
+			goto member1
+		}
+		if f := d.Skip(); f.Failed() {
+			return f
 		}
 	}
 	d.Leave()
@@ -1224,11 +1531,35 @@ func decodeMsgpackTokenSlice(d *binarywire.Decoder, v *[]shape.Token) binarywire
 	return f
 }
 
-func appendMsgpackSeat(b []byte, v *shape.Seat) []byte {
-	w := msgpackwire.Format()
+var membersMsgpackLoop2 = binarywire.Members{
+	Type:   "shape.Loop",
+	Fields: []string{"Text", "Next", "List", "Table", "Any"},
+	Text: func(key []byte) int {
+		switch string(key) {
+		case "Text":
+			return 0
+		case "Next":
+			return 1
+		case "List":
+			return 2
+		case "Table":
+			return 3
+		case "Any":
+			return 4
+		}
+		return -1
+	},
+}
+
+func appendMsgpackSeat(e *binarywire.Encoder, b []byte, v *shape.Seat, depth int) (_ []byte, f binarywire.Fault) {
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
 	b = append(b, "\x81\xa4Name"...)
-	b = w.AppendString(b, v.Name)
-	return b
+	if b, f = e.AppendString(b, v.Name); f.Failed() {
+		return b, f.Field("Name")
+	}
+	return b, f
 }
 
 func decodeMsgpackSeat(d *binarywire.Decoder, v *shape.Seat) binarywire.Fault {
@@ -1236,31 +1567,41 @@ func decodeMsgpackSeat(d *binarywire.Decoder, v *shape.Seat) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	var seen [1]bool
+	if n == 0 || seen[0] || !d.Take("\xa4Name") {
+		goto find
+	}
+member0:
+	n, seen[0] = n-1, true
+	if f := binarywire.ReadString(d, &v.Name); f.Failed() {
+		return f.Field("Name")
+	}
+find:
 	for ; n > 0; n-- {
-		key, f := d.Key()
+		i, f := d.Member(&membersMsgpackSeat, seen[:])
 		if f.Failed() {
 			return f
 		}
-		switch string(key) {
-		case "Name":
-			if f := binarywire.ReadString(d, &v.Name); f.Failed() {
-				return f.Field("Name")
-			}
-		default:
-			if f := d.Skip(); f.Failed() {
-				return f
-			}
+		switch i {
+		case 0:
+			goto member0
+		}
+		if f := d.Skip(); f.Failed() {
+			return f
 		}
 	}
 	d.Leave()
 	return f
 }
 
-func appendMsgpackTokenArray(b []byte, v *[2]shape.Token, depth int) (_ []byte, f binarywire.Fault) {
+func appendMsgpackTokenArray(e *binarywire.Encoder, b []byte, v *[2]shape.Token, depth int) (_ []byte, f binarywire.Fault) {
 	w := msgpackwire.Format()
+	if depth <= 0 {
+		return b, binarywire.TooDeep()
+	}
 	b = w.AppendArray(b, len(*v))
 	for i := range *v {
-		if b, f = w.AppendHook(b, binarywire.TextHook, &(*v)[i], depth-1); f.Failed() {
+		if b, f = e.AppendHook(b, binarywire.TextHook, &(*v)[i], depth-1); f.Failed() {
 			return b, f.Index(i)
 		}
 	}
@@ -1280,6 +1621,32 @@ func decodeMsgpackTokenArray(d *binarywire.Decoder, v *[2]shape.Token) binarywir
 	}
 	d.Leave()
 	return f
+}
+
+var membersMsgpackHolder = binarywire.Members{
+	Type:   "shape.Holder",
+	Fields: []string{"One", "Pair"},
+	Text: func(key []byte) int {
+		switch string(key) {
+		case "One":
+			return 0
+		case "Pair":
+			return 1
+		}
+		return -1
+	},
+}
+
+var membersMsgpackSeat = binarywire.Members{
+	Type:   "shape.Seat",
+	Fields: []string{"Name"},
+	Text: func(key []byte) int {
+		switch string(key) {
+		case "Name":
+			return 0
+		}
+		return -1
+	},
 }
 
 // AppendJSON appends the encoding of v to dst, as json.Append does.

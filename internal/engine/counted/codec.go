@@ -16,7 +16,7 @@ type Codec[T any] struct{ codec }
 type codec struct {
 	format  *Format
 	config  Config
-	plan    *engine.Plan
+	handle  *engine.Handle
 	encoder encoder // as each call starts
 }
 
@@ -27,8 +27,8 @@ func For[T any](f *Format, c Config) (Codec[T], error) {
 		return Codec[T]{}, f.public(p.FirstTypeFault, p.Type)
 	}
 	var e encoder
-	e.start(f, &c)
-	return Codec[T]{codec{format: f, config: c, plan: p.Elem, encoder: e}}, nil
+	e.Start(f, &c)
+	return Codec[T]{codec{format: f, config: c, handle: f.plannerFor(&c).Handle(p.Type), encoder: e}}, nil
 }
 
 // Append appends the encoding of *v to dst.
@@ -41,33 +41,23 @@ func (c *codec) append(dst []byte, ptr memory.Pointer) ([]byte, error) {
 	if ptr.IsNil() {
 		return append(dst, c.format.Syntax.Nil), nil
 	}
-	var (
-		e   = c.encoder
-		out []byte
-		f   *fault.Fault
-	)
-	if c.plan.Encode == model.Struct && !c.plan.Tagged {
-		out, f = e.structOf(dst, c.plan, ptr)
-	} else {
-		out, f = e.value(dst, c.plan, ptr)
-	}
-	if f == nil {
-		f = e.syntax.CheckSize(len(out) - len(dst))
-	}
-	if f != nil {
-		return dst, c.format.public(f, c.plan.Type)
+	e, p := c.encoder, c.handle.Plan()
+	out, f := e.element(e.Begin(dst), p, ptr)
+	if out, f = e.End(dst, out, f); f != nil {
+		return dst, c.format.public(f, p.Type)
 	}
 	return out, nil
 }
 
 func (c *codec) decode(src []byte, ptr memory.Pointer) (int, error) {
+	p := c.handle.Plan()
 	if ptr.IsNil() {
-		return 0, c.format.public(fault.New(fault.ErrUnsupportedType, 0, "the target is a nil pointer"), c.plan.Type)
+		return 0, c.format.public(fault.New(fault.ErrUnsupportedType, 0, "the target is a nil pointer"), p.Type)
 	}
 	var d Decoder
 	d.Start(c.format, &c.config, src)
-	if f := d.outermost(c.plan, ptr); f != nil {
-		return 0, c.format.public(f, c.plan.Type)
+	if f := d.outermost(p, ptr); f != nil {
+		return 0, c.format.public(f, p.Type)
 	}
 	return d.Pos, nil
 }

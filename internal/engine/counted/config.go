@@ -27,6 +27,9 @@ func (f *Format) Configure(set options.Set) Config {
 	if set.Tags != "" {
 		c.planner = f.plannerFor(&c).WithTags(set.Tags)
 	}
+	if c.planner == nil && !set.SuitsGenerated(f.Dialect.Name) {
+		c.planner = f.reflecting
+	}
 	return c
 }
 
@@ -42,12 +45,38 @@ func (f *Format) plannerFor(c *Config) *engine.Planner {
 	return &f.planner
 }
 
-// start readies a zero encoder in place, which is cheaper than returning one.
-func (e *encoder) start(f *Format, c *Config) {
+// Start readies a zero encoder in place, which is cheaper than returning one.
+func (e *encoder) Start(f *Format, c *Config) {
 	e.syntax, e.format, e.planner, e.depth = f.Syntax, f, f.plannerFor(c), c.MaxDepth()
 	e.cycleDepth = engine.CycleDepth(e.depth)
 	e.strict, e.deterministic, e.nilAsEmpty = c.Strict, c.Deterministic, c.NilAsEmpty
 	e.plansAll = c.planner != nil && c.planner.Dialect.Rules != nil
+}
+
+// Begin returns the buffer in which to write a message that is to follow dst. If dst has
+// no capacity that is a pooled one, so that the message is allocated once.
+func (e *encoder) Begin(dst []byte) []byte {
+	if cap(dst) > 0 {
+		return dst
+	}
+	e.pooled = engine.GetBuffer()
+	return e.pooled.Bytes
+}
+
+// End returns dst with its message, when the buffer from Begin has grown into out. The
+// Fault is f, or one for the size of the message.
+func (e *encoder) End(dst, out []byte, f *fault.Fault) ([]byte, *fault.Fault) {
+	if f == nil {
+		f = e.syntax.CheckSize(len(out) - len(dst))
+	}
+	switch {
+	case e.pooled == nil:
+		return out, f
+	case f != nil:
+		e.pooled.Release(nil)
+		return dst, f
+	}
+	return e.pooled.Detach(*memory.Lend(&out)), nil // out is on the heap, and dst need not go there
 }
 
 // Start readies a zero Decoder for src.
@@ -68,27 +97,16 @@ func (f *Format) public(fail *fault.Fault, t reflect.Type) error {
 // Append appends the encoding of v to dst.
 func (f *Format) Append(c *Config, dst []byte, v any) ([]byte, error) {
 	var e encoder
-	e.start(f, c)
-	out, fail := e.dynamic(dst, v)
-	if fail == nil {
-		fail = f.Syntax.CheckSize(len(out) - len(dst))
-	}
-	if fail != nil {
+	e.Start(f, c)
+	out, fail := e.dynamic(e.Begin(dst), v)
+	if out, fail = e.End(dst, out, fail); fail != nil {
 		return dst, f.public(fail, reflect.TypeOf(v))
 	}
 	return out, nil
 }
 
 // Encode returns the encoding of v.
-func (f *Format) Encode(c *Config, v any) ([]byte, error) {
-	buf := engine.GetBuffer()
-	out, err := f.Append(c, buf.Bytes, v)
-	if err != nil {
-		buf.Release(out)
-		return nil, err
-	}
-	return buf.Detach(out), nil
-}
+func (f *Format) Encode(c *Config, v any) ([]byte, error) { return f.Append(c, nil, v) }
 
 // Decode reads the one value that src holds into what v points at.
 func (f *Format) Decode(c *Config, src []byte, v any) error {

@@ -16,6 +16,7 @@ import (
 type Decoder struct {
 	head.Reader
 	Slices engine.Slices
+	Digits [len(",-9223372036854775808")]byte // for an integer key, in generated code of the first release
 
 	format  *Format
 	planner *engine.Planner

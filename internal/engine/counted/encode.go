@@ -6,6 +6,7 @@ import (
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/inline"
 	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/head"
@@ -17,8 +18,9 @@ type encoder struct {
 	syntax  *head.Syntax
 	format  *Format
 	planner *engine.Planner
-	depth   int // containers that may still be entered
-	hops    int // see maxHops
+	pooled  *engine.Buffer // see Begin
+	depth   int            // containers that may still be entered
+	hops    int            // see maxHops
 
 	// At this depth a container is searched for a cycle. A walker asks refuses only
 	// from here on, so that shallow values pay for one comparison.
@@ -78,6 +80,20 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 		return b, p.TypeFault.Clone()
 	}
 	return e.hook(b, p.Encode, p.Receiver(ptr))
+}
+
+// element is value with a short cut for a struct, which most messages and elements are.
+func (e *encoder) element(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *fault.Fault) {
+	return inline.Two(func() ([]byte, *fault.Fault) {
+		switch {
+		case p.Tagged:
+		case p.Encode == model.Struct:
+			return e.structOf(b, p, ptr)
+		case p.Encode == model.Custom:
+			return e.custom(b, p, ptr)
+		}
+		return e.value(b, p, ptr)
+	})
 }
 
 // appendScalar is value for a boolean or a number. Unlike value, it lets ptr point
@@ -140,16 +156,10 @@ func (e *encoder) elements(b []byte, elem *engine.Plan, first memory.Pointer, n 
 	}
 
 	b = e.syntax.Arrays.Append(b, uint64(n))
-	isStruct := elem.Encode == model.Struct && !elem.Tagged
 	e.depth--
 	for i := range n {
 		var f *fault.Fault
-		if isStruct {
-			b, f = e.structOf(b, elem, elem.Index(first, i))
-		} else {
-			b, f = e.value(b, elem, elem.Index(first, i))
-		}
-		if f != nil {
+		if b, f = e.element(b, elem, elem.Index(first, i)); f != nil {
 			return b, f.Index(i)
 		}
 	}

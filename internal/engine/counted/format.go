@@ -33,7 +33,8 @@ type Format struct {
 	NewTag    func(Tag) any
 	NewSimple func(uint8) any
 
-	planner engine.Planner
+	planner    engine.Planner
+	reflecting *engine.Planner // the same, without generated code
 }
 
 // Ext is the underlying type of each format's Ext.
@@ -54,6 +55,7 @@ var formats = map[string]*Format{}
 // initialized.
 func Register(f *Format) *Format {
 	f.planner.Dialect, f.planner.EncodeKey, f.planner.Prepare = f.Dialect, f.EncodeKey, f.compileProgram
+	f.reflecting = f.planner.Derive(f.Dialect)
 	formats[f.Dialect.Name] = f
 	return f
 }

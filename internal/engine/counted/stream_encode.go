@@ -43,7 +43,7 @@ func (s *StreamEncoder) append(b []byte, v any) ([]byte, *fault.Fault) {
 		return b, f
 	}
 	var e encoder
-	e.start(s.format, &s.config)
+	e.Start(s.format, &s.config)
 	e.depth -= s.sink.Depth()
 	out, f := e.dynamic(b, v)
 	if f != nil {

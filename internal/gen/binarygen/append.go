@@ -2,30 +2,17 @@ package binarygen
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/taut/taut/internal/gen/modelgen"
 	"github.com/taut/taut/internal/schema/model"
 )
 
-// canFail reports whether encoding n needs a depth and may give a Fault.
-func canFail(n *model.Node) bool {
-	return n.Reaches(func(part *model.Node) bool {
-		return part.Deep && part.Encode.IsContainer() ||
-			part.Encode == model.Unsupported || part.Encode == model.Interface || part.Encode.IsOpaque() && part.Encode != model.Ext
-	})
-}
-
 func (g *generator) appendMethod(n *model.Node) {
 	g.Printf("// Append%s appends the encoding of v to dst, as %s.Append does.", g.suffix, g.format.Dialect.Name)
 	g.Printf("func (v *%s) Append%s(dst []byte) ([]byte, error) {", g.Type(n.Type), g.suffix)
 	g.Printf("if v == nil {\nreturn append(dst, %#02x), nil\n}", g.format.Syntax.Nil)
-	if canFail(n) {
-		g.Printf("b, f := %s(dst, v, %s.MaxDepth)", g.appender(n), g.wire)
-		g.Printf("return %s.Finish(dst, b, f, %q)\n}\n", g.formatExpr, n.Name())
-	} else {
-		g.Printf("return %s.Finish(dst, %s(dst, v), %s.Fault{}, %q)\n}\n", g.formatExpr, g.appender(n), g.wire, n.Name())
-	}
+	g.Printf("var e %s.Encoder\nb, f := %s(&e, e.Start(%s, dst), v, %[1]s.MaxDepth)", g.wire, g.appender(n), g.formatExpr)
+	g.Printf("return e.Finish(dst, b, f, %q)\n}\n", n.Name())
 }
 
 func (g *generator) appender(n *model.Node) string {
@@ -34,10 +21,6 @@ func (g *generator) appender(n *model.Node) string {
 
 func (g *generator) appendFunction(name string, n *model.Node) {
 	g.usesFormat = false
-	params, results, success := "", "[]byte", "b"
-	if canFail(n) {
-		params, results, success = ", depth int", fmt.Sprintf("(_ []byte, f %s.Fault)", g.wire), "b, f"
-	}
 	body := g.Capture(func() {
 		g.appendTag(n, "*v")
 		if !n.Encode.IsContainer() {
@@ -45,28 +28,35 @@ func (g *generator) appendFunction(name string, n *model.Node) {
 			return
 		}
 		g.Guard(n.Type)
-		if n.Tagged && n.Deep {
-			g.checkDepth()
-			g.Printf("depth -= %s.TagLevels(v.CBORTag())", g.wire)
+		if n.Tagged {
+			g.Printf("if %s.TagLevels(v.CBORTag()) > 0 {", g.wire)
+			g.checkDepth(n)
+			g.Printf("depth--\n}")
 		}
 		if n.Encode == model.Slice || n.Encode == model.Map {
-			g.Printf("if *v == nil {\nreturn %s\n}", strings.Replace(success, "b", g.appendNil(), 1))
+			g.Printf("if *v == nil {\nreturn %s, f\n}", g.appendNil())
 		}
-		if n.Deep {
-			g.checkDepth()
-		}
+		g.checkDepth(n)
 		g.appendContainer(n)
 		g.flush()
 	})
-	g.Printf("func %s(b []byte, v *%s%s) %s {", name, g.Type(n.Type), params, results)
+	g.Printf("func %s(e *%s.Encoder, b []byte, v *%s, depth int) (_ []byte, f %[2]s.Fault) {", name, g.wire, g.Type(n.Type))
 	if g.usesFormat {
 		g.Printf("w := %s", g.formatExpr)
 	}
-	g.Printf("%s\nreturn %s\n}\n", body, success)
+	g.Printf("%s\nreturn b, f\n}\n", body)
 }
 
-func (g *generator) checkDepth() {
-	g.Printf("if %s.Refuses(%s, v, depth) {\nreturn b, %[1]s.TooDeep()\n}", g.wire, g.w())
+// checkDepth refuses the container *v past MaxDepth, or if it holds itself.
+func (g *generator) checkDepth(n *model.Node) {
+	mayCycle := n.Reaches(func(part *model.Node) bool {
+		return part.Deep && part.Encode.IsContainer() || part.Encode == model.Interface || part.Encode == model.Tag
+	})
+	if mayCycle {
+		g.Printf("if %s.Refuses(e, v, depth) {\nreturn b, %[1]s.TooDeep()\n}", g.wire)
+	} else {
+		g.Printf("if depth <= 0 {\nreturn b, %s.TooDeep()\n}", g.wire)
+	}
 }
 
 // w returns the variable that holds the format.
@@ -170,13 +160,15 @@ func (g *generator) appendValue(n *model.Node, x modelgen.Expr, path string) {
 		g.Printf("if %s == nil {\nb = %s\n} else {", x, g.appendNil())
 		g.appendValue(n.ElemNode, g.pointee(n, x), path)
 		g.Printf("}")
-	case !n.Encode.IsContainer():
+	case n.Encode.IsContainer():
+		g.try(path, "%s(e, b, %s, depth-1)", g.appender(n), x.Addr())
+	case n.Tagged:
+		levels := fmt.Sprintf("%s.TagLevels(%s.CBORTag())", g.wire, x.Operand())
+		g.Printf("if depth-1 < %s {\nreturn b, %s.TooDeep()%s\n}", levels, g.wire, path)
 		g.appendTag(n, x)
-		g.appendLeaf(n, x, path, "depth-1")
-	case canFail(n):
-		g.try(path, "%s(b, %s, depth-1)", g.appender(n), x.Addr())
+		g.appendLeaf(n, x, path, "depth-1-"+levels)
 	default:
-		g.Printf("b = %s(b, %s)", g.appender(n), x.Addr())
+		g.appendLeaf(n, x, path, "depth-1")
 	}
 }
 
@@ -198,24 +190,26 @@ func (g *generator) appendLeaf(n *model.Node, x modelgen.Expr, path, depth strin
 	case model.Unsupported:
 		g.Printf("_ = %s", x.Addr())
 		g.Printf("if f = %s.Unsupported(-1, %q); f.Failed() {\nreturn b, f%s\n}", g.wire, n.TypeFault.Why, path)
+	case model.String:
+		g.try(path, "e.AppendString(b, %s)", x.Convert(n.Type, "string"))
 	case model.Bytes:
 		g.Printf("b = %s.AppendBytes(%s, b, %s)", g.wire, g.w(), x)
 	case model.ByteArray:
 		g.Printf("b = %s.AppendBytes(%s, b, %s[:])", g.wire, g.w(), x.Operand())
 	case model.Interface:
-		g.try(path, "%s.AppendAny(b, %s, %s)", g.w(), x, depth)
+		g.try(path, "e.AppendAny(b, %s, %s)", x, depth)
 	case model.Tag:
-		g.try(path, "%s.AppendAny(b, %s, %s)", g.w(), x.Addr(), depth)
+		g.try(path, "e.AppendAny(b, %s, %s)", x.Addr(), depth)
 	case model.Time:
 		g.try(path, "%s.AppendTime(b, %s)", g.w(), x)
 	case model.Raw:
-		g.try(path, "%s.AppendRaw(b, %s, %s)", g.w(), x, depth)
+		g.try(path, "e.AppendRaw(b, %s, %s)", x, depth)
 	case model.Ext:
 		g.Printf("b = %s.AppendExt(b, %s.Type, %[2]s.Data)", g.w(), x.Operand())
 	case model.Simple:
 		g.try(path, "%s.AppendSimple(b, uint8(%s))", g.w(), x)
 	case model.OwnHook, model.ExtHook, model.BinaryHook, model.TextHook, model.BigInt:
-		g.try(path, "%s.AppendHook(b, %s.%s, %s, %s)", g.w(), g.wire, hookNames[n.Encode], x.Addr(), depth)
+		g.try(path, "e.AppendHook(b, %s.%s, %s, %s)", g.wire, hookNames[n.Encode], x.Addr(), depth)
 	default:
 		word, goType := scalar(n.Encode)
 		g.Printf("b = %s.Append%s(b, %s)", g.w(), word, x.Convert(n.Type, goType))

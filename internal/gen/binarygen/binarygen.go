@@ -44,7 +44,11 @@ type generator struct {
 }
 
 func (g *generator) write(roots []schema.Type) {
-	for _, n := range modelgen.Roots(g.File, g.format.Dialect, roots) {
+	nodes := modelgen.Roots(g.File, g.format.Dialect, roots)
+	modelgen.Register(g.File, g.format.Dialect, nodes, func(n *model.Node, fingerprint string) {
+		g.Printf("%s.Register[%s](%s, %q, %s, %s)", g.wire, g.Type(n.Type), g.formatExpr, fingerprint, g.appender(n), g.decoder(n))
+	})
+	for _, n := range nodes {
 		g.appendMethod(n)
 		g.decodeMethod(n)
 	}

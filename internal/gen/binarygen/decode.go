@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/taut/taut/internal/gen/modelgen"
 	"github.com/taut/taut/internal/schema"
@@ -71,7 +69,7 @@ func (g *generator) decodeElements(n *model.Node) {
 
 func (g *generator) decodeMap(n *model.Node) {
 	g.enter("n, room, f := %s.Entries(d, v)", g.wire)
-	g.Printf("for range n {\nvar key %s\nvar elem %s", g.Type(n.KeyNode.Type), g.Type(n.ElemNode.Type))
+	g.Printf("for i := range n {\nstart := d.Offset()\nvar key %s\nvar elem %s", g.Type(n.KeyNode.Type), g.Type(n.ElemNode.Type))
 	if holdsInterface(n.KeyNode.Type) {
 		g.check("", "%s.ReadAnyKey(d, &key)", g.wire)
 	} else if n.KeyNode.Decode == model.String && !n.KeyNode.Tagged {
@@ -81,7 +79,7 @@ func (g *generator) decodeMap(n *model.Node) {
 		g.decodeValue(n.KeyNode, "key", "")
 	}
 	g.decodeValue(n.ElemNode, "elem", ".Key(key)")
-	g.Printf("(*v)[key] = elem\n}")
+	g.Printf("if (*v)[key] = elem; d.Strict() && len(*v) <= i {\nreturn %s.Repeated(start).Key(key)\n}\n}", g.wire)
 }
 
 // holdsInterface reports whether hashing a value of t could panic.
@@ -95,102 +93,11 @@ func holdsInterface(t schema.Type) bool {
 	return t.Kind() == reflect.Interface
 }
 
-// caseLabel returns the key of m as binarywire.Decoder.Key gives it.
-func caseLabel(m *model.Member) string {
-	if m.IntKey {
-		return strconv.Quote("," + m.Key)
-	}
-	return strconv.Quote(m.Key)
-}
-
-func (g *generator) decodeStruct(n *model.Node) {
-	var required []string
-	for i, m := range n.Members {
-		if m.Required {
-			required = append(required, fmt.Sprint("has", i))
-		}
-	}
-	if required != nil {
-		g.Printf("var %s bool\nstart := d.Offset()", strings.Join(required, ", "))
-	}
-	if n.Positional {
-		g.decodeRow(n)
-	} else {
-		g.decodePairs(n)
-	}
-	for i, m := range n.Members {
-		if m.Required {
-			g.Printf("if !has%d {\nreturn %s.Missing(start, %q).Field(%q)\n}", i, g.wire, m.Key, m.Field.Name)
-		}
-	}
-}
-
-// decodePairs falls from each member to the next for as long as the keys come in
-// their declared order, and so mostly compares them as constants.
-func (g *generator) decodePairs(n *model.Node) {
-	g.enter("n, f := d.Struct()")
-	g.Printf("for ; n > 0; n-- {\nkey, f := d.Key()\nif f.Failed() {\nreturn f\n}\nswitch string(key) {")
-	for i := range n.Members {
-		if i > 0 {
-			g.Printf("if !d.Next(&n, %s) {\ncontinue\n}\nfallthrough", quote(g.format.EncodeKey(&n.Members[i])))
-		}
-		labels := caseLabel(&n.Members[i])
-		if key, ok := n.IntegerKey(i); ok && !n.Members[i].IntKey {
-			labels += fmt.Sprintf(`, ",%d"`, key)
-		}
-		g.Printf("case %s:", labels)
-		g.decodeMember(n, i)
-	}
-	g.skipOthers()
-}
-
-func (g *generator) decodeRow(n *model.Node) {
-	var labels []string
-	for i := range n.Members {
-		labels = append(labels, caseLabel(&n.Members[i]))
-	}
-	g.enter("n, isArray, f := d.Row()")
-	g.Printf("for i := range n {\nif !isArray {")
-	g.Printf("if i, f = d.Find(%s); f.Failed() {\nreturn f\n}\n}\nswitch i {", strings.Join(labels, ", "))
-	for i := range n.Members {
-		g.Printf("case %d:", i)
-		g.decodeMember(n, i)
-	}
-	g.skipOthers()
-}
-
-func (g *generator) skipOthers() {
-	g.Printf("default:")
-	g.check("", "d.Skip()")
-	g.Printf("}\n}")
-}
-
-func (g *generator) decodeMember(n *model.Node, i int) {
-	a := modelgen.Reach(g.File, n.Type, &n.Members[i])
-	path := fmt.Sprintf(".Field(%q)", a.Field.Name)
-	if a.Required {
-		g.Printf("has%d = true", i)
-	}
-	if n.Positional && a.Pointers != nil {
-		g.Printf("if reachable := %s; isArray && !reachable && d.Nil() {\ncontinue\n}", a.Reachable())
-	}
-	for _, p := range a.Pointers {
-		g.Printf("if %s == nil {", p.Value)
-		if p.Exported {
-			g.Printf("%s = new(%s)\n}", p.Value, g.Type(p.Elem))
-		} else {
-			why := "cannot set the nil embedded pointer to the unexported struct " + p.Elem.String()
-			g.Printf("return %s.Unsupported(d.Offset(), %q)%s\n}", g.wire, why, path)
-		}
-	}
-	g.decodeValue(n.MemberNodes[i], a.Value, path)
-}
-
 // decodeValue reads into x. A Fault gets the step path.
 func (g *generator) decodeValue(n *model.Node, x modelgen.Expr, path string) {
 	switch {
 	case n.Decode == model.Pointer:
-		g.Printf("if d.Nil() {\n%s = nil\n} else {\nif %[1]s == nil {\n%[1]s = new(%s)\n}", x, g.Type(n.ElemNode.Type))
+		g.Printf("if d.Nil() {\n%s = nil\n} else {\nif %[1]s == nil {\n%[1]s = %s.New[%s](d)\n}", x, g.wire, g.Type(n.ElemNode.Type))
 		g.decodeValue(n.ElemNode, g.pointee(n, x), path)
 		g.Printf("}")
 	case n.Decode.IsContainer():

@@ -19,41 +19,99 @@ const check = `package scratch
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/taut/taut"
 	format "github.com/taut/taut/FORMAT"
+	"github.com/taut/taut/internal/engine/counted"
 	"github.com/taut/taut/internal/gen/gentest/agree"
 	"github.com/taut/taut/internal/gen/gentest/specimen"
 	"github.com/taut/taut/internal/schema/model/modeltest"
 )
 
-func check[T any](t *testing.T, i int) {
-	codec, err := format.For[T]()
+// reflecting changes no result here, and generated code does not support it.
+var reflecting = taut.MaxMemory(1 << 30)
+
+func codecFor[T any](t *testing.T, opts ...taut.Option) *format.Codec[T] {
+	codec, err := format.For[T](opts...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	pair := agree.New[T](codec, "SUFFIX")
-	pair.SameEncoding = sameButForOrder
-	maker := modeltest.New(uint64(i))
-	maker.Lossy = true
-	var earlier []byte
-	for range 4 {
-		src, ok := pair.Append(t, maker.Value(pair.Type))
-		if !ok || len(src) > 4000 {
-			continue
-		}
-		if _, err := codec.Decode(src, new(T)); err == nil {
-			pair.Around(t, src, earlier, maker.Rand)
-		}
-		pair.Decode(t, src, earlier)
-		earlier = src
-	}
+	return codec
+}
+
+func check[T any](t *testing.T, i int) {
+	pair := agree.New[T](codecFor[T](t, reflecting), "SUFFIX")
+	compare(t, pair, i, 3)
 	if pair.Type.Kind() == reflect.Slice && pair.Type.Elem() == reflect.TypeFor[specimen.Tree]() {
 		checkDepth(t, pair)
 	}
+	for j, option := range []taut.Option{taut.Strict(), taut.MaxDepth(1 + i%4), taut.Borrow()} {
+		pair := agree.Registered[T](codecFor[T](t, option, reflecting), codecFor[T](t, option))
+		pair.Borrows = option == taut.Borrow()
+		compare(t, pair, i+1000*j, 2)
+	}
+	if pair.Type.Kind() == reflect.Struct && !counted.Named("FORMAT").RunsGenerated(pair.Type) && !hasHook(pair.Type) {
+		t.Error("the generated code is not in use: reflect and go/types give it different fingerprints")
+	}
+}
+
+// hasHook reports whether a struct has come by other methods than the two generated ones.
+func hasHook(t reflect.Type) bool { return reflect.PointerTo(t).NumMethod() > 2 }
+
+func compare(t *testing.T, pair agree.Pair, seed, values int) {
+	pair.SameEncoding = sameButForOrder
+	maker := modeltest.New(uint64(seed))
+	maker.Lossy = true
+	var earlier []byte
+	for range values {
+		v := maker.Value(pair.Type)
+		pair.Append(t, v)
+		src, err := format.With(reflecting).Marshal(v)
+		if err != nil || len(src) > 4000 {
+			continue
+		}
+		if _, err := pair.Reflected.Decode(src, reflect.New(pair.Type).Interface()); err == nil {
+			pair.Around(t, src, earlier, maker.Rand)
+		}
+		pair.Decode(t, src, earlier)
+		for range 8 {
+			pair.Decode(t, reordered(src, maker.Rand), earlier)
+		}
+		earlier = src
+	}
+}
+
+// reordered returns the map src with its pairs shuffled, and maybe one twice or not at all.
+func reordered(src []byte, rng *rand.Rand) []byte {
+	d := format.NewDecoder(bytes.NewReader(src))
+	n, err := d.BeginMap()
+	if err != nil || n <= 0 {
+		return src
+	}
+	pairs := make([][2]format.RawMessage, n)
+	for i := range 2 * n {
+		_ = d.Decode(&pairs[i/2][i%2])
+	}
+	if rng.IntN(2) == 0 {
+		pairs = append(pairs, pairs[rng.IntN(n)])
+	}
+	for range rng.IntN(n + 1) {
+		a, b := rng.IntN(len(pairs)), rng.IntN(len(pairs))
+		pairs[a], pairs[b] = pairs[b], pairs[a]
+	}
+	pairs = pairs[rng.IntN(2):]
+
+	var out bytes.Buffer
+	e := format.NewEncoder(&out)
+	_ = e.BeginMap(len(pairs))
+	for _, pair := range pairs {
+		_, _ = e.Encode(pair[0]), e.Encode(pair[1])
+	}
+	return out.Bytes()
 }
 
 func checkDepth(t *testing.T, pair agree.Pair) {

@@ -21,6 +21,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/taut/taut"
 	"github.com/taut/taut/cbor"
 	"github.com/taut/taut/internal/gen/gentest/agree"
 	"github.com/taut/taut/msgpack"
@@ -33,8 +34,9 @@ func check[T any](t *testing.T, i int) {
 			forms = append(forms, cbor.Tag{Number: number, Content: content})
 		}
 	}
-	cborCodec, _ := cbor.For[T]()
-	msgpackCodec, _ := msgpack.For[T]()
+	reflecting := taut.MaxMemory(1 << 30) // which generated code does not support
+	cborCodec, _ := cbor.For[T](reflecting)
+	msgpackCodec, _ := msgpack.For[T](reflecting)
 	asCBOR, asMsgpack := agree.New[T](cborCodec, "CBOR"), agree.New[T](msgpackCodec, "Msgpack")
 	asMsgpack.SameEncoding = func(a, b []byte) bool { // a cbor.Tag is a map here, in any order
 		return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))

@@ -22,6 +22,22 @@ func Roots(f *emit.File, dialect *model.Dialect, roots []schema.Type) []*model.N
 	return nodes
 }
 
+// Register prints an init function, in which call prints the registration of each
+// root that is a container. The engine would use no other.
+func Register(f *emit.File, dialect *model.Dialect, roots []*model.Node, call func(n *model.Node, fingerprint string)) {
+	calls := f.Capture(func() {
+		for _, n := range roots {
+			if n.Encode.IsContainer() && n.Decode.IsContainer() {
+				call(n, dialect.Fingerprint(n))
+			}
+		}
+	})
+	if calls != "" {
+		f.Printf("// Package %s runs this file's code for these types, while their fingerprints match.", dialect.Name)
+		f.Printf("func init() {\n%s\n}\n", calls)
+	}
+}
+
 // Functions names the unexported functions of one format, and writes each once.
 type Functions struct {
 	File   *emit.File

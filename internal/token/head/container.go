@@ -180,6 +180,16 @@ func Missing(start int, key string) *fault.Fault {
 	return fault.New(fault.ErrMismatch, start, "the required key %q is missing", key)
 }
 
+// UnknownKey returns the Fault for a key at start that no member of a struct has.
+func UnknownKey(start int, structType string, key *Key) *fault.Fault {
+	return fault.New(fault.ErrMismatch, start, "%s has no field for the key %s", structType, key.String())
+}
+
+// RepeatedKey returns the Fault for the key at start, which has come before.
+func RepeatedKey(start int) *fault.Fault {
+	return fault.New(fault.ErrMismatch, start, "the key is repeated")
+}
+
 // TooLong returns the Fault for n elements that are to go into a Go array.
 func TooLong(start, n, length int) *fault.Fault {
 	return fault.New(fault.ErrMismatch, start, "found %d elements, want at most %d", n, length)

@@ -49,6 +49,32 @@ func (r *Reader) peekShort() (*Lead, int) {
 	return l, l.Length(two[1])
 }
 
+// Take reads these bytes if they come next. For a constant of up to 24 bytes the
+// compiler leaves one comparison for each word.
+func (r *Reader) Take(want string) bool {
+	return inline.One(func() bool {
+		n := len(want)
+		if r.Rest() < n {
+			return false
+		}
+		got := unsafe.String((*byte)(r.at(r.Pos)), n)
+		if n <= 8 || n > 24 {
+			if got != want {
+				return false
+			}
+		} else if wordOf(got, 0) != wordOf(want, 0) || n > 16 && wordOf(got, 8) != wordOf(want, 8) || wordOf(got, n-8) != wordOf(want, n-8) {
+			return false
+		}
+		r.Pos += n
+		return true
+	})
+}
+
+// wordOf returns the eight bytes of text from i onward, which must be there.
+func wordOf(text string, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), i))[:])
+}
+
 func (r *Reader) at(pos int) unsafe.Pointer {
 	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(r.Src)), pos)
 }

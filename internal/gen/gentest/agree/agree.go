@@ -27,6 +27,8 @@ type Pair struct {
 	// SameEncoding compares outputs where map order may differ. Nil means that
 	// the bytes must be equal.
 	SameEncoding func(a, b []byte) bool
+
+	Borrows bool // decoded values may share memory with their input
 }
 
 // A reflected is a format's Codec[T].
@@ -38,12 +40,22 @@ type reflected[T any] interface {
 // New pairs codec with the generated methods of T that end in suffix.
 func New[T any](codec reflected[T], suffix string) Pair {
 	return Pair{
-		Type: reflect.TypeFor[T](),
-		Reflected: Codec{
-			Append: func(dst []byte, v any) ([]byte, error) { return codec.Append(dst, v.(*T)) },
-			Decode: func(src []byte, v any) (int, error) { return codec.Decode(src, v.(*T)) },
-		},
+		Type:      reflect.TypeFor[T](),
+		Reflected: codecOf(codec),
 		Generated: Codec{Append: method[[]byte]("Append" + suffix), Decode: method[int]("Decode" + suffix)},
+	}
+}
+
+// Registered pairs two Codecs with the same options, of which the first reflects and
+// the second runs the generated code that T has registered.
+func Registered[T any](reflecting, generated reflected[T]) Pair {
+	return Pair{Type: reflect.TypeFor[T](), Reflected: codecOf(reflecting), Generated: codecOf(generated)}
+}
+
+func codecOf[T any](codec reflected[T]) Codec {
+	return Codec{
+		Append: func(dst []byte, v any) ([]byte, error) { return codec.Append(dst, v.(*T)) },
+		Decode: func(src []byte, v any) (int, error) { return codec.Decode(src, v.(*T)) },
 	}
 }
 
@@ -86,7 +98,9 @@ func (p Pair) Decode(t testing.TB, src, earlier []byte) {
 		}
 		input := slices.Clip(bytes.Clone(src))
 		n, err := c.Decode(input, v)
-		clear(input) // a value that shares memory with its input now differs
+		if !p.Borrows {
+			clear(input) // a value that shares memory with its input now differs
+		}
 		return v, n, err
 	}
 	want, wantN, wantErr := run(p.Reflected)
@@ -106,7 +120,7 @@ func (p Pair) Around(t testing.TB, src, earlier []byte, rng *rand.Rand) {
 	t.Helper()
 	for range 24 {
 		v := reflect.New(p.Type).Interface()
-		if _, err := p.Reflected.Decode(src, v); err != nil {
+		if _, err := p.Reflected.Decode(bytes.Clone(src), v); err != nil { // v may borrow, and is about to change
 			t.Fatalf("decoding %x: %v\n%s", src, err, p.definition())
 		}
 		for range 1 + rng.IntN(2) {
