@@ -24,8 +24,8 @@ const maxBenchDepth = 8
 
 type benchFlags struct {
 	lab.Options
-	only, out  string
-	list, open bool
+	only, out       string
+	list, open, all bool
 }
 
 func newBenchCommand() *cobra.Command {
@@ -34,11 +34,12 @@ func newBenchCommand() *cobra.Command {
 		Use:   "bench [suite...]",
 		Short: "Measure taut beside other libraries, on its workloads or your type",
 		Long: `Bench builds a worker for each library, checks its results, times it in shuffled
-rounds and writes a report. The first run downloads and compiles the libraries.
-Ctrl-C stops it and keeps what was measured.
+rounds, prints the answer on one screen and writes a report with the rest. The
+first run downloads and compiles the libraries. Ctrl-C stops it and keeps what
+was measured.
 
 The suites are ` + strings.Join(lab.Suites, ", ") + `. With none named, all run.`,
-		Example: `  taut bench bitfields --open
+		Example: `  taut bench messages --open
   taut bench codecs --only 'records/decode'
   taut bench --type ./shop.Order --samples orders.jsonl`,
 		ValidArgs: lab.Suites,
@@ -58,10 +59,11 @@ The suites are ` + strings.Join(lab.Suites, ", ") + `. With none named, all run.
 	f.BoolVar(&b.list, "list", false, "print the names of the results and measure nothing")
 	f.BoolVar(&b.Full, "full", false, "add the largest sizes and measure for longer")
 	f.DurationVar(&b.Time, "time", 0, fmt.Sprintf("time to spend on each row (default %v, or %v with --full)", lab.DefaultTime, lab.FullTime))
-	f.IntVar(&b.Rounds, "rounds", 0, "run exactly `N` rounds (default: until the rows settle or their time is up)")
+	f.IntVar(&b.Rounds, "rounds", 0, "run exactly `N` rounds (default: until the verdicts settle or their time is up)")
 	f.Uint64Var(&b.Seed, "seed", 42, "seed `N` of the data and of the order of the rounds")
 	f.IntVar(&b.Depth, "depth", workload.DefaultDepth, "`LEVELS` of children in the nested workloads")
 	f.StringVar(&b.out, "out", "results", "`DIR` to write the results to")
+	f.BoolVar(&b.all, "all", false, allUsage)
 	f.BoolVar(&b.open, "open", false, "show the report in a browser")
 	f.BoolVar(&b.CPUProfile, "cpuprofile", false, "write a CPU profile of each row to profiles/ among the results")
 	f.BoolVar(&b.MemProfile, "memprofile", false, "write an allocation profile of each row there too")
@@ -166,7 +168,7 @@ func (b *benchFlags) run(cmd *cobra.Command) error {
 		return errors.New("interrupted before anything was measured")
 	}
 	run.Command = commandLine(os.Args[1:])
-	if err := errors.Join(report.Save(b.out, run), report.Print(cmd.OutOrStdout(), run)); err != nil {
+	if err := errors.Join(report.Save(b.out, run), printReport(cmd, run, b.all)); err != nil {
 		return err
 	}
 	page := filepath.Join(b.out, report.PageFile)

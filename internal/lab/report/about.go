@@ -56,6 +56,20 @@ func (b *builder) failures() *document.Section {
 	return (&document.Section{Title: "Not measured"}).Add(list, document.OnPage(all))
 }
 
+// briefFailures gives the libraries that failed, and counts what was only unsupported.
+func (b *builder) briefFailures() (list document.List) {
+	unsupported := func(r result.Row) bool { return r.Status == result.Unsupported }
+	if groups := groupFailures(where(b.run.Rows, func(r result.Row) bool { return !unsupported(r) })); groups != nil {
+		list = append(list, "Not measured: "+some(each(groups, func(rows []result.Row) string {
+			return fmt.Sprintf("%s (%s)", rows[0].Library, rows[0].Status)
+		}), 4)+".")
+	}
+	if groups := groupFailures(where(b.run.Rows, unsupported)); groups != nil {
+		list = append(list, "Cannot take every type: "+some(each(groups, func(rows []result.Row) string { return rows[0].Library }), 3)+".")
+	}
+	return list
+}
+
 // groupFailures returns the rows that failed, by library and status.
 func groupFailures(rows []result.Row) [][]result.Row {
 	return groupBy(where(rows, func(r result.Row) bool { return r.Status != result.OK }),
@@ -69,29 +83,32 @@ func describeFailures(rows []result.Row) string {
 
 func rowPlace(r result.Row) string { return join("/", r.Suite, r.Workload) }
 
+// soundness says how many verdicts are settled, and what the control found.
+func (b *builder) soundness() (list document.List) {
+	if judged := where(entriesOf(b.races), func(e *rank.Entry) bool { return e.Rival != nil }); len(judged) > 0 {
+		settled := len(judged) - len(where(judged, unsettled))
+		list = append(list, fmt.Sprintf("Settled: %s of %s (%s).",
+			units.Number(float64(settled)), units.Plural(len(judged), "verdict"), units.Percent(float64(settled)/float64(len(judged)))))
+	}
+	noise, ok := rank.Control(b.run)
+	if !ok {
+		return append(list, "The control was not measured, so the noise is unknown.")
+	}
+	verdict := fmt.Sprintf("±%s: a tie, as it should be", units.Percent(noise.Spread))
+	if noise.Rounds < stats.MinRounds {
+		verdict = "in too few rounds for an interval"
+	} else if !noise.Tie {
+		verdict = fmt.Sprintf("±%s: a win, which it cannot be", units.Percent(noise.Spread))
+	}
+	return append(list, fmt.Sprintf("The control, an entry raced against itself, differed by %s, %s.", units.Percent(noise.Gap), verdict))
+}
+
 func (b *builder) trust() *document.Section {
-	var list document.List
-	switch noise, ok := rank.Control(b.run); {
-	case !ok:
-		list = append(list, "The control was not measured, so the noise is unknown.")
-	case noise.Rounds < stats.MinRounds:
-		list = append(list, fmt.Sprintf("The control raced one entry against itself. The medians differ by %s, in too few rounds for an interval.",
-			units.Percent(noise.Gap)))
-	default:
-		verdict := "a tie, as it should be"
-		if !noise.Tie {
-			verdict = "a win, which it cannot be"
-		}
-		list = append(list, fmt.Sprintf("The control raced one entry against itself. The medians differ by %s, with intervals up to ±%s: %s.",
-			units.Percent(noise.Gap), units.Percent(noise.Spread), verdict))
-	}
-	entries := entriesOf(b.races)
-	if unsettled := where(entries, func(e *rank.Entry) bool { return e.Unsettled }); len(unsettled) > 0 {
-		list = append(list, fmt.Sprintf("Unsettled: %s of %s. Time ran out before their intervals were tight.",
-			units.Number(float64(len(unsettled))), units.Plural(len(entries), "result")))
-	}
-	list = append(list, fmt.Sprintf("A time is the median of the rounds, and ± is its 95%% interval. A tie is a difference that is under %s or not significant.",
-		units.Percent(stats.Negligible)))
+	list := append(b.soundness(),
+		fmt.Sprintf("A verdict sets an entry against the fastest of another library, round by round. It is settled once it is a win, or the two are surely within %s.",
+			units.Percent(stats.Close)),
+		fmt.Sprintf("A time is the median of the rounds, and ± is its 95%% interval. A tie is a difference that is under %s or not significant.",
+			units.Percent(stats.Margin)))
 	list = append(list, PageFile+" has every result.")
 	if b.run.Command != "" {
 		list = append(list, "Command: "+b.run.Command)

@@ -43,8 +43,12 @@ func (b *builder) choices() (workloads []*workload) {
 }
 
 // featured returns the workload that opens the report, or nil: the user's type,
-// else the one most like an application's data, else the first.
+// else the average message, else the one most like an application's data, else
+// the first.
 func (b *builder) featured() *workload {
+	if b.average != nil {
+		return b.average // a run of the user's type has no other suite
+	}
 	choices := b.choices()
 	if len(choices) == 0 {
 		return nil
@@ -62,8 +66,8 @@ func (b *builder) answer() *document.Section {
 	section.Add(
 		document.Paragraph(fmt.Sprintf("For %s, among %s. On a link, the best takes the least time to encode a message, send it and decode it. "+
 			"For storage it is the smallest, and then the fastest. Entries whose result aliases the input are left out.",
-			w.name, units.Plural(len(candidates), "choice"))),
-		document.Cards(each(uses, func(u use) document.Card { return b.card(w, u, candidates) })),
+			w.title(), units.Plural(len(candidates), "choice"))),
+		b.cards(w, candidates),
 		slices.Concat(b.scatter(w), b.timeBars(w, w.typical())),
 		b.candidateTable(w, candidates),
 	)
@@ -108,6 +112,10 @@ func ownNote(c rank.Candidate, all []rank.Candidate) string {
 }
 
 func candidateName(c rank.Candidate) string { return c.Encode.Library }
+
+func (b *builder) cards(w *workload, candidates []rank.Candidate) document.Cards {
+	return each(uses, func(u use) document.Card { return b.card(w, u, candidates) })
+}
 
 func (b *builder) card(w *workload, u use, candidates []rank.Candidate) document.Card {
 	sorted, tied := u.choose(candidates)
@@ -181,13 +189,22 @@ func (b *builder) fastest() *document.Section {
 	return (&document.Section{Title: "The answer"}).Add(cards)
 }
 
+// scatter names taut's entries, and those that no other beats on both axes.
 func (b *builder) scatter(w *workload) document.Figures {
-	return b.figure(w, "speed against size", "Medians; lower is better on both axes", func(h chart.Heading) []byte {
-		return chart.Scatter(h,
+	var spots []document.Spot
+	figures := b.figure(w, "speed against size", "Medians; lower is better on both axes. Point at a mark for its name.", func(h chart.Heading) (svg []byte) {
+		svg, spots = chart.Scatter(h,
 			chart.Axis{Label: "encoded size", Format: units.Bytes, Log: true},
 			chart.Axis{Label: "time to encode and decode", Format: units.Time, Log: true},
 			each(w.candidates(), func(c rank.Candidate) chart.Series {
-				return b.series(candidateName(c), chart.Point{X: c.Size, Y: c.Cost(rank.NoLink).Median})
+				s := b.series(candidateName(c), chart.Point{X: c.Size, Y: c.Cost(rank.NoLink).Median})
+				s.Named = isHome(c.Encode)
+				return s
 			}))
+		return svg
 	})
+	for i := range figures {
+		figures[i].Spots = spots
+	}
+	return figures
 }

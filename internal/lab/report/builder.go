@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/taut/taut/internal/lab/rank"
@@ -13,19 +14,21 @@ const (
 	userSuite      = "type"
 	bitfieldsSuite = "bitfields"
 	protocolsSuite = "protocols"
+	messagesSuite  = "messages"
 )
 
-// fewLines is the longest that a suite's rankings may be for a terminal and the
-// summary to show them all.
+// fewLines is the longest that a suite's rankings may be for the report to show
+// them all unfolded.
 const fewLines = 100
 
 // A builder makes one run's document.
 type builder struct {
-	run    *result.Run
-	races  []*rank.Race
-	suites []*suite
-	looks  map[string]look   // by library
-	charts map[string][]byte // by file name; nil if none are wanted
+	run     *result.Run
+	races   []*rank.Race
+	suites  []*suite
+	average *workload         // of the suite messages; nil if the run has too little of it
+	looks   map[string]look   // by library
+	charts  map[string][]byte // by file name; nil if none are wanted
 }
 
 type suite struct {
@@ -41,6 +44,14 @@ type workload struct {
 	suite, name string
 	races       []*rank.Race
 	facts       []result.Fact
+	averages    int // how many real workloads this one stands for, if it is made up
+}
+
+func (w *workload) title() string {
+	if w.averages > 0 {
+		return fmt.Sprintf("an %s (the geometric mean of the %d types that all can take)", w.name, w.averages)
+	}
+	return w.name
 }
 
 func newBuilder(run *result.Run) *builder {
@@ -61,6 +72,13 @@ func newBuilder(run *result.Run) *builder {
 	}
 	if i := slices.IndexFunc(b.suites, func(s *suite) bool { return s.name == userSuite }); i > 0 {
 		b.suites[0], b.suites[i] = b.suites[i], b.suites[0]
+	}
+	for _, s := range where(b.suites, func(s *suite) bool { return s.name == messagesSuite }) {
+		w := &workload{suite: s.name, name: "average message"}
+		races, count := rank.Average(w.name, each(s.workloads, (*workload).candidates))
+		if w.races, w.averages = inReadingOrder(races), count; count > 1 && len(races) > 0 {
+			b.average = w
+		}
 	}
 	return b
 }
@@ -106,7 +124,7 @@ func (b *builder) factsAbout(w *workload, table string) []result.Fact {
 func (b *builder) document() *document.Section {
 	doc := &document.Section{Title: "Serialization benchmarks"}
 	doc.Add(b.header()...)
-	doc.Add(b.answer())
+	doc.Add(b.answer(), b.standings(everyJob))
 	for _, s := range b.suites {
 		doc.Add(b.suiteSection(s))
 	}

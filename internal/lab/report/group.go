@@ -43,6 +43,13 @@ func sortBy[T any, K cmp.Ordered](items []T, key func(T) K) {
 
 func byLibrary(e *rank.Entry) string  { return e.Library }
 func byOperation(r *rank.Race) string { return r.Operation }
+func byFormat(r *rank.Race) string    { return r.Format }
+
+func byJobApartFromTraits(r *rank.Race) rank.Job {
+	job := r.Job
+	job.Traits = ""
+	return job
+}
 
 // byComparison is a race's job apart from format and traits.
 func byComparison(r *rank.Race) rank.Job {

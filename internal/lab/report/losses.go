@@ -11,9 +11,6 @@ import (
 	"github.com/taut/taut/internal/lab/stats"
 )
 
-// home is the project that ships the lab, and so owes the reader its defeats.
-const home = "taut"
-
 type loss struct {
 	race *rank.Race
 	ours *rank.Entry
@@ -21,12 +18,12 @@ type loss struct {
 
 func (l loss) margin() float64 { return l.ours.Against(l.race.Leader()) }
 
-func (b *builder) losses() *document.Section {
-	var lost []loss
+// tally returns the races that taut lost, the widest margin first, and says how
+// it fared in all.
+func (b *builder) tally() (lost []loss, summary string) {
 	var won, tied, behind int
 	for _, race := range b.races {
-		ours := race.First(isHome)
-		theirs := race.First(func(e *rank.Entry) bool { return e.Project() != home })
+		ours, theirs := race.First(isHome), race.First(isPeer)
 		switch {
 		case ours == nil || theirs == nil:
 		case ours.Place > 1:
@@ -42,27 +39,41 @@ func (b *builder) losses() *document.Section {
 	}
 	sortBy(lost, func(l loss) float64 { return -l.margin() })
 
-	section := &document.Section{Title: "Where " + home + " loses"}
-	if races := won + tied + len(lost); races == 0 {
-		section.Add(document.Paragraph("This run timed no job on both " + home + " and another library."))
-	} else {
-		section.Add(document.Paragraph(fmt.Sprintf("In %s against other libraries, the fastest entry of %s lost %d, tied %d and won %d.",
-			units.Plural(races, "job"), home, len(lost), tied, won)))
+	races := won + tied + len(lost)
+	if races == 0 {
+		return nil, "This run timed no job on both " + home + " and another library."
 	}
+	summary = fmt.Sprintf("In %s against other libraries, the fastest entry of %s lost %d, tied %d and won %d.",
+		units.Plural(races, "race"), home, len(lost), tied, won)
 	if behind > 0 {
-		section.Add(document.Paragraph(fmt.Sprintf("In %d of the ties its median was more than %s behind: a quieter run may call those losses.",
-			behind, units.Percent(noisy))))
+		summary += fmt.Sprintf(" In %d of the ties it was more than %s behind: a quieter run may call those losses.", behind, units.Percent(noisy))
 	}
+	return lost, summary
+}
+
+func (b *builder) losses() *document.Section {
+	lost, summary := b.tally()
 	worst := min(len(lost), shortTable)
-	section.Add(b.lossTable(lost[:worst]))
+	section := (&document.Section{Title: "Where " + home + " loses"}).Add(document.Paragraph(summary), b.lossTable(lost[:worst]))
 	if rest := lost[worst:]; len(rest) > 0 {
-		more := &document.Section{Title: "The other lost jobs", Folded: true}
+		more := &document.Section{Title: "The other lost races", Folded: true}
 		section.Add(
 			document.Paragraph(fmt.Sprintf("Those are the widest margins. %s lists the other %d.", PageFile, len(rest))),
 			document.OnPage(more.Add(b.lossTable(rest))),
 		)
 	}
-	return section.Add(b.otherLosses())
+	return section.Add(b.otherLosses(10))
+}
+
+func (b *builder) briefLosses() []document.Block {
+	const widest = 5
+	lost, summary := b.tally()
+	if len(lost) == 0 {
+		return []document.Block{document.Paragraph(summary), b.otherLosses(1)}
+	}
+	t := b.lossTable(lost[:min(len(lost), widest)])
+	t.Title = summary + " The widest losses:"
+	return []document.Block{t, b.otherLosses(1)}
 }
 
 func (b *builder) lossTable(lost []loss) *document.Table {
@@ -75,8 +86,9 @@ func (b *builder) lossTable(lost []loss) *document.Table {
 	return t
 }
 
-// otherLosses lists the defeats that taut's fastest time does not show.
-func (b *builder) otherLosses() (list document.List) {
+// otherLosses lists the defeats that taut's fastest time does not show, with so many
+// examples of each kind.
+func (b *builder) otherLosses(examples int) (list document.List) {
 	rows := where(b.run.Rows, func(r result.Row) bool { return r.Project() == home })
 	for _, kind := range []struct {
 		what  string
@@ -89,13 +101,11 @@ func (b *builder) otherLosses() (list document.List) {
 		{"It has a bad outcome", b.badOutcomes(rows)},
 	} {
 		if len(kind.cases) > 0 {
-			list = append(list, kind.what+": "+some(kind.cases, 10)+".")
+			list = append(list, kind.what+": "+some(kind.cases, examples)+".")
 		}
 	}
 	return list
 }
-
-func isHome(e *rank.Entry) bool { return e.Place > 0 && e.Project() == home }
 
 // behindBaseline covers every entry, since not every program can use the fastest.
 func (b *builder) behindBaseline() []string {

@@ -11,6 +11,11 @@ import (
 // jobName says what a race measures, within its suite.
 func jobName(j rank.Job) string { return join(", ", j.Workload, variantName(j)) }
 
+// placeName says what a race measures, within its format and operation.
+func placeName(j rank.Job) string {
+	return jobName(rank.Job{Workload: j.Workload, Size: j.Size, Goroutines: j.Goroutines})
+}
+
 // variantName says what a race measures, within its workload.
 func variantName(j rank.Job) string {
 	var size, goroutines string

@@ -1,7 +1,8 @@
-// Package report turns a run of the lab into what people read: tables on a
-// terminal, a summary in Markdown, and one offline page with charts.
+// Package report turns a run of the lab into what people read: one screen
+// for a terminal, the same in Markdown, and an offline page with every result.
 //
-// All three are one document. Only losses.go and protocols.go know which library is taut.
+// No ranking depends on a library's name. What is said of taut in particular
+// starts from home.go.
 package report
 
 import (
@@ -35,23 +36,29 @@ func Save(dir string, run *result.Run) error {
 // Draw writes the page, the summary and the charts into dir.
 func Draw(dir string, run *result.Run) error {
 	b := newBuilder(run)
+	summary := document.Markdown(b.brief())
 	b.charts = map[string][]byte{}
-	doc := b.document()
-	page, err := document.HTML(doc)
+	page, err := document.HTML(b.document())
 	if err != nil {
 		return err
 	}
 	if err := writeCharts(filepath.Join(dir, ChartsDir), b.charts); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(dir, SummaryFile), document.Markdown(doc), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, SummaryFile), summary, 0o666); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, PageFile), page, 0o666)
 }
 
-// Print writes the run's tables for a terminal.
+// Print writes the run's answer for a terminal, in at most one screen.
 func Print(w io.Writer, run *result.Run) error {
+	_, err := w.Write(cut(document.Terminal(newBuilder(run).brief())))
+	return err
+}
+
+// PrintAll writes all the tables that suit a terminal.
+func PrintAll(w io.Writer, run *result.Run) error {
 	_, err := w.Write(document.Terminal(newBuilder(run).document()))
 	return err
 }

@@ -55,7 +55,7 @@ func TestAFullRunStaysReadable(t *testing.T) {
 		"taut any (in 18 jobs, typically 10×)",
 	)
 	lines := strings.Split(text, "\n")
-	if len(lines) > 400 {
+	if len(lines) > 500 {
 		t.Errorf("%d rows print as %d lines", len(run.Rows), len(lines))
 	}
 	for _, line := range lines {
@@ -109,7 +109,7 @@ func svgText(t *testing.T, svg string) (text string) {
 }
 
 // Give taut's name to a peer and the peer's to taut: nothing may move but the
-// names, outside the section that is about taut.
+// names, outside the sections that are about taut.
 func TestNamesEarnNoFavour(t *testing.T) {
 	run := &result.Run{}
 	addBitfields(run)
@@ -128,7 +128,7 @@ func TestNamesEarnNoFavour(t *testing.T) {
 		doc := newBuilder(run).document()
 		doc.Blocks = slices.DeleteFunc(doc.Blocks, func(b document.Block) bool {
 			section, ok := b.(*document.Section)
-			return ok && section.Title == "Where taut loses"
+			return ok && (section.Title == "Where taut loses" || section.Title == "Mean and worst")
 		})
 		page, err := document.HTML(doc)
 		if err != nil {
@@ -148,23 +148,23 @@ func TestTheSummarySaysWhereTautLoses(t *testing.T) {
 		[]result.Row{{Suite: "codecs", Workload: "odd", Operation: "decode", Library: "taut cbor", Family: "taut", Status: result.Panicked, Reason: "oops"}},
 	)}
 	allocating(run.Rows[0], 64, 1)
-	_, section, _ := strings.Cut(read(t, saved(t, run), SummaryFile), "### Where taut loses")
-	wantText(t, section,
+	wantText(t, read(t, saved(t, run), SummaryFile),
 		"lost 1, tied 2 and won 1",
 		"| codecs/records, decode, cbor | peer |",
 		"records (2× the size of peer)",
 		"records encode cbor (64 B against 0 B for peer)",
 		"It was not timed: taut cbor, panic (codecs/odd).",
-		"taut cbor, panic (codecs/odd): oops",
 	)
+	wantText(t, printed(t, run), "taut cbor, panic (codecs/odd): oops")
 }
 
 func TestANoisyOrShortRunSaysSo(t *testing.T) {
 	run := &result.Run{Interrupted: true, Rows: []result.Row{
 		timed(result.Row{Library: "a", Role: result.Control}, 100), timed(result.Row{Library: "b", Role: result.Control}, 120),
-		{Suite: "s", Library: "c", Unsettled: true, Samples: []result.Sample{{N: 1, Ns: 5}}},
+		{Suite: "s", Library: "c", Samples: []result.Sample{{N: 1, Ns: 5}}},
+		{Suite: "s", Library: "d", Samples: []result.Sample{{N: 1, Ns: 5}}},
 	}}
-	wantText(t, printed(t, run), "The machine was noisy", "was interrupted", "fewer than 6 rounds", "c 1 5 ns † 1× 0 B 0 † unsettled", "Unsettled: 1 of 1 result")
+	wantText(t, printed(t, run), "The machine was noisy", "was interrupted", "fewer than 6 rounds", "d tie 1 5 ns † 1× 0 B 0 † unsettled", "Settled: 0 of 2 verdicts")
 }
 
 func TestAShortControlClaimsNoInterval(t *testing.T) {
@@ -252,7 +252,7 @@ func checkDrawable(t *testing.T, run *result.Run) {
 	if _, err := document.HTML(doc); err != nil {
 		t.Error(err)
 	}
-	if bytes.ContainsRune(append(document.Terminal(doc), document.Markdown(doc)...), '\x1b') {
+	if bytes.ContainsRune(slices.Concat(document.Terminal(doc), document.Markdown(doc), document.Terminal(b.brief()), Headline(run), Figures(run)), '\x1b') {
 		t.Error("an escape character got through")
 	}
 	for name, svg := range b.charts {

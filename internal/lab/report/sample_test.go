@@ -134,7 +134,7 @@ func addCodecs(run *result.Run, workloads ...string) {
 func printed(t *testing.T, run *result.Run) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Print(&out, run); err != nil {
+	if err := PrintAll(&out, run); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

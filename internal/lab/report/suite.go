@@ -10,7 +10,7 @@ import (
 )
 
 // suiteSection gives an overview, and then each workload. In a large suite only
-// the overview reaches the terminal and the summary.
+// the overview reaches the terminal.
 func (b *builder) suiteSection(s *suite) *document.Section {
 	section := &document.Section{Title: s.name}
 	if s.name == userSuite {
@@ -24,8 +24,8 @@ func (b *builder) suiteSection(s *suite) *document.Section {
 	if s.name == bitfieldsSuite {
 		section.Add(b.bitfields(first)...)
 	}
-	if s.name == protocolsSuite {
-		section.Add(b.speedTable(s))
+	if len(s.workloads) > 1 {
+		section.Add(b.libraryTables(s, rank.Anyone)...)
 	}
 	if !s.small() {
 		section.Add(b.winnersTable(s))

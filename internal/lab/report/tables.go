@@ -48,7 +48,7 @@ func (b *builder) raceTable(race *rank.Race) *document.Table {
 	for _, same := range groupBy(noted, func(e *rank.Entry) string { return e.Note }) {
 		t.Notes = append(t.Notes, join(", ", libraries(same)...)+": "+same[0].Note)
 	}
-	if slices.ContainsFunc(race.Entries, func(e *rank.Entry) bool { return e.Unsettled }) {
+	if slices.ContainsFunc(race.Entries, unsettled) {
 		t.Notes = append(t.Notes, unsettledMark+" unsettled")
 	}
 	return t.WithoutBlankColumns()
@@ -71,11 +71,14 @@ func itemTimeCell(e *rank.Entry) document.Cell {
 
 const unsettledMark = "†"
 
+// unsettled goes by the samples, since the stored flag of version 1 means less.
+func unsettled(e *rank.Entry) bool { return !e.Settled() }
+
 func spreadCell(e *rank.Entry) (cell document.Cell) {
 	if e.Time.N() > 1 {
 		cell = document.Number(math.Round(e.Time.Spread()*100)/100, units.Percent)
 	}
-	if e.Unsettled {
+	if unsettled(e) {
 		cell.Text = unsettledMark + cell.Text
 	}
 	return cell
@@ -114,8 +117,7 @@ func standing(e *rank.Entry) string {
 }
 
 // factTables lays out facts, a table for each title. The page lists the cells'
-// long forms under each. Of the long tables, only safety reaches the terminal
-// and the summary.
+// long forms under each. Of the long tables, only safety reaches the terminal.
 func (b *builder) factTables(all []result.Fact) (blocks []document.Block) {
 	for _, facts := range groupBy(all, func(f result.Fact) string { return f.Table }) {
 		var table document.Block = b.factTable(facts)

@@ -28,3 +28,12 @@ func TestMessagesAreManyAndDifferent(t *testing.T) {
 		}
 	}
 }
+
+// Generated code would run behind Marshal, in the rows that claim to have none.
+func TestMessagesHaveNoGeneratedCode(t *testing.T) {
+	for _, m := range Messages {
+		if typ := reflect.PointerTo(m.Values(1)[0].Type()); typ.NumMethod() > 0 {
+			t.Errorf("%v has the method %s", typ, typ.Method(0).Name)
+		}
+	}
+}

@@ -88,9 +88,11 @@ func drawPlot(p *plot.Plot, c draw.Canvas) {
 	c.FillText(style, vg.Point{X: c.Min.X + lineHeight/2, Y: data.Center().Y}, y)
 }
 
+func imageHeight(body vg.Length) vg.Length { return body + headHeight + margin }
+
 // render draws the heading, and has body fill the given height below it.
 func render(h Heading, height vg.Length, body func(draw.Canvas)) []byte {
-	svg := vgsvg.New(width, height+headHeight+margin)
+	svg := vgsvg.New(width, imageHeight(height))
 	c := draw.New(svg)
 	c.SetColor(color.White)
 	c.Fill(c.Path())

@@ -20,6 +20,7 @@ type Series struct {
 	Colour  color.Color
 	Variant int // picks the dashes and marker that tell apart entries of one colour
 	Points  []Point
+	Named   bool // in a scatter, it is labelled even away from the frontier
 }
 
 var (

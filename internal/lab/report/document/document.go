@@ -36,6 +36,14 @@ type (
 	Figure struct {
 		Title string
 		SVG   []byte
+		Spots []Spot
+	}
+
+	// A Spot is a place in a figure that shows text when the reader points at it.
+	// Left and Top are percentages of the figure's width and height.
+	Spot struct {
+		Left, Top float64
+		Text      List
 	}
 
 	// A Table's lines each have a cell for every column.

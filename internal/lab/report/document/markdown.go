@@ -8,7 +8,7 @@ import (
 )
 
 // Markdown returns the document as GitHub reads it, without what only the page
-// shows. Its title is a second-level heading, to sit inside a README.
+// shows. Its headings start at the second level, to sit inside a README.
 func Markdown(doc *Section) []byte {
 	var m markdown
 	m.section(doc.brief(), 2)
@@ -18,11 +18,14 @@ func Markdown(doc *Section) []byte {
 type markdown struct{ bytes.Buffer }
 
 func (m *markdown) section(s *Section, level int) {
-	fmt.Fprintf(m, "%s %s\n\n", strings.Repeat("#", min(level, 6)), inline(s.Title))
+	if s.Title != "" {
+		fmt.Fprintf(m, "%s %s\n\n", strings.Repeat("#", min(level, 6)), inline(s.Title))
+		level++
+	}
 	for _, b := range s.Blocks {
 		switch b := b.(type) {
 		case *Section:
-			m.section(b, level+1)
+			m.section(b, level)
 			continue
 		case Paragraph:
 			fmt.Fprintln(m, lineStart(string(b)))

@@ -22,6 +22,14 @@ func Count(n float64) string { return scaled(n, "", " K", " M", " G") }
 // Ratio prints a multiple: 1.25×.
 func Ratio(x float64) string { return withUnit(x, "×") }
 
+// Speed prints a ratio for a column of them, which lines up: 1.20.
+func Speed(x float64) string {
+	if x >= 0.01 && x < 9.995 {
+		return strconv.FormatFloat(x, 'f', 2, 64)
+	}
+	return Number(x)
+}
+
 // Percent prints a share, of which 1 is the whole.
 func Percent(share float64) string { return withUnit(share*100, "%") }
 
