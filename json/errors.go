@@ -81,7 +81,19 @@ type UnsupportedTypeError struct {
 }
 
 func (e *UnsupportedTypeError) Error() string {
+	if e.cause != nil && e.Type != nil && !lacksForm(e.Type) { // a tag or an option is at fault, which the cause explains
+		return e.cause.Error()
+	}
 	return "json: unsupported type: " + typeName(e.Type) + inPath(e.cause)
+}
+
+// lacksForm reports whether t is of a kind that encoding/json may refuse.
+func lacksForm(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Chan, reflect.Func, reflect.Complex64, reflect.Complex128, reflect.UnsafePointer, reflect.Map, reflect.Pointer:
+		return true
+	}
+	return false
 }
 
 // Unwrap returns a [*taut.Error].

@@ -30,7 +30,7 @@ func (c *Config) unquote(quoted []byte) []byte {
 
 // key stores the key quoted, which stands at origin, in what v points to.
 func (d *Decoder) key(quoted []byte, v any, origin jsontoken.Position) error {
-	if s := &d.config.settings; s.Strict {
+	if s := &d.config.settings; s.Strict || s.Exact {
 		if f := d.open[len(d.open)-1].keys.Add(string(d.config.unquote(quoted)), s.MaxMemory); f != nil {
 			f.Offset = origin.Offset
 			return public(f, nil)

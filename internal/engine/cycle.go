@@ -83,6 +83,11 @@ func (s *search) value(p *Plan, ptr memory.Pointer, t trail) {
 		}
 	case model.Array:
 		s.run(p.Elem, ptr, p.Len, t)
+	case model.OpenStruct:
+		if m := p.Unknown.Find(ptr); !m.IsNil() {
+			s.run(p.Unknown.Plan, m, 1, t)
+		}
+		fallthrough
 	case model.Struct:
 		for i := range p.Members {
 			if m := &p.Members[i]; !s.stopped && (!m.Optional || !m.Omitted(ptr)) {
@@ -111,6 +116,10 @@ func (s *search) value(p *Plan, ptr memory.Pointer, t trail) {
 		}
 	case model.Interface:
 		s.held(p.Held(ptr), t)
+	case model.Custom:
+		if p.Cases != nil { // what a conversion would write cannot be seen
+			s.held(p.Held(ptr), t)
+		}
 	case model.Tag:
 		s.held(p.At(ptr).Field(1).Interface(), t)
 	}

@@ -29,6 +29,11 @@ func (p *Plan) ExposedByDecoding() bool { return p.exposed.decode }
 
 // exposureOf looks at n and at what lies inside it, but not behind a pointer.
 func exposureOf(d *model.Dialect, n *model.Node) exposure {
+	if n.Trusted && n.InnerNode != nil {
+		return exposureOf(d, n.InnerNode)
+	} else if n.Trusted {
+		return exposure{}
+	}
 	var inside exposure
 	add := func(part exposure) { inside = exposure{inside.encode || part.encode, inside.decode || part.decode} }
 	if n.Kind() == reflect.Array && n.ElemNode != nil {
@@ -68,6 +73,6 @@ func runsUserCode(form model.Form) bool { return form.IsOpaque() && !form.IsNati
 // counts what that allocates, and the value must stay where the hook saw it.
 func decodesByHook(n *model.Node) bool {
 	return n.Reaches(func(part *model.Node) bool {
-		return runsUserCode(part.Decode) || runsUserCode(part.KeyDecode) || part.Tagged
+		return runsUserCode(part.Decode) && !part.Trusted || runsUserCode(part.KeyDecode) || part.Tagged
 	})
 }

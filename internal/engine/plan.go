@@ -54,6 +54,9 @@ type Plan struct {
 	// which it may hand a value: see model.Coding.
 	Coder any
 	Inner *Plan
+	Cases []*Plan // of a union
+
+	Unknown *Member // the map of an OpenStruct
 
 	id           int
 	kind         reflect.Kind

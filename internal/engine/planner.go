@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"slices"
@@ -19,7 +20,10 @@ type Planner struct {
 	EncodeKey func(*model.Member) []byte
 	Prepare   func(*Plan) any // gives the walker its own form of a struct, once every plan is whole
 
-	Override func(t schema.Type, addressable bool) (model.Coding, bool) // see model.Graph
+	// Build is set if an option changes how types are coded. PlansAll then says that it
+	// reaches a type such as string, which walkers otherwise write with no plan.
+	Build    model.Builder
+	PlansAll bool
 
 	roots typecache.Cache[Plan]
 
@@ -53,7 +57,16 @@ func (pl *Planner) WithTags(tags options.TagList) *Planner {
 
 // Derive returns a new planner for the same walker, with no plans yet.
 func (pl *Planner) Derive(d *model.Dialect) *Planner {
-	return &Planner{Dialect: d, EncodeKey: pl.EncodeKey, Prepare: pl.Prepare, Override: pl.Override}
+	return &Planner{Dialect: d, EncodeKey: pl.EncodeKey, Prepare: pl.Prepare}
+}
+
+// WithRules returns the planner that applies the conversions and other rules of set.
+// Walker is the format's custom.Walker.
+func (pl *Planner) WithRules(set *options.Set, walker any) *Planner {
+	if !set.HasRules() {
+		return pl
+	}
+	return set.Planner(pl, walker).(*Planner)
 }
 
 // Plan returns the plan for a value of the type t that an interface holds. Such
@@ -73,10 +86,11 @@ func (pl *Planner) root(t reflect.Type) *Plan {
 		return p
 	}
 	if pl.plans == nil {
-		pl.graph, pl.plans = model.Graph{Dialect: pl.Dialect, Override: pl.Override}, map[*model.Node]*Plan{}
+		pl.graph, pl.plans = model.Graph{Dialect: pl.Dialect, Build: pl.Build}, map[*model.Node]*Plan{}
 	}
 	// A root is a plan apart from those that other types share, to hold its FirstTypeFault.
 	node := pl.graph.Node(schema.Of(t), false)
+	node = cmp.Or(node.Outermost, node)
 	p := &Plan{FirstTypeFault: node.FirstTypeFault()}
 	pl.compile(p, node)
 	for _, added := range pl.unprepared {
@@ -130,13 +144,20 @@ func (pl *Planner) compile(p *Plan, n *model.Node) {
 		p.Content = pl.inner(&content)
 	}
 	p.Key, p.Elem, p.Inner = pl.inner(n.KeyNode), pl.inner(n.ElemNode), pl.inner(n.InnerNode)
+	for _, c := range n.CaseNodes {
+		p.Cases = append(p.Cases, pl.inner(c))
+	}
+	if n.Unknown != nil {
+		p.Unknown = &Member{Member: n.Unknown, Plan: pl.inner(n.UnknownNode)}
+		p.Unknown.locate(t)
+	}
 	switch {
 	case p.Key != nil:
 		p.KeyEncode, p.KeyDecode = sized(n.KeyEncode, t.Key()), sized(n.KeyDecode, t.Key())
 		p.mapAccess = accessFor(t)
 	case p.Elem != nil && p.kind == reflect.Array:
 		p.Len = t.Len()
-	case n.Encode == model.Struct || n.Decode == model.Struct:
+	case n.Encode.IsStruct() || n.Decode.IsStruct():
 		pl.compileMembers(p, n)
 	}
 }

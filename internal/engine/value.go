@@ -90,6 +90,14 @@ type Box struct {
 
 // Box copies v, which is of p's type. Pass the result to Unbox afterwards.
 func (p *Plan) Box(v reflect.Value) *Box {
+	b := p.EmptyBox()
+	b.value.Set(v)
+	return b
+}
+
+// EmptyBox returns a Box with the zero value. Pass it to Unbox after encoding from
+// it, or to UnboxDecoded after decoding into it.
+func (p *Plan) EmptyBox() *Box {
 	b, _ := p.boxes.Get().(*Box)
 	if b == nil {
 		b = new(Box)
@@ -98,13 +106,20 @@ func (p *Plan) Box(v reflect.Value) *Box {
 		ptr := reflect.New(p.Type)
 		b.Ptr, b.value = memory.OfValue(ptr), ptr.Elem()
 	}
-	b.value.Set(v)
 	return b
 }
 
+// Value returns what b holds.
+func (b *Box) Value() reflect.Value { return b.value }
+
 // Unbox keeps b for another use, but not a copy that is large or that a hook has seen.
-func (p *Plan) Unbox(b *Box) {
-	if p.exposed.encode || p.Size > keptBuffer {
+func (p *Plan) Unbox(b *Box) { p.unbox(b, p.exposed.encode) }
+
+// UnboxDecoded is Unbox for a value that has been read.
+func (p *Plan) UnboxDecoded(b *Box) { p.unbox(b, p.exposed.decode) }
+
+func (p *Plan) unbox(b *Box, exposed bool) {
+	if exposed || p.Size > keptBuffer {
 		*b = Box{}
 	} else {
 		b.value.SetZero()

@@ -18,8 +18,14 @@ type step struct {
 	isKey bool
 }
 
-// Field records that f happened inside the struct field with this Go name.
-func (f *Fault) Field(name string) *Fault { return f.within(step{text: "." + name}) }
+// Field records that f happened inside the struct field with this Go name. The
+// members that a union adds have no name, and are no step.
+func (f *Fault) Field(name string) *Fault {
+	if name == "" {
+		return f
+	}
+	return f.within(step{text: "." + name})
+}
 
 // Index records that f happened inside the element i.
 func (f *Fault) Index(i int) *Fault { return f.within(step{text: "[" + strconv.Itoa(i) + "]"}) }

@@ -30,6 +30,9 @@ const (
 	keepSums
 	like
 	likeGo126
+	rule
+	exact
+	jsonHooks
 )
 
 // Option is the underlying type of taut.Option.
@@ -38,6 +41,7 @@ type Option = struct {
 	n    int
 	text string
 	like *Like
+	rule *Rule
 }
 
 // A Like is another library's way with one format.
@@ -78,11 +82,13 @@ type Set struct {
 	NilAsEmpty    bool
 	KeepSums      bool
 	LikeGo126     bool
+	Exact         bool
 	Tags          TagList
 	MaxMemory     int // bytes that one decode may allocate, or 0 for no limit
 
 	maxDepth, maxBytes int
 	likes              [2]*Like // the last for each format that has any: msgpack and cbor
+	rules              rules
 }
 
 // Resolve applies opts in order.
@@ -112,6 +118,12 @@ func Resolve[O ~Option](opts []O) Set {
 			s.LikeGo126 = true
 		case like:
 			s.likes[likeSlot(o.like.Format)] = o.like
+		case rule:
+			s.rules.add(o.rule)
+		case exact:
+			s.Exact, s.rules.exact = true, o.rule
+		case jsonHooks:
+			s.rules.jsonHooks = o.rule
 		}
 	}
 	return s

@@ -6,7 +6,12 @@ import "reflect"
 func Of(t reflect.Type) Type { return reflected{t} }
 
 // Reflect returns the type behind a Type that came from Of.
-func Reflect(t Type) reflect.Type { return t.(reflected).t }
+func Reflect(t Type) reflect.Type {
+	if v, ok := t.(unflattened); ok {
+		return v.t
+	}
+	return t.(reflected).t
+}
 
 // reflected does not embed its reflect.Type: that would make Method reachable
 // and keep every exported method of the user's program in the binary.
@@ -37,4 +42,31 @@ func (r reflected) Receiver(iface reflect.Type) Receiver {
 		return PointerReceiver
 	}
 	return NoReceiver
+}
+
+// Unflattened returns the struct t as if each embedded field whose type isWhole
+// reports were an ordinary one, at any depth of embedding.
+func Unflattened(t reflect.Type, isWhole func(reflect.Type) bool) Type {
+	return unflattened{reflected{t}, &isWhole}
+}
+
+type unflattened struct {
+	reflected
+	isWhole *func(reflect.Type) bool
+}
+
+func (u unflattened) Elem() Type { return unflattened{reflected{u.t.Elem()}, u.isWhole} }
+
+func (u unflattened) Fields() []Field {
+	fields := u.reflected.Fields()
+	for i := range fields {
+		switch f := &fields[i]; {
+		case !f.Embedded:
+		case (*u.isWhole)(Reflect(f.Type)):
+			f.Embedded, f.Exported = false, true
+		default:
+			f.Type = unflattened{f.Type.(reflected), u.isWhole}
+		}
+	}
+	return fields
 }

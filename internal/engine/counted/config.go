@@ -27,6 +27,9 @@ func (f *Format) Configure(set options.Set) Config {
 	if set.Tags != "" {
 		c.planner = f.plannerFor(&c).WithTags(set.Tags)
 	}
+	if set.HasRules() {
+		c.planner = f.plannerFor(&c).WithRules(&set, f)
+	}
 	if c.planner == nil && !set.SuitsGenerated(f.Dialect.Name) {
 		c.planner = f.reflecting
 	}
@@ -50,7 +53,7 @@ func (e *encoder) Start(f *Format, c *Config) {
 	e.syntax, e.format, e.planner, e.depth = f.Syntax, f, f.plannerFor(c), c.MaxDepth()
 	e.cycleDepth = engine.CycleDepth(e.depth)
 	e.strict, e.deterministic, e.nilAsEmpty = c.Strict, c.Deterministic, c.NilAsEmpty
-	e.plansAll = c.planner != nil && c.planner.Dialect.Rules != nil
+	e.plansAll = c.planner != nil && (c.planner.PlansAll || c.planner.Dialect.Rules != nil)
 }
 
 // Begin returns the buffer in which to write a message that is to follow dst. If dst has
@@ -82,6 +85,7 @@ func (e *encoder) End(dst, out []byte, f *fault.Fault) ([]byte, *fault.Fault) {
 // Start readies a zero Decoder for src.
 func (d *Decoder) Start(f *Format, c *Config, src []byte) {
 	d.format, d.planner, d.Borrow, d.Strict = f, f.plannerFor(c), c.Borrow, c.Strict
+	d.exact, d.unique = c.Exact, c.Exact || c.Strict
 	d.Reset(f.Syntax, src, c.MaxDepth())
 	d.Blocks.SetLimit(c.MaxMemory)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/engine/custom"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/model"
@@ -21,6 +22,11 @@ type Decoder struct {
 	format  *Format
 	planner *engine.Planner
 	hops    int // see maxHops
+
+	exact       bool
+	unique      bool // a repeated key is refused
+	keysChecked int  // the end of the last value that checkKeys went through
+	searches    custom.Searches
 }
 
 // value reads one value into the memory at ptr.
@@ -51,6 +57,8 @@ func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 		return d.mapOf(p, ptr)
 	case model.Struct:
 		return d.structOf(p, ptr)
+	case model.OpenStruct:
+		return d.openStruct(p, ptr)
 	case model.Pointer:
 		if r.Nil() {
 			ptr.SetNil()

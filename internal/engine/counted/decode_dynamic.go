@@ -251,7 +251,7 @@ func (d *Decoder) untypedMap(p *any, t *head.Token) *fault.Fault {
 		if m == nil {
 			m = make(map[string]any, room)
 		}
-		if m[key] = value; d.Strict && len(m) <= i {
+		if m[key] = value; d.unique && len(m) <= i {
 			return repeatedKey(start).Key(key)
 		}
 	}
@@ -279,7 +279,7 @@ func (d *Decoder) mixedMap(p *any, earlier map[string]any, key any, start, i, ro
 		if f := d.untyped(&value); f != nil {
 			return f.AnyKey(key)
 		}
-		if m[key] = value; d.Strict && len(m) <= i {
+		if m[key] = value; d.unique && len(m) <= i {
 			return repeatedKey(start).AnyKey(key)
 		}
 		if i++; i == n {

@@ -31,7 +31,7 @@ func (d *Decoder) mapOf(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 			p.FitMap(ptr, room)
 		}
 		return f
-	case d.Strict && p.MapLen(ptr) > 0:
+	case d.unique && p.MapLen(ptr) > 0:
 		return d.mergeMap(p, ptr, room, n)
 	}
 	return d.pairs(p, ptr, n)
@@ -39,7 +39,7 @@ func (d *Decoder) mapOf(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 
 // pairs reads the n pairs of a map that has been entered, and leaves it.
 func (d *Decoder) pairs(p *engine.Plan, ptr memory.Pointer, n int) *fault.Fault {
-	if !d.Strict && isReadAsLeaf(p.Key) && p.Key.Decode == model.String && isReadAsLeaf(p.Elem) && p.HasStandIn() {
+	if !d.unique && isReadAsLeaf(p.Key) && p.Key.Decode == model.String && isReadAsLeaf(p.Elem) && p.HasStandIn() {
 		switch {
 		case p.Elem.Decode == model.String:
 			return readLeaves(d, p.Elem, engine.StringMap[string](ptr), n)
@@ -99,7 +99,7 @@ func (d *Decoder) entries(p *engine.Plan, ptr memory.Pointer, n int) *fault.Faul
 			if f := d.value(p.Elem, entry.Value(0)); f != nil {
 				return f.AnyKey(entry.KeyValue(0).Interface())
 			}
-			if !d.Strict {
+			if !d.unique {
 				entry.Store(ptr)
 				continue
 			}
@@ -118,7 +118,7 @@ func (d *Decoder) mapKey(key *engine.Plan, ptr memory.Pointer) *fault.Fault {
 	if key.Decode == model.String && !key.Tagged {
 		return d.ReadKey(ptr.Text())
 	}
-	if key.IsAny {
+	if key.IsAny && key.Decode == model.Interface {
 		return d.anyKey(ptr.Any())
 	}
 	start := d.Pos

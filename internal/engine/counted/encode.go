@@ -55,6 +55,8 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 		return e.mapOf(b, p, ptr)
 	case model.Struct:
 		return e.structOf(b, p, ptr)
+	case model.OpenStruct:
+		return e.openStruct(b, p, ptr)
 	case model.Pointer:
 		if p, ptr = p.Innermost(ptr.Load()); ptr.IsNil() {
 			return append(b, s.Nil), nil

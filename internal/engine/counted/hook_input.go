@@ -22,7 +22,7 @@ func (d *Decoder) standardHook(form model.Form, v any) (isNil bool, f *fault.Fau
 
 	var t head.Token
 	var second []byte
-	start, mayBeBytes := d.Pos, d.Syntax.TextMayBeBytes && !d.Strict && d.AtString()
+	start, mayBeBytes := d.Pos, d.Syntax.TextMayBeBytes && !d.Strict && !d.exact && d.AtString()
 	switch {
 	case form == model.ExtHook:
 		f = d.ExtensionOf(d.format.ExtNumber(v), &t)

@@ -83,7 +83,7 @@ func (s *StreamDecoder) decode(src []byte, p *engine.Plan, v any) (err error) {
 		}
 	}()
 
-	if s.config.Strict && s.nesting.Inner().AtKey() {
+	if (s.config.Strict || s.config.Exact) && s.nesting.Inner().AtKey() {
 		f = s.addKey(src)
 	}
 	if f == nil {

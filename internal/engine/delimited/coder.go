@@ -13,6 +13,11 @@ import (
 type Coder struct {
 	Append func(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *ValueFault)
 	Read   func(d *Decoder, p *engine.Plan, ptr memory.Pointer)
+
+	// These two are for the key of a map whose key form is Custom. Text has just been
+	// read from the key at start.
+	KeyText func(e *encoder, p *engine.Plan, ptr memory.Pointer) (string, *ValueFault)
+	ReadKey func(d *Decoder, p *engine.Plan, ptr memory.Pointer, text []byte, start int) bool
 }
 
 func (e *encoder) custom(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *ValueFault) {

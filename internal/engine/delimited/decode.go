@@ -105,6 +105,8 @@ func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) {
 		d.mapAt(p, ptr)
 	case model.Struct:
 		d.members(p, ptr)
+	case model.OpenStruct:
+		d.openStruct(p, ptr)
 	case model.Pointer:
 		if d.Null() {
 			ptr.SetNil()

@@ -3,7 +3,6 @@ package delimited
 import (
 	"encoding"
 	"encoding/json"
-	"reflect"
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
@@ -29,7 +28,7 @@ func (d *Decoder) mapAt(p *engine.Plan, ptr memory.Pointer) {
 		p.MakeMap(ptr, 0)
 		d.pool.Spend(block.MapSize(0, 0))
 	}
-	if !d.strict && p.Type == reflect.TypeFor[map[string]string]() {
+	if !d.strict && isLabels(p) {
 		d.labels(p, *memory.As[map[string]string](ptr))
 		return
 	}
@@ -84,6 +83,8 @@ func (d *Decoder) key(p *engine.Plan, ptr memory.Pointer, text []byte, start int
 	switch p.KeyDecode {
 	case model.String:
 		*ptr.Text() = d.Keep(text)
+	case model.Custom:
+		return p.Key.Coder.(*Coder).ReadKey(d, p.Key, ptr, text, start)
 	case model.OwnHook:
 		d.Called(start, p.Key.Receiver(ptr).(json.Unmarshaler).UnmarshalJSON(d.RawKey(start)))
 	case model.TextHook:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/engine/custom"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/inline"
 	"github.com/taut/taut/internal/memory"
@@ -20,7 +21,10 @@ type Decoder struct {
 	planner *engine.Planner
 	hops    int // how many more interfaces may be followed
 
-	strict, borrow, useNumber bool
+	strict, borrow, useNumber bool // strict is only about repeated keys, so Exact sets it too
+
+	keysChecked int // the end of the last value that checkKeys went through
+	searches    custom.Searches
 
 	stringifies bool // see readStringified
 
@@ -47,7 +51,7 @@ func (s *Settings) begin(src []byte, start int) *Decoder {
 	d.RefuseUnknown = s.Strict || s.RefuseUnknown
 	d.pool.SetLimit(s.MaxMemory)
 	d.planner, d.hops = s.planner(), s.MaxDepth()
-	d.strict, d.borrow, d.useNumber, d.stringifies = s.Strict, s.Borrow, s.UseNumber, false
+	d.strict, d.borrow, d.useNumber, d.stringifies = s.Strict || s.Exact, s.Borrow, s.UseNumber, false
 	return d
 }
 
@@ -63,7 +67,7 @@ func (d *Decoder) explain(f *jsontoken.TokenFault, root *engine.Plan) *ValueFaul
 
 func (d *Decoder) release() {
 	d.Release()
-	d.noted, d.detail = nil, nil
+	d.noted, d.detail, d.keysChecked, d.searches = nil, nil, 0, custom.Searches{}
 	d.pool, d.slices = block.Pool{}, engine.Slices{}
 	if max(cap(d.words), cap(d.strings), cap(d.anys), cap(d.pairs)) <= keptScratch {
 		decoders.Put(d)

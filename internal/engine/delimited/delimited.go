@@ -80,9 +80,9 @@ func (s *Settings) EscapeHTML(on bool) {
 		html, plain = htmlPlanner126, plainPlanner126
 	}
 	if s.keepHTML = !on; on {
-		s.custom = html.WithTags(s.Tags)
+		s.custom = html.WithTags(s.Tags).WithRules(&s.Set, walker{})
 	} else {
-		s.custom = plain.WithTags(s.Tags)
+		s.custom = plain.WithTags(s.Tags).WithRules(&s.Set, walker{})
 	}
 }
 

@@ -102,6 +102,8 @@ func (e *encoder) value(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 		return e.mapAt(b, p, ptr)
 	case model.Struct:
 		return e.members(b, p, ptr)
+	case model.OpenStruct:
+		return e.openStruct(b, p, ptr)
 	case model.Pointer:
 		return e.pointer(b, p, ptr.Load())
 	case model.Interface:

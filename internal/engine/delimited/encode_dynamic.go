@@ -16,6 +16,9 @@ import (
 
 // dynamic appends v, with no plan for the types that decoding puts in an any.
 func (e *encoder) dynamic(b []byte, v any) ([]byte, *ValueFault) {
+	if v != nil && e.planner().PlansAll {
+		return e.reflected(b, v)
+	}
 	switch held := v.(type) {
 	case nil:
 		return jsontoken.AppendNull(b), nil
@@ -98,6 +101,9 @@ func (e *encoder) time(b []byte, t *time.Time) ([]byte, *ValueFault) {
 // withMethods appends v from an interface of the type t, whose own hook comes
 // before any that v has besides.
 func (e *encoder) withMethods(b []byte, t reflect.Type, v any) ([]byte, *ValueFault) {
+	if v != nil && e.HasRules() && pointee(e.planner().PlanFor(v)).Encode == model.Custom { // which outranks hooks
+		return e.reflected(b, v)
+	}
 	if _, ok := v.(json.Marshaler); ok && t.Implements(Dialect.Marshaler) {
 		return e.hook(b, model.OwnHook, t, v)
 	}

@@ -74,14 +74,14 @@ func (e *encoder) mapAt(b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *
 		return append(b, "{}"...), nil
 	}
 
-	if p.Type == reflect.TypeFor[map[string]string]() && !e.Strict {
+	if isLabels(p) && !e.Strict {
 		return e.labels(b, *memory.As[map[string]string](ptr)), nil
 	}
 
 	entries, s := p.Gather(ptr, n), e.sorter()
 	start, base, digits := len(b), len(s.pairs), len(s.digits)
 	for i := range n {
-		key, f := s.keyText(p, entries.Key(i))
+		key, f := e.keyText(p, entries.Key(i))
 		if f != nil {
 			return b, f
 		}
@@ -128,7 +128,12 @@ func (e *encoder) labels(b []byte, m map[string]string) []byte {
 
 // isObject reports whether the map type of p is map[string]any but for its name.
 func isObject(p *engine.Plan, key model.Form) bool {
-	return key == model.String && p.Elem.IsAny && p.Key.Type == reflect.TypeFor[string]() && p.Elem.Type == reflect.TypeFor[any]()
+	return key == model.String && p.Elem.Encode == model.Interface && p.Key.Type == reflect.TypeFor[string]() && p.Elem.Type == reflect.TypeFor[any]()
+}
+
+// isLabels reports whether p is a map[string]string whose strings have no conversion.
+func isLabels(p *engine.Plan) bool {
+	return p.Type == reflect.TypeFor[map[string]string]() && p.Elem.Encode == model.String
 }
 
 func isInteger(key model.Form) bool { return key.IsInteger() }
@@ -147,11 +152,13 @@ func BlameKey(f *fault.Fault, text string, integer bool) {
 }
 
 // keyText returns the key at ptr, of the map type p, as JSON names it.
-func (s *sorting) keyText(p *engine.Plan, ptr memory.Pointer) (string, *ValueFault) {
+func (e *encoder) keyText(p *engine.Plan, ptr memory.Pointer) (string, *ValueFault) {
 	if p.KeyEncode == model.String {
 		return *ptr.Text(), nil
 	}
-	switch key := p.Key.At(ptr); {
+	switch s, key := e.sorting, p.Key.At(ptr); {
+	case p.KeyEncode == model.Custom:
+		return p.Key.Coder.(*Coder).KeyText(memory.Lend(e), p.Key, ptr)
 	case JSONv2 && p.KeyEncode == model.Interface:
 		return s.keyName(key)
 	case p.KeyEncode != model.TextHook && key.CanInt():

@@ -1,6 +1,7 @@
 package modelgen
 
 import (
+	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/gen/emit"
 	"github.com/taut/taut/internal/schema"
 	"github.com/taut/taut/internal/schema/model"
@@ -14,6 +15,12 @@ func Roots(f *emit.File, dialect *model.Dialect, roots []schema.Type) []*model.N
 		n := graph.Node(root, true)
 		if refusal := n.FirstTypeFault(); refusal != nil {
 			f.Refuse(dialect.Name, root, refusal)
+			continue
+		}
+		if open := openStructIn(n); open != nil {
+			f.Refuse(dialect.Name, root, fault.Unsupported(
+				"generated code cannot keep unknown members, as %s.%s asks; leave this type out, and Marshal and Unmarshal will still code it",
+				open.Type, open.Unknown.Field.Name))
 			continue
 		}
 		model.MarkDeep(n)
@@ -36,6 +43,17 @@ func Register(f *emit.File, dialect *model.Dialect, roots []*model.Node, call fu
 		f.Printf("// Package %s runs this file's code for these types, while their fingerprints match.", dialect.Name)
 		f.Printf("func init() {\n%s\n}\n", calls)
 	}
+}
+
+// openStructIn returns a struct under root that has a field for unknown members, or nil.
+func openStructIn(root *model.Node) (open *model.Node) {
+	root.Reaches(func(n *model.Node) bool {
+		if n.Unknown != nil {
+			open = n
+		}
+		return open != nil
+	})
+	return open
 }
 
 // Functions names the unexported functions of one format, and writes each once.

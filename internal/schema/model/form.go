@@ -27,6 +27,7 @@ const (
 	Slice
 	Map
 	Struct
+	OpenStruct // with a map for its unknown members
 	Pointer
 	Interface
 
@@ -64,7 +65,10 @@ func (f Form) IsScalar() bool { return Bool <= f && f <= String }
 func (f Form) IsBytes() bool { return f == Bytes || f == ByteArray }
 
 // IsContainer reports whether f is written as an array or a map.
-func (f Form) IsContainer() bool { return Array <= f && f <= Struct }
+func (f Form) IsContainer() bool { return Array <= f && f <= OpenStruct }
+
+// IsStruct reports whether f is written member by member.
+func (f Form) IsStruct() bool { return f == Struct || f == OpenStruct }
 
 // IsNative reports whether f is a type that the format knows by name.
 func (f Form) IsNative() bool { return Time <= f && f <= Number }

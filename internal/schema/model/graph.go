@@ -19,6 +19,17 @@ type Node struct {
 	ElemNode    *Node   // of an array, map, pointer or slice
 	MemberNodes []*Node // one for each of Members
 	InnerNode   *Node   // for Inner or Via
+	CaseNodes   []*Node // of a union
+
+	Unknown     *Member // the map of an OpenStruct, which is not among Members
+	UnknownNode *Node
+
+	// Outermost, if set, stands in for a pointer that a caller hands to a codec, or
+	// that an interface holds. Walkers always look behind such a pointer.
+	Outermost *Node
+
+	// Trusted says that Coder calls no code of the user's by itself.
+	Trusted bool
 
 	// Deep says that a recursive type holds this one, so that a value of it can
 	// stand at any depth. Only MarkDeep sets it.
@@ -30,44 +41,55 @@ type Node struct {
 type Graph struct {
 	Dialect *Dialect
 
-	// Override, if set, is asked about each type before the Dialect.
-	Override func(t schema.Type, addressable bool) (Coding, bool)
+	Build Builder // if an option changes how types are coded
 
 	nodes map[nodeKey]*Node
 }
 
+// A Builder gives n its Coding and its links, in place of the Dialect. The mark is
+// the one that it passed to [Graph.Marked], or nil.
+type Builder func(g *Graph, n *Node, addressable bool, mark any)
+
 type nodeKey struct {
 	typ         schema.Type
 	addressable bool
+	mark        any
 }
 
 // Node returns the Node of t, with every type that t leads to. Addressable
 // matters only in JSON: see [Dialect.Coding].
-func (g *Graph) Node(t schema.Type, addressable bool) *Node {
-	key := nodeKey{t, addressable || !g.Dialect.JSON}
+func (g *Graph) Node(t schema.Type, addressable bool) *Node { return g.Marked(t, addressable, nil) }
+
+// Marked is Node for a place where a Builder codes t in a way of its own. There is
+// one Node for each mark.
+func (g *Graph) Marked(t schema.Type, addressable bool, mark any) *Node {
+	key := nodeKey{t, addressable || !g.Dialect.JSON, mark}
 	if n := g.nodes[key]; n != nil {
 		return n
 	}
 	if g.nodes == nil {
 		g.nodes = map[nodeKey]*Node{}
 	}
-	n, overridden := &Node{Type: t}, false
-	if g.Override != nil {
-		n.Coding, overridden = g.Override(t, addressable)
-	}
-	if !overridden {
-		n.Coding = g.Dialect.Coding(t, addressable)
-	}
+	n := &Node{Type: t}
 	g.nodes[key] = n // before its parts, which may lead back to it
-	g.link(n, addressable)
+	if g.Build != nil {
+		g.Build(g, n, addressable, mark)
+	} else {
+		n.Coding = g.Dialect.Coding(t, addressable)
+		g.Link(n, addressable)
+	}
 	return n
 }
 
-func (g *Graph) link(n *Node, addressable bool) {
+// Link adds the Nodes that n's Coding leads to.
+func (g *Graph) Link(n *Node, addressable bool) {
+	if n.Encode == Struct || n.Decode == Struct {
+		g.linkUnknown(n)
+	}
 	switch {
 	case n.Inner != nil:
 		n.InnerNode = &Node{Type: n.Type, Coding: *n.Inner}
-		g.link(n.InnerNode, addressable)
+		g.Link(n.InnerNode, addressable)
 	case n.Via != nil:
 		n.InnerNode = g.Node(n.Via, true)
 	}
@@ -95,7 +117,7 @@ func (g *Graph) link(n *Node, addressable bool) {
 
 // parts returns the Nodes that n links to.
 func (n *Node) parts() []*Node {
-	parts := append([]*Node{n.KeyNode, n.ElemNode, n.InnerNode}, n.MemberNodes...)
+	parts := append([]*Node{n.KeyNode, n.ElemNode, n.InnerNode, n.UnknownNode}, slices.Concat(n.MemberNodes, n.CaseNodes)...)
 	return slices.DeleteFunc(parts, func(part *Node) bool { return part == nil })
 }
 
@@ -146,6 +168,14 @@ func (n *Node) firstTypeFault(seen map[*Node]bool) *fault.Fault {
 	for i, member := range n.MemberNodes {
 		if f := member.firstTypeFault(seen); f != nil {
 			return f.Field(n.Members[i].Field.Name)
+		}
+	}
+	if f := n.UnknownNode.firstTypeFault(seen); f != nil {
+		return f.Field(n.Unknown.Field.Name)
+	}
+	for _, c := range n.CaseNodes {
+		if f := c.firstTypeFault(seen); f != nil {
+			return f
 		}
 	}
 	return cmp.Or(n.KeyNode.firstTypeFault(seen), n.ElemNode.firstTypeFault(seen), n.InnerNode.firstTypeFault(seen))

@@ -19,6 +19,9 @@ type tag struct {
 }
 
 func (d *Dialect) tagOf(field schema.Field) tag {
+	if TakesUnknown(field) {
+		return tag{skip: true}
+	}
 	for _, key := range d.Tags {
 		if text, ok := field.Tag.Lookup(key); ok {
 			parts := strings.Split(text, ",")
@@ -95,7 +98,7 @@ func (d *Dialect) member(field schema.Field, t tag, whole structOptions) (Member
 		case d.JSONv2 && option == "case:strict":
 			m.ExactCase = !slices.Contains(t.options, "case:ignore")
 		case d.JSON && option == "string":
-			m.Quoted, m.Stringifies = d.canQuote(field.Type), d.JSONv2
+			m.Quoted, m.Stringifies = d.CanQuote(field.Type), d.JSONv2
 		case d.JSON:
 		case option == "required":
 			m.Required = true
@@ -129,7 +132,8 @@ func isJSONName(name string) bool {
 	})
 }
 
-func (d *Dialect) canQuote(t schema.Type) bool {
+// CanQuote reports whether JSON's ",string" applies to a t.
+func (d *Dialect) CanQuote(t schema.Type) bool {
 	if t.Kind() == reflect.Pointer && (t.Name() == "" || d.JSONv2) {
 		t = t.Elem()
 	}

@@ -102,6 +102,15 @@ func (arithmetic) Digits(t head.Token) ([]byte, *fault.Fault) {
 	return v.Append(nil, 10), nil
 }
 
+func (arithmetic) AppendDigits(b []byte, digits string) ([]byte, *fault.Fault) {
+	const mostDigits = 2 * maxIntegerBytes // so that Digits takes it back
+	if len(digits) > mostDigits {
+		return b, fault.New(fault.ErrLimit, fault.NoOffset, "an integer has more than %d digits", mostDigits)
+	}
+	v, _ := new(big.Int).SetString(digits, 10)
+	return AppendBigInt(b, v), nil
+}
+
 func integerOf(t head.Token) (*big.Int, *fault.Fault) {
 	if len(t.Data) > maxIntegerBytes {
 		return nil, fault.New(fault.ErrLimit, t.Start, "a bignum of more than %d bytes can only go into a big.Int", maxIntegerBytes)

@@ -28,6 +28,9 @@ type Arithmetic interface {
 
 	// Digits returns a bignum in decimal.
 	Digits(bignum Token) ([]byte, *fault.Fault)
+
+	// AppendDigits appends an integer that is given in decimal.
+	AppendDigits(b []byte, digits string) ([]byte, *fault.Fault)
 }
 
 // IsFraction reports whether t is the tag of a Fraction.

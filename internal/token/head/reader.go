@@ -33,6 +33,7 @@ type Reader struct {
 
 	symbolText    uint64 // bytes that symbols have stood for
 	ignoreSymbols bool
+	looksAhead    bool // see Mark
 }
 
 // Reset starts a zero Reader on src.

@@ -20,6 +20,8 @@ type Symbols struct {
 
 	interned bool // the table is that of vmihailenco/msgpack: see Intern
 
+	replaced map[uint64][]byte // see Rewind
+
 	offset  int64  // of the current value in the stream
 	spelled uint64 // bytes that symbols have stood for, in the whole stream
 }
@@ -90,6 +92,9 @@ func (r *Reader) lookUp(t *Token) ([]byte, *fault.Fault) {
 	}
 	if s.text == nil {
 		s.text = map[uint64][]byte{}
+	}
+	if r.looksAhead {
+		s.remember(t.Arg)
 	}
 	text = bytes.Clone(t.Data)
 	s.text[t.Arg], s.size = text, s.size+growth

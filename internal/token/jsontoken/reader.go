@@ -40,6 +40,9 @@ type Reader struct {
 
 	// RefuseUnknown makes a key that matches no member a failure.
 	RefuseUnknown bool
+
+	// RefuseNull makes null a failure for a typed read, as Exact asks.
+	RefuseNull bool
 }
 
 // Reset makes r read the value that starts at src[start].
@@ -47,7 +50,7 @@ func (r *Reader) Reset(src []byte, start int, opts *options.Set) {
 	r.src, r.pos, r.start = src, start, start
 	r.depth, r.maxDepth, r.blamed, r.fault, r.stopped = 0, opts.MaxDepth(), 0, nil, false
 	r.maxText = opts.MaxMemory
-	r.strict, r.RefuseUnknown = opts.Strict, opts.Strict
+	r.strict, r.RefuseUnknown, r.RefuseNull = opts.Strict, opts.Strict, opts.Exact
 }
 
 // Release drops the input, and scratch space that is too large to keep.
@@ -136,14 +139,16 @@ func (r *Reader) stop(f TokenFault) {
 func (r *Reader) record(f *TokenFault) { r.fault, r.blamed = f, r.depth }
 
 // Mismatch skips a value that is not what the caller wants, such as "a string".
-// Null is no failure.
+// Null is no failure, unless under RefuseNull.
 func (r *Reader) Mismatch(want string) {
 	start, first := r.pos, r.Peek()
 	r.Skip()
 	found, read := "number", r.pos
 	switch first {
 	case 'n':
-		return
+		if found = "null"; !r.RefuseNull {
+			return
+		}
 	case '{':
 		found, read = "object", start+1
 	case '[':
