@@ -33,13 +33,16 @@ func (p *Pool) Spend(bytes uint64) bool {
 
 // Check returns a Fault at the given offset if the limit has been passed.
 func (p *Pool) Check(offset int) *fault.Fault {
+	if p.limit == 0 { // apart from the rest, so that this much is inlined
+		return nil
+	}
+	return p.check(offset)
+}
+
+func (p *Pool) check(offset int) *fault.Fault {
 	if p.Fits(0) {
 		return nil
 	}
-	return p.refusal(offset)
-}
-
-func (p *Pool) refusal(offset int) *fault.Fault {
 	return fault.New(fault.ErrLimit, offset, "decoding takes more than MaxMemory (%d bytes)", p.limit)
 }
 

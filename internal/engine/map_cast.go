@@ -15,7 +15,7 @@ import (
 
 // accessFor returns the quickest way to use a map of the type t.
 func accessFor(t reflect.Type) mapAccess {
-	if direct := standInFor(t); direct != nil && (castsMaps || t.ConvertibleTo(direct.mapType())) {
+	if direct := standInFor(t); direct != nil && (castsMaps || t.Key() == direct.mapType().Key() && t.Elem() == direct.mapType().Elem()) {
 		return direct
 	}
 	return reflectedMap{}

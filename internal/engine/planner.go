@@ -5,7 +5,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
+	"sort"
 	"sync"
 
 	"github.com/taut/taut/internal/options"
@@ -194,7 +194,8 @@ func (pl *Planner) compileMembers(p *Plan, n *model.Node) {
 	}
 	pl.unprepared = append(pl.unprepared, p)
 	p.Sorted = slices.Clone(p.Members)
-	slices.SortFunc(p.Sorted, func(a, b Member) int { return strings.Compare(a.Key.Text, b.Key.Text) })
+	// slices.SortFunc would add 20 KB of code for this type to every program.
+	sort.SliceStable(p.Sorted, func(i, j int) bool { return p.Sorted[i].Key.Text < p.Sorted[j].Key.Text })
 }
 
 // locate turns the index of m in the struct t into offsets.

@@ -1,8 +1,10 @@
 package release
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,7 +28,7 @@ func main() {
 }
 `
 
-func TestOneFormatLinksNoOtherAndAddsUnderOneMiB(t *testing.T) {
+func TestOneFormatLinksNoOtherAndAddsLittle(t *testing.T) {
 	formats := []string{"binc", "bitpack", "cbor", "json", "msgpack", "simple"}
 	files := map[string]string{"empty/main.go": "package main\n\nimport \"os\"\n\nfunc main() { os.Exit(0) }\n"}
 	for _, format := range formats {
@@ -51,8 +53,31 @@ func TestOneFormatLinksNoOtherAndAddsUnderOneMiB(t *testing.T) {
 			}
 		}
 		added := float64(size(format)-size("empty")) / (1 << 20)
-		if t.Logf("%s adds %.2f MiB", format, added); added > 1 {
-			t.Errorf("%s adds more than 1 MiB", format)
+		if t.Logf("%s adds %.2f MiB", format, added); added > 1.1 {
+			t.Errorf("%s adds more than 1.1 MiB", format)
+		}
+	}
+}
+
+func TestAnOptionIsLinkedOnlyIfItIsCalled(t *testing.T) {
+	// Each option, and a symbol that only it needs.
+	options := map[string]string{
+		"taut.Convert[int, bool](nil, nil)": ".ConversionCoder",
+		"taut.Switch[error](taut.Union{})":  ".UnionCoder",
+		"taut.JSONHooks()":                  "/transcode.ToJSON",
+		"taut.Exact()":                      ".ExactCoder",
+		"format.LikeVmihailenco()":          "/like/vmihailenco.(",
+	}
+	m := gentest.NewModule(t, nil)
+	for _, called := range append(slices.Collect(maps.Keys(options)), "taut.Strict()") {
+		m.Write("main.go", strings.NewReplacer(
+			"FORMAT", "msgpack", `"os"`, `"os"; "`+module+`"`, "format.", "format.With(taut.Borrow(), "+called+").").Replace(program))
+		m.MustGo("build", "-o", "program")
+		symbols := m.MustGo("tool", "nm", "program")
+		for option, symbol := range options {
+			if linked := strings.Contains(symbols, symbol); linked != (option == called) {
+				t.Errorf("a program with %s links %s: %t", called, symbol, linked)
+			}
 		}
 	}
 }

@@ -2,7 +2,7 @@ package counted
 
 import (
 	"bytes"
-	"slices"
+	"sort"
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
@@ -84,7 +84,7 @@ func (e *encoder) orderPairs(pairs []pair, p *engine.Plan, base memory.Pointer, 
 	if e.format.SortsMembers {
 		sorted = pairs
 	}
-	slices.SortFunc(sorted, func(a, b pair) int { return bytes.Compare(a.key, b.key) })
+	sort.SliceStable(sorted, func(i, j int) bool { return bytes.Compare(sorted[i].key, sorted[j].key) < 0 })
 	for i := 1; i < len(sorted); i++ {
 		if bytes.Equal(sorted[i-1].key, sorted[i].key) {
 			return nil, fault.New(fault.ErrMismatch, fault.NoOffset, "two keys have the same encoding, so they have no order")

@@ -3,6 +3,7 @@ package model
 import (
 	"reflect"
 	"slices"
+	"sort"
 	"strconv"
 
 	"github.com/taut/taut/internal/fault"
@@ -240,6 +241,7 @@ func Dominant(found []Member) []Member {
 			members = append(members, found[c.winner])
 		}
 	}
-	slices.SortFunc(members, func(a, b Member) int { return slices.Compare(a.Index, b.Index) })
+	// slices.SortFunc would add 20 KB of code for this type to every program.
+	sort.SliceStable(members, func(i, j int) bool { return slices.Compare(members[i].Index, members[j].Index) < 0 })
 	return members
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"reflect"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/taut/taut/internal/fault"
@@ -84,6 +85,6 @@ func foldOrder(members []Member) []int {
 	if !differs {
 		return nil
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return len(members[a].Index) - len(members[b].Index) })
+	sort.SliceStable(order, func(i, j int) bool { return len(members[order[i]].Index) < len(members[order[j]].Index) })
 	return order
 }

@@ -1,10 +1,8 @@
 package cbortoken
 
 import (
-	"fmt"
 	"math"
 	"math/big"
-	"slices"
 	"strings"
 
 	"github.com/taut/taut/internal/fault"
@@ -25,11 +23,11 @@ func (arithmetic) Whole(n head.Fraction) (head.Token, *fault.Fault) {
 	if f != nil {
 		return head.Token{}, f
 	}
-	if !v.IsInt() {
+	arg, isWhole := v.whole()
+	if !isWhole {
 		return head.Token{}, fault.New(fault.ErrMismatch, n.Start, "found the tag %d of a fraction, want a whole number", n.Tag)
 	}
-	t, arg := head.Token{Kind: head.Uint, Start: n.Start}, v.Num()
-	tag := uint64(head.TagBignum)
+	t, tag := head.Token{Kind: head.Uint, Start: n.Start}, uint64(head.TagBignum)
 	if arg.Sign() < 0 {
 		t.Kind, tag = head.Negative, head.TagNegativeBignum
 		arg.Not(arg)
@@ -45,13 +43,7 @@ func (arithmetic) Float(n head.Fraction, bits int) (float64, *fault.Fault) {
 	if f != nil {
 		return 0, f
 	}
-	var rounded float64
-	if bits == 32 {
-		narrow, _ := v.Float32()
-		rounded = float64(narrow)
-	} else {
-		rounded, _ = v.Float64()
-	}
+	rounded := v.float(bits)
 	if math.IsInf(rounded, 0) {
 		return 0, fault.New(fault.ErrFieldOverflow, n.Start, "the number under the tag %d does not fit in a float%d", n.Tag, bits)
 	}
@@ -73,10 +65,7 @@ func (a arithmetic) Text(n head.Fraction) ([]byte, *fault.Fault) {
 	if !exact {
 		return nil, fault.New(fault.ErrFieldOverflow, n.Start, "the number under the tag %d is too small to write out", n.Tag)
 	}
-	if places, ends := v.FloatPrec(); ends {
-		return []byte(v.FloatString(places)), nil
-	}
-	return []byte(v.String()), nil
+	return []byte(v.text()), nil
 }
 
 // withExponent keeps every digit, since a decimal type tells 1.50 from 1.5.
@@ -87,11 +76,9 @@ func withExponent(digits []byte, exponent head.Token) []byte {
 	case exponent.Kind == head.Uint && exponent.Arg == 0:
 		return digits
 	case exponent.Kind == head.Negative && exponent.Arg < uint64(count+mostZeros):
-		places := int(exponent.Arg) + 1
-		digits = slices.Insert(digits, sign, []byte(strings.Repeat("0", max(places+1-count, 0)))...)
-		return slices.Insert(digits, len(digits)-places, '.')
+		return []byte(withPoint(string(digits), int(exponent.Arg)+1))
 	}
-	return fmt.Append(digits, "e", exponent.NumberText())
+	return append(digits, "e"+exponent.NumberText()...)
 }
 
 func (arithmetic) Digits(t head.Token) ([]byte, *fault.Fault) {
@@ -99,7 +86,7 @@ func (arithmetic) Digits(t head.Token) ([]byte, *fault.Fault) {
 	if f != nil {
 		return nil, f
 	}
-	return v.Append(nil, 10), nil
+	return []byte(decimal(v)), nil
 }
 
 func (arithmetic) AppendDigits(b []byte, digits string) ([]byte, *fault.Fault) {
@@ -107,8 +94,7 @@ func (arithmetic) AppendDigits(b []byte, digits string) ([]byte, *fault.Fault) {
 	if len(digits) > mostDigits {
 		return b, fault.New(fault.ErrLimit, fault.NoOffset, "an integer has more than %d digits", mostDigits)
 	}
-	v, _ := new(big.Int).SetString(digits, 10)
-	return AppendBigInt(b, v), nil
+	return AppendBigInt(b, parseDecimal(digits)), nil
 }
 
 func integerOf(t head.Token) (*big.Int, *fault.Fault) {
@@ -121,37 +107,37 @@ func integerOf(t head.Token) (*big.Int, *fault.Fault) {
 
 // valueOf returns the number n. In place of one that is far below every float it
 // returns another such, and says that this is not exact.
-func valueOf(n head.Fraction) (v *big.Rat, exact bool, f *fault.Fault) {
+func valueOf(n head.Fraction) (v ratio, exact bool, f *fault.Fault) {
 	first, f := integerOf(n.Parts[0])
 	if f != nil {
-		return nil, false, f
+		return v, false, f
 	}
 	second, f := integerOf(n.Parts[1])
 	switch {
 	case f != nil:
-		return nil, false, f
+		return v, false, f
 	case n.Tag == head.TagRational && second.Sign() <= 0:
-		return nil, false, fault.New(fault.ErrMismatch, n.Start, "the denominator under the tag %d must be positive", n.Tag)
+		return v, false, fault.New(fault.ErrMismatch, n.Start, "the denominator under the tag %d must be positive", n.Tag)
 	case n.Tag == head.TagRational:
-		return new(big.Rat).SetFrac(first, second), true, nil
+		return ratio{first, second}, true, nil
 	case second.Sign() == 0:
-		return new(big.Rat), true, nil
+		return ratio{second, big.NewInt(1)}, true, nil
 	}
 
 	exponent, mantissa := first, second
-	base, bitsEach := big.NewInt(2), 1
+	base, bitsEach := int64(2), 1
 	if n.Tag == head.TagDecimal {
-		base, bitsEach = big.NewInt(10), 3
+		base, bitsEach = 10, 3
 	}
 	if exponent.Cmp(big.NewInt(int64(maxScaleBits/bitsEach))) > 0 {
-		return nil, false, fault.New(fault.ErrFieldOverflow, n.Start, "the exponent %s under the tag %d is too large", exponent, n.Tag)
+		return v, false, fault.New(fault.ErrFieldOverflow, n.Start, "the exponent %s under the tag %d is too large", n.Parts[0].NumberText(), n.Tag)
 	}
 	if exponent.Sign() >= 0 {
-		return new(big.Rat).SetInt(mantissa.Mul(mantissa, base.Exp(base, exponent, nil))), true, nil
+		return ratio{mantissa.Mul(mantissa, power(base, int(exponent.Int64()))), big.NewInt(1)}, true, nil
 	}
 	most := big.NewInt(int64((maxScaleBits + mantissa.BitLen()) / bitsEach))
 	if exact = exponent.Neg(exponent).Cmp(most) <= 0; !exact {
 		exponent = most
 	}
-	return new(big.Rat).SetFrac(mantissa, base.Exp(base, exponent, nil)), exact, nil
+	return ratio{mantissa, power(base, int(exponent.Int64()))}, exact, nil
 }

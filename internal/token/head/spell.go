@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/taut/taut/internal/fault"
@@ -101,7 +102,7 @@ func (r *Reader) ReadNumeral(p *string) *fault.Fault {
 	switch {
 	case f != nil:
 		return f
-	case bytes.ContainsAny(text, "/NI"): // 1/3, NaN or Inf
+	case strings.ContainsAny(string(text), "/NI"): // 1/3, NaN or Inf
 		return fault.New(fault.ErrMismatch, t.Start, "found %.40s, for which JSON has no number", text)
 	}
 	return r.storeString(p, &Token{Kind: String, Owned: true, Start: t.Start, Data: text})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/taut/taut/internal/fault"
@@ -150,7 +151,7 @@ func (t *Token) epochTime() (v time.Time, f *fault.Fault) {
 // had, such as whole milliseconds; the float's further digits are only rounding.
 func floatTime(seconds float64) time.Time {
 	var room [32]byte
-	_, fraction, _ := bytes.Cut(strconv.AppendFloat(room[:0], seconds, 'f', -1, 64), []byte("."))
+	_, fraction, _ := strings.Cut(string(strconv.AppendFloat(room[:0], seconds, 'f', -1, 64)), ".")
 	var tenths int64 // of a nanosecond
 	for i := range 10 {
 		if tenths *= 10; i < len(fraction) {
