@@ -142,7 +142,7 @@ func TestEncodingSaysWhereItFailed(t *testing.T) {
 func TestForRefusesWhatJSONCannotHold(t *testing.T) {
 	_, err := json.For[struct{ Rows []struct{ F func() } }]()
 	checkError(t, "func", err, taut.ErrUnsupportedType, "Rows.F", -1)
-	_, err = json.For[map[float64]int]()
+	_, err = json.For[map[[2]int]int]()
 	checkError(t, "key", err, taut.ErrUnsupportedType, "", -1)
 }
 

@@ -80,7 +80,7 @@ func TestOddTargetsDecodeAsInEncodingJSON(t *testing.T) {
 	} {
 		for _, src := range []string{`null`, `1`, `"QQ=="`, `[{"X":5},{},null,{},{}]`, `{"a":{"Type":null}}`, `[`} {
 			got, want := target(), target()
-			if _, itself := got.(*any); itself && src == "[" {
+			if _, itself := got.(*any); itself && (src == "[" || v2) { // where encoding/json never returns
 				continue
 			}
 			sameDecoding(t, []byte(src), got, want)

@@ -94,7 +94,7 @@ func init() {
 func TestMapKeysOfVersion2(t *testing.T) {
 	seven, text := 7, pointerText(1)
 	for _, v := range []any{
-		map[float64]int{1.5: 1, 1e21: 2, -0.1: 3}, map[float64]int{math.NaN(): 1}, map[any]int{"a": 1, 2: 2, 2.5: 3, valueText{4}: 4, &seven: 5},
+		map[float64]int{1.5: 1, 1e21: 2, -0.1: 3}, map[float64]int{math.NaN(): 1}, map[any]int{"a": 1, 2: 2, float32(2.5): 3, valueText{4}: 4, &seven: 5},
 		map[any]int{true: 1}, map[any]int{nil: 1}, map[*int]int{&seven: 1}, map[*pointerText]int{nil: 1, &text: 2}, map[bool]int{},
 		map[bool]int{true: 1}, map[fmt.Stringer]int{time.Second: 1}, map[netip.Addr]int{netip.IPv6Loopback(): 1}, map[optional]int{{}: 1},
 	} {

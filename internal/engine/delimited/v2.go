@@ -57,8 +57,6 @@ func appendText(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byt
 }
 
 // followsV2 reports whether this call follows the newer rules.
-func (s *Settings) followsV2() bool { return JSONv2 && !s.LikeGo126 }
-
 func (d *Decoder) followsV2() bool { return JSONv2 && d.planner.Dialect.JSONv2 }
 
 // quotedV2 reads the value of a member with the option "string", where version 2

@@ -37,6 +37,7 @@ func (g *generator) appendMethod(n *model.Node) {
 	g.Printf("// AppendJSON appends the encoding of v to dst, as json.Append does.")
 	g.Printf("func (v *%s) AppendJSON(dst []byte) ([]byte, error) {", g.Type(n.Type))
 	g.Printf("if v == nil {\nreturn append(dst, `null`...), nil\n}")
+	g.Printf("if %s.NewerRules && %[1]s.Reflects(v) {\nreturn %[1]s.AppendReflected(dst, v, %q)\n}", g.wire, n.Name())
 	if canFail(n) {
 		g.Printf("b, f := %s(dst, v, %s.MaxDepth)", g.appender(n), g.wire)
 		g.Printf("return %s.Finish(dst, b, f, %q)\n}\n", g.wire, n.Name())

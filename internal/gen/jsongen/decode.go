@@ -22,7 +22,9 @@ func hasDecoder(n *model.Node) bool {
 func (g *generator) decodeMethod(n *model.Node) {
 	g.Printf("// DecodeJSON decodes the value at the start of src into v, and returns the\n// number of bytes that it used.")
 	g.Printf("func (v *%s) DecodeJSON(src []byte) (n int, err error) {", g.Type(n.Type))
-	g.Printf("if v == nil {\nreturn 0, %s.NilTarget(%q)\n}\nd := %[1]s.Start(src)", g.wire, n.Name())
+	g.Printf("if v == nil {\nreturn 0, %s.NilTarget(%q)\n}", g.wire, n.Name())
+	g.Printf("if %s.NewerRules && %[1]s.Reflects(v) {\nreturn %[1]s.DecodeReflected(src, v, %q)\n}", g.wire, n.Name())
+	g.Printf("d := %s.Start(src)", g.wire)
 	g.decodeValue(n, "*v")
 	g.Printf("return d.Finish(%q)\n}\n", n.Name())
 }

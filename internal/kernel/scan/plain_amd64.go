@@ -37,15 +37,15 @@ func Plain(b []byte, c Class) int {
 // unicodeRules is the constants of Keiser and Lemire's check of UTF-8. A pair of
 // bytes breaks a rule if that rule's bit is set in all three tables.
 type unicodeRules struct {
-	firstHigh, firstLow, secondHigh [16]byte // by nibble
+	firstHigh, firstLow, secondHigh [32]byte // by nibble, in each half
 
-	nibble, top, space, backslash [16]byte
-	third, fourth                 [16]byte // what takes a lead byte of such a sequence to 0x80
-	one, e2, a9                   [16]byte // for U+2028 and U+2029: e2 80 a8 and e2 80 a9
+	nibble, top, space, backslash [32]byte
+	third, fourth                 [32]byte // what takes a lead byte of such a sequence to 0x80
+	one, e2, a9                   [32]byte // for U+2028 and U+2029: e2 80 a8 and e2 80 a9
 }
 
 var rules = func() unicodeRules {
-	each := func(b byte) (v [16]byte) {
+	each := func(b byte) (v [32]byte) {
 		for i := range v {
 			v[i] = b
 		}
@@ -66,17 +66,17 @@ var rules = func() unicodeRules {
 		{1 << 0xf, 0xfff0, 0b111 << 9}, // too large
 		{tail, all, tail},              // right only as a third or fourth byte
 	} {
-		for n := range 16 {
-			r.firstHigh[n] |= byte(rule[0]>>n&1) << bit
-			r.firstLow[n] |= byte(rule[1]>>n&1) << bit
-			r.secondHigh[n] |= byte(rule[2]>>n&1) << bit
+		for n := range 32 {
+			r.firstHigh[n] |= byte(rule[0]>>(n%16)&1) << bit
+			r.firstLow[n] |= byte(rule[1]>>(n%16)&1) << bit
+			r.secondHigh[n] |= byte(rule[2]>>(n%16)&1) << bit
 		}
 	}
 	return r
 }()
 
 // unicodeAVX2 returns the first byte at which the text is seen not to be plain,
-// or the end of its last whole block of 16.
+// or else how far it has looked.
 //
 //go:noescape
 func unicodeAVX2(p *byte, n int, c *vectorClass, r *unicodeRules) int

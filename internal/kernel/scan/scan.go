@@ -18,6 +18,9 @@ const (
 	HTML                // and <, > and &
 )
 
+// HeadSize is the number of bytes that Head looks at.
+const HeadSize = 32
+
 const (
 	ones  = 0x0101010101010101
 	highs = 0x80 * ones

@@ -62,6 +62,12 @@ func Space(b []byte) int {
 //go:noescape
 func Copy(to *byte, s string) bool
 
+// Head is Text for the class ASCII in one block. Strings vary in length, and this has
+// no branch to mispredict.
+//
+//go:noescape
+func Head(b *[HeadSize]byte) int
+
 // textAVX2 needs n >= 16.
 //
 //go:noescape

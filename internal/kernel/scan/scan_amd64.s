@@ -193,3 +193,41 @@ backward:
 
 portable:
 	JMP ·copyWords(SB)
+
+// The class ASCII as three vectors: the quote, the backslash and the limit.
+DATA ascii<>+0(SB)/8, $0x2222222222222222
+DATA ascii<>+8(SB)/8, $0x2222222222222222
+DATA ascii<>+16(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA ascii<>+24(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA ascii<>+32(SB)/8, $0x2020202020202020
+DATA ascii<>+40(SB)/8, $0x2020202020202020
+GLOBL ascii<>(SB), RODATA|NOPTR, $48
+
+// HALF sets a bit of mask for each of the 16 bytes at from that is in the class ASCII.
+#define HALF(from, mask) \
+	MOVOU    from, X0; \
+	MOVO     X6, X2;   \
+	PCMPGTB  X0, X2;   \
+	MOVO     X0, X1;   \
+	PCMPEQB  X4, X0;   \
+	PCMPEQB  X5, X1;   \
+	POR      X2, X0;   \
+	POR      X1, X0;   \
+	PMOVMSKB X0, mask
+
+// Head needs only SSE2, which every amd64 has.
+//
+// func Head(b *[HeadSize]byte) int
+TEXT ·Head(SB), NOSPLIT, $0-16
+	MOVQ  b+0(FP), SI
+	MOVOU ascii<>+0(SB), X4
+	MOVOU ascii<>+16(SB), X5
+	MOVOU ascii<>+32(SB), X6
+	HALF(0(SI), AX)
+	HALF(16(SI), BX)
+	SHLL  $16, BX
+	ORL   BX, AX
+	BTSQ  $32, AX
+	BSFQ  AX, AX
+	MOVQ  AX, ret+8(FP)
+	RET

@@ -5,6 +5,9 @@ package scan
 // Text returns how many bytes precede the first of class c in b.
 func Text(b []byte, c Class) int { return textWords(b, c) }
 
+// Head is Text for the class ASCII in one block.
+func Head(b *[HeadSize]byte) int { return textWords(b[:], ASCII) }
+
 // Space returns how many bytes of white space begin b.
 func Space(b []byte) int { return spaceWords(b) }
 
