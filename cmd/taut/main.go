@@ -1,5 +1,5 @@
-// Taut measures serialization libraries, generates codecs and shows encoded
-// bytes. Run "taut help" for its commands.
+// Taut measures serialization libraries, checks tags, generates codecs and shows
+// encoded bytes. Run "taut help" for its commands.
 package main
 
 import (
@@ -20,6 +20,9 @@ const (
 // commands makes the subcommands. Each one's file adds its own.
 var commands []func() *cobra.Command
 
+// errReported fails a command that has printed what is wrong.
+var errReported = errors.New("the command has reported its errors")
+
 // A usageError is a mistake in the command line that only RunE can notice.
 type usageError struct{ error }
 
@@ -36,6 +39,7 @@ func needs(n int, what string) cobra.PositionalArgs {
 }
 
 func main() {
+	serveGoVet(os.Args[1:])
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
@@ -43,8 +47,9 @@ func main() {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:   "taut",
-		Short: "Measure serialization libraries, generate codecs and inspect encoded bytes",
+		Short: "Measure serialization libraries, check tags, generate codecs and inspect encoded bytes",
 		Example: `  taut bench --type ./shop.Order
+  taut vet ./...
   taut gen --type Player --format bitpack,msgpack
   taut inspect reply.cbor`,
 		Version:       version(),
@@ -71,6 +76,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
+	}
+	if errors.Is(err, errReported) {
+		return exitFailure
 	}
 	fmt.Fprintln(stderr, "taut:", err)
 	if started && !errors.As(err, new(usageError)) {

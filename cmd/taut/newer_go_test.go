@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -34,4 +35,13 @@ func TestATypeOfANewerGoIsInspected(t *testing.T) {
 	if status, got := runLine(t, "07 c8", "inspect --type example.com/shop.Order --hex"); status != 0 || !strings.Contains(got, "200") {
 		t.Errorf("status %d:\n%s", status, got)
 	}
+}
+
+func TestAModuleOfANewerGoIsVetted(t *testing.T) {
+	inNewerModule(t)
+	wantVet(t, "./...")
+	if err := os.WriteFile("wide.go", []byte("package shop\n\ntype Wide struct {\n\tN uint8 `bits:\"9\"`\n}\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	wantVet(t, "./...", "wide.go:4:2: ")
 }

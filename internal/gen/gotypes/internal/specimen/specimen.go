@@ -32,7 +32,7 @@ type (
 
 	// All holds one of everything.
 	All struct {
-		Level `bits:"4" json:"level,omitempty"`
+		Level `other:"4" json:"level,omitempty"`
 		*Stamped
 
 		Bytes    []byte

@@ -1,0 +1,5 @@
+package bits
+
+type OnPurpose struct {
+	A uint8 `bits:"9"`
+}
