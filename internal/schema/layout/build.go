@@ -14,6 +14,7 @@ const maxBits = 8 * (1<<31 - 1)
 
 type builder struct {
 	hooks      Hooks
+	survey     *survey // or nil
 	structs    map[structKey]*Node
 	unfinished map[*Node]bool
 	reentered  map[*Node]bool // structs that were met again while unfinished
@@ -23,9 +24,9 @@ type builder struct {
 	deferred   []func() *fault.Fault // what needs finished structs
 }
 
-func newBuilder(hooks Hooks) *builder {
+func newBuilder(hooks Hooks, s *survey) *builder {
 	return &builder{
-		hooks: hooks, structs: map[structKey]*Node{}, unfinished: map[*Node]bool{}, reentered: map[*Node]bool{},
+		hooks: hooks, survey: s, structs: map[structKey]*Node{}, unfinished: map[*Node]bool{}, reentered: map[*Node]bool{},
 		typeIDs: map[schema.Type]int{}, outerNames: map[schema.Type][]string{},
 	}
 }

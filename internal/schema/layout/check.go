@@ -65,18 +65,13 @@ func (p position) onBoundary(verb string) *fault.Fault {
 
 // A checker applies the rules that need finished nodes or a position.
 type checker struct {
-	ends map[visit]phase
+	ends   map[visit]phase
+	survey *survey // or nil
 }
 
 type visit struct {
 	n *Node
 	position
-}
-
-func check(root *Node, start phase) *fault.Fault {
-	c := checker{ends: map[visit]phase{}}
-	_, f := c.value(root, root.MSB, position{at: start})
-	return f
 }
 
 // value returns the phase at which n ends. The order around it is msb.
@@ -148,10 +143,14 @@ func (c *checker) structure(n *Node, p position) (phase, *fault.Fault) {
 			p.at, f = c.field(field, n.MSB, p)
 		}
 		if f == nil && field.Node.TakesRest() {
-			f = field.findTrailer(n.Fields[i+1:])
+			after := n.Fields[i+1:]
+			f = c.survey.excuseWidth(field.findTrailer(after), &Node{Fields: after})
 		}
 		if f != nil {
-			return 0, f.Field(field.Name)
+			if f = c.survey.blame(n.Type, field.Index, f); f != nil {
+				return 0, f
+			}
+			p.at = hooked // a survey goes on from an unknown position
 		}
 	}
 	c.ends[key] = p.at
@@ -184,7 +183,10 @@ func (c *checker) union(n *Node, p position) (end phase, _ *fault.Fault) {
 	for i, arm := range n.Fields {
 		at, f := c.field(arm, n.MSB, p)
 		if f != nil {
-			return 0, f.Field(arm.Name)
+			if f = c.survey.blame(n.Type, arm.Index, f); f != nil {
+				return 0, f
+			}
+			at = hooked
 		}
 		if i == 0 {
 			end = at

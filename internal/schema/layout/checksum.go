@@ -80,18 +80,25 @@ func (c *Checksum) check(f *Field) *fault.Fault {
 }
 
 // resolveSums finds the spans of the sums of the struct n, which has all its fields.
-func (n *Node) resolveSums() *fault.Fault {
+func (b *builder) resolveSums(n *Node) *fault.Fault {
 	for i, field := range n.Fields {
-		if field.Sum != nil {
-			if f := n.resolveSpan(field.Sum, i); f != nil {
-				return f.Field(field.Name)
+		if field.Sum == nil {
+			continue
+		}
+		if f := n.resolveSpan(field.Sum, i); f != nil {
+			if f = b.survey.blame(n.Type, field.Index, f); f != nil {
+				return f
 			}
+			field.Sum = nil // a survey goes on without it
 		}
 	}
 	ordered := n.Sums()
 	for i, field := range n.Fields {
 		if field.Sum != nil && !slices.Contains(ordered, i) {
-			return fault.Unsupported("this checksum and another cover each other: narrow one with over=").Field(field.Name)
+			f := fault.Unsupported("this checksum and another cover each other: narrow one with over=")
+			if f = b.survey.blame(n.Type, field.Index, f); f != nil {
+				return f
+			}
 		}
 	}
 	return nil

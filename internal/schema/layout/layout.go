@@ -23,16 +23,15 @@ type Hooks struct {
 // Of describes t. The order msb is what t inherits: false for a whole message.
 // The result has cycles if t is recursive, and must not be changed.
 func Of(t schema.Type, msb bool, hooks Hooks) (*Node, *fault.Fault) {
-	return describe(t, msb, hooks, 0)
+	return newBuilder(hooks, nil).describe(t, msb, position{})
 }
 
 // Within is Of for a value that a hook codes at an unknown position.
 func Within(t schema.Type, msb bool, hooks Hooks) (*Node, *fault.Fault) {
-	return describe(t, msb, hooks, hooked)
+	return newBuilder(hooks, nil).describe(t, msb, position{at: hooked})
 }
 
-func describe(t schema.Type, msb bool, hooks Hooks, start phase) (*Node, *fault.Fault) {
-	b := newBuilder(hooks)
+func (b *builder) describe(t schema.Type, msb bool, start position) (*Node, *fault.Fault) {
 	if k := t.Kind(); (k == reflect.Slice || k == reflect.String) && !b.hasHook(t) {
 		return nil, fault.Unsupported("%s has no length: make it a tagged field of a struct, or use a Codec's AppendSlice and DecodeSlice", t)
 	}
@@ -45,7 +44,8 @@ func describe(t schema.Type, msb bool, hooks Hooks, start phase) (*Node, *fault.
 			return nil, f
 		}
 	}
-	if f := check(n, start); f != nil {
+	c := checker{ends: map[visit]phase{}, survey: b.survey}
+	if _, f := c.value(n, n.MSB, start); f != nil {
 		return nil, f
 	}
 	return n, nil
@@ -243,14 +243,21 @@ func (n *Node) Width() int {
 func (f *Field) IsConditional() bool { return f.If != nil || f.Optional }
 
 // CallsUser reports whether a type within n codes itself, or works out a checksum.
-func (n *Node) CallsUser() bool { return n.callsUser(map[*Node]bool{}) }
+func (n *Node) CallsUser() bool {
+	hasCustomSum := func(f *Field) bool { return f.Sum != nil && f.Sum.Kind == checksum.Custom }
+	return n.contains(func(part *Node) bool { return part.Kind == Hook || slices.ContainsFunc(part.Fields, hasCustomSum) })
+}
 
-func (n *Node) callsUser(seen map[*Node]bool) bool {
-	if n == nil || seen[n] {
-		return false
+// contains reports whether match holds for n or for a node within it.
+func (n *Node) contains(match func(*Node) bool) bool {
+	seen := map[*Node]bool{nil: true}
+	var search func(*Node) bool
+	search = func(n *Node) bool {
+		if seen[n] {
+			return false
+		}
+		seen[n] = true
+		return match(n) || search(n.Elem) || slices.ContainsFunc(n.Fields, func(f *Field) bool { return search(f.Node) })
 	}
-	seen[n] = true
-	return n.Kind == Hook || n.Elem.callsUser(seen) || slices.ContainsFunc(n.Fields, func(f *Field) bool {
-		return f.Sum != nil && f.Sum.Kind == checksum.Custom || f.Node.callsUser(seen)
-	})
+	return search(n)
 }

@@ -144,7 +144,7 @@ func (p *parser) operand() *Term {
 		t.Ref, f = p.scope.ref(p.item, name)
 	}
 	if f != nil {
-		return p.fail(f)
+		return p.fail(p.scope.survey.excuseName(f, p.scope, token))
 	}
 	p.accept(token)
 	return t

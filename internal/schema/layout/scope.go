@@ -19,6 +19,7 @@ type scope struct {
 	unions     []schema.Type // that the tag is within
 	unfinished map[*Node]bool
 	parent     *scope
+	survey     *survey // or nil
 }
 
 // Find returns the way to a field of the struct n that is declared before the

@@ -132,7 +132,8 @@ func (b *builder) slice(t schema.Type, tg tag, msb bool) (*Node, *fault.Fault) {
 	switch bits := n.Elem.Bits; {
 	case n.Pad == 0:
 	case n.Prefix != nil && bits != 8:
-		return nil, fault.Unsupported("pad needs a length in bytes, and this prefix counts elements: use size=Len, or put the slice in a struct with the prefix")
+		f := fault.Unsupported("pad needs a length in bytes, and this prefix counts elements: use size=Len, or put the slice in a struct with the prefix")
+		return nil, b.survey.excuseWidth(f, n)
 	case bits > 0 && 8*n.Pad%bits != 0 && bits%(8*n.Pad) != 0:
 		return nil, fault.Unsupported("pad=%d would leave part of an element of %d bits: write a multiple of that", 8*n.Pad, bits)
 	}
@@ -174,20 +175,14 @@ func (b *builder) until(n *Node, text string) *fault.Fault {
 	n.Outer, _ = b.bind(append(outerNamesIn(text), b.outerNamesOf(elem.Type)...))
 	finish := func() (f *fault.Fault) {
 		declared := elem.Type.Fields()
-		s := scope{node: elem, declared: declared, current: len(declared), unfinished: b.unfinished, parent: &holder}
+		s := scope{node: elem, declared: declared, current: len(declared), unfinished: b.unfinished, parent: &holder, survey: b.survey}
 		n.Until, f = s.condition("until", text)
 		return f
 	}
 	if n.Until = (&Expr{}); !b.unfinished[elem] {
 		return finish()
 	}
-	name := holder.declared[holder.current].Name
-	b.deferred = append(b.deferred, func() *fault.Fault {
-		if f := finish(); f != nil {
-			return f.Field(name)
-		}
-		return nil
-	})
+	b.deferred = append(b.deferred, func() *fault.Fault { return b.survey.blame(holder.node.Type, holder.current, finish()) })
 	return nil
 }
 

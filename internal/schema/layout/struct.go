@@ -43,11 +43,11 @@ func (b *builder) structure(t schema.Type, msb bool) (*Node, *fault.Fault) {
 	n := &Node{Kind: Struct, Type: t, Bits: Variable, MSB: msb, Outer: outerFields}
 	b.structs[key], b.unfinished[n] = n, true
 	outer := b.scope
-	b.scope = &scope{node: n, declared: declared, unfinished: b.unfinished, parent: outer}
+	b.scope = &scope{node: n, declared: declared, unfinished: b.unfinished, parent: outer, survey: b.survey}
 	defer func() { b.scope = outer }()
 
 	var f *fault.Fault
-	if n.Params, f = b.params(declared); f != nil {
+	if n.Params, f = b.params(n); f != nil {
 		return nil, f
 	}
 	wantsTags := !marked && slices.ContainsFunc(declared, func(f schema.Field) bool {
@@ -61,7 +61,10 @@ func (b *builder) structure(t schema.Type, msb bool) (*Node, *fault.Fault) {
 		b.scope.current = i
 		field, f := b.member(d, wantsTags, msb)
 		if f != nil {
-			return nil, f.Field(d.Name)
+			if field, f = b.replace(n, i, f); f != nil {
+				return nil, f
+			}
+			wantsTags = wantsTags && (i > 0 || !isEmptyBlank(d)) // it was meant as a marker
 		}
 		if field != nil {
 			field.Index = i
@@ -70,7 +73,7 @@ func (b *builder) structure(t schema.Type, msb bool) (*Node, *fault.Fault) {
 			n.recursive = n.recursive || field.Node.recursive
 		}
 	}
-	if f := cmp.Or(n.resolveSums(), n.checkKeys()); f != nil {
+	if f := cmp.Or(b.resolveSums(n), b.checkKeys(n)); f != nil {
 		return nil, f
 	}
 	delete(b.unfinished, n)
@@ -121,7 +124,8 @@ func (b *builder) member(d schema.Field, wantsTag, msb bool) (*Field, *fault.Fau
 		return nil, f
 	}
 	if tg.hasAny("case", "default") {
-		return nil, fault.Unsupported("the field is an arm, and its struct has no selector: add switch=Type to the field that holds this struct")
+		f := fault.Unsupported("the field is an arm, and its struct has no selector: add switch=Type to the field that holds this struct")
+		return nil, b.survey.excuseArm(f, b.scope)
 	}
 	field := &Field{Name: d.Name, Key: tg.flag("key")}
 	if tg.has("sum") {
@@ -186,17 +190,21 @@ func (b *builder) field(field *Field, t schema.Type, tg tag, msb bool) (f *fault
 }
 
 // checkKeys refuses a key that cannot identify an element.
-func (n *Node) checkKeys() *fault.Fault {
+func (b *builder) checkKeys(n *Node) *fault.Fault {
 	var key *Field
 	for _, f := range n.Fields {
+		var wrong *fault.Fault
 		switch {
 		case !f.Key:
 		case f.Node.Kind != Uint && f.Node.Kind != Int || f.Name == "_" || f.IsConditional() || f.Node.HasConst || f.Node.Equals != nil:
-			return fault.Unsupported("key needs a plain integer that is always present: move it to such a field").Field(f.Name)
+			wrong = fault.Unsupported("key needs a plain integer that is always present: move it to such a field")
 		case key != nil:
-			return fault.Unsupported("%s is the key already, and a struct has one: keep one", key.Name).Field(f.Name)
+			wrong = fault.Unsupported("%s is the key already, and a struct has one: keep one", key.Name)
 		default:
 			key = f
+		}
+		if stop := b.survey.blame(n.Type, f.Index, wrong); stop != nil {
+			return stop
 		}
 	}
 	return nil
@@ -214,7 +222,7 @@ func (b *builder) reserved(t schema.Type, tg tag, msb bool) (*Node, *fault.Fault
 	case n.Equals != nil || n.Magic != "":
 		return n, nil
 	case n.Bits == Variable:
-		return nil, fault.Unsupported("a reserved field needs a fixed width: give it one, or a name")
+		return nil, b.survey.excuseWidth(fault.Unsupported("a reserved field needs a fixed width: give it one, or a name"), n)
 	case hasConst && !n.HasConst || hasEquals:
 		return nil, fault.Unsupported("const or equals on a reserved field needs a single integer: use one as wide as the array, or give the field a name")
 	case hasConst:

@@ -35,7 +35,9 @@ func (b *builder) union(t schema.Type, selector string, msb bool) (*Node, *fault
 		}
 		arm, f := b.arm(n, d)
 		if f != nil {
-			return nil, f.Field(d.Name)
+			if arm, f = b.replace(n, i, f); f != nil {
+				return nil, f
+			}
 		}
 		if arm != nil {
 			arm.Index, n.Fields = i, append(n.Fields, arm)
