@@ -16,7 +16,7 @@ type client struct {
 	link link
 	udp  net.Conn
 	pass pass
-	seen snapshot // the latest
+	seen *history
 }
 
 // join connects to a server. The client is closed when ctx ends.
@@ -26,6 +26,9 @@ func join(ctx context.Context, tcpAddr, udpAddr net.Addr, name string) (*client,
 		return nil, err
 	}
 	c := &client{link: newLink(tcp)}
+	if c.seen, err = newHistory(); err != nil {
+		return nil, err
+	}
 	if c.udp, err = dial(ctx, udpAddr); err != nil {
 		return nil, err
 	}
@@ -64,23 +67,32 @@ func (c *client) hear() (name, line string, err error) {
 }
 
 // walk asks for goal until a snapshot shows the client standing there.
-func (c *client) walk(goal point) error {
-	request, err := bitpack.Marshal(&input{c.pass, goal})
+func (c *client) walk(goal point) (err error) {
 	for err == nil && !c.standsAt(goal) {
-		if _, err = c.udp.Write(request); err == nil {
-			err = c.watch()
-		}
+		err = c.step(goal)
 	}
 	return err
 }
 
+// step sends an input, which also acknowledges the latest snapshot, and takes the next.
+func (c *client) step(goal point) error {
+	request, err := bitpack.Marshal(&input{c.pass, goal, c.seen.latest})
+	if err == nil {
+		_, err = c.udp.Write(request)
+	}
+	if err != nil {
+		return err
+	}
+	return c.watch()
+}
+
 func (c *client) standsAt(goal point) bool {
-	return slices.ContainsFunc(c.seen.Avatars, func(a avatar) bool {
+	return slices.ContainsFunc(c.seen.now().Avatars, func(a avatar) bool {
 		return a.ID == c.pass.ID && a.At.near(goal) && !a.Moving
 	})
 }
 
-// watch waits a little for a snapshot, and keeps it unless it came out of order.
+// watch waits a little for a snapshot.
 func (c *client) watch() error {
 	var buf [maxPacket]byte
 	_ = c.udp.SetReadDeadline(time.Now().Add(5 * tick))
@@ -90,12 +102,5 @@ func (c *client) watch() error {
 	} else if err != nil {
 		return err
 	}
-	var next snapshot
-	if err := bitpack.Unmarshal(buf[:n], &next); err != nil {
-		return err
-	}
-	if next.Tick > c.seen.Tick {
-		c.seen = next
-	}
-	return nil
+	return c.seen.takeUpdate(buf[:n])
 }

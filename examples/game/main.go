@@ -1,7 +1,8 @@
 // Game runs a server and three clients over real sockets on loopback.
 //
 // Joining and chat go over TCP, as frames with an opcode. Inputs and snapshots
-// go over UDP, quantized by bitpack's tags. Start with protocol.go.
+// go over UDP, quantized by bitpack's tags. A snapshot is sent as its changes
+// since one that the client has acknowledged. Start with protocol.go and history.go.
 //
 //	go run ./examples/game
 package main
@@ -54,7 +55,7 @@ func play() error {
 		}
 		fmt.Printf("%s: %s\n", name, line)
 	}
-	for _, a := range last.seen.Avatars {
+	for _, a := range last.seen.now().Avatars {
 		fmt.Printf("player %d stands at %.2f, %.2f, heading %.0f\n", a.ID, a.At.X, a.At.Y, a.Heading)
 	}
 	return nil

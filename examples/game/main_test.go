@@ -18,17 +18,22 @@ func Example() {
 	// player 3 stands at 3.00, -16.00, heading -79
 }
 
-func TestTheGameOutlivesABrokenClient(t *testing.T) {
+// startServer runs a server until the test ends.
+func startServer(t *testing.T) (context.Context, *server) {
 	s, err := listen()
 	if err != nil {
 		t.Fatal(err)
 	}
 	var serving sync.WaitGroup
-	defer serving.Wait()
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
-	defer stop()
 	serving.Go(func() { s.serve(ctx) })
+	t.Cleanup(serving.Wait)
+	t.Cleanup(stop)
+	return ctx, s
+}
 
+func TestTheGameOutlivesABrokenClient(t *testing.T) {
+	ctx, s := startServer(t)
 	broken, err := join(ctx, s.tcp.Addr(), s.udp.LocalAddr(), "broken")
 	if err != nil {
 		t.Fatal(err)
@@ -43,7 +48,7 @@ func TestTheGameOutlivesABrokenClient(t *testing.T) {
 	if err == nil {
 		err = c.walk(point{3, 4})
 	}
-	if err != nil || len(c.seen.Avatars) != 1 {
-		t.Errorf("saw %v, %v", c.seen.Avatars, err)
+	if err != nil || len(c.seen.now().Avatars) != 1 {
+		t.Errorf("saw %v, %v", c.seen.now(), err)
 	}
 }

@@ -30,26 +30,29 @@ type pass struct {
 	Token uint64 `bits:"64"`
 }
 
-// A point is a place on the map to the nearest centimetre, in 30 bits.
+// A point is a place on the map to the nearest centimetre, in 30 bits. In a
+// delta, a stride along either axis takes 9 bits in place of 15.
 type point struct {
-	X, Y float32 `bits:"15,scale=0.01,signed"`
+	X, Y float32 `bits:"15,scale=0.01,signed,step=9"`
 }
 
 // An input goes over UDP. The client repeats it, so a lost one does no harm.
 type input struct {
 	Pass pass
 	Goal point
+	Seen uint32 `bits:"32"` // the latest tick that the client holds
 }
 
-// A snapshot goes over UDP too. Each replaces those before it.
+// A snapshot goes over UDP too. Each replaces those before it, and is sent as the
+// tick of a base and a delta against that.
 type snapshot struct {
-	Tick    uint32   `bits:"32"`
+	Tick    uint32   `bits:"32,step=6"`
 	Avatars []avatar `bits:"prefix=5"`
 }
 
 // An avatar takes 44 bits, where its Go fields take 14 bytes.
 type avatar struct {
-	ID      uint8 `bits:"5"`
+	ID      uint8 `bits:"5,key"`
 	At      point
 	Heading float32 `bits:"8,range=-180:180"`
 	Moving  bool    `bits:"1"`

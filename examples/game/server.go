@@ -27,6 +27,7 @@ type server struct {
 
 	mu      sync.Mutex
 	players [maxPlayers + 1]*player // by id
+	sent    *history
 }
 
 type player struct {
@@ -34,11 +35,16 @@ type player struct {
 	name   string
 	token  uint64
 	addr   net.Addr // nil until its first input
+	seen   uint32   // the latest tick that it has acknowledged
 	goal   point
 	avatar avatar
 }
 
 func listen() (*server, error) {
+	sent, err := newHistory()
+	if err != nil {
+		return nil, err
+	}
 	tcp, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -47,7 +53,7 @@ func listen() (*server, error) {
 	if err != nil {
 		return nil, errors.Join(err, tcp.Close())
 	}
-	return &server{tcp: tcp, udp: udp}, nil
+	return &server{tcp: tcp, udp: udp, sent: sent}, nil
 }
 
 // serve runs the game until ctx ends.
@@ -145,7 +151,8 @@ func (s *server) broadcast(name, line string) {
 	}
 }
 
-// takeInputs ignores any datagram that is not an input with a valid pass.
+// takeInputs ignores any datagram that is not an input with a valid pass, and
+// any that a later one has overtaken.
 func (s *server) takeInputs() {
 	strict, buf := bitpack.With(taut.Strict()), make([]byte, maxPacket)
 	var in input
@@ -158,40 +165,37 @@ func (s *server) takeInputs() {
 			continue
 		}
 		s.mu.Lock()
-		if p := s.players[in.Pass.ID]; p != nil && p.token == in.Pass.Token {
-			p.addr, p.goal = addr, in.Goal
+		if p := s.players[in.Pass.ID]; p != nil && p.token == in.Pass.Token && in.Seen >= p.seen {
+			p.addr, p.goal, p.seen = addr, in.Goal, in.Seen
 		}
 		s.mu.Unlock()
 	}
 }
 
 func (s *server) sendSnapshots(ctx context.Context) {
-	var state snapshot
-	var wire []byte
+	buf := make([]byte, 0, maxPacket)
 	for ticks := time.Tick(tick); ctx.Err() == nil; <-ticks {
-		audience := s.advance(&state)
-		var err error
-		if wire, err = bitpack.Append(wire[:0], &state); err != nil {
-			log.Printf("skipped a snapshot: %v", err)
-			continue
-		}
-		for _, addr := range audience {
-			_, _ = s.udp.WriteTo(wire, addr) // the next one makes up for a loss
-		}
+		s.advance(buf)
 	}
 }
 
-// advance moves the world on by a tick, and returns who is watching.
-func (s *server) advance(state *snapshot) (audience []net.Addr) {
+// advance moves the world on by a tick, and tells each player what has changed.
+func (s *server) advance(buf []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	state.Tick, state.Avatars = state.Tick+1, state.Avatars[:0]
+	state := s.sent.next()
 	for _, p := range s.players {
 		if p != nil && p.addr != nil {
 			p.avatar.walk(p.goal)
 			state.Avatars = append(state.Avatars, p.avatar)
-			audience = append(audience, p.addr)
 		}
 	}
-	return audience
+	for _, a := range state.Avatars {
+		p := s.players[a.ID]
+		if update, err := s.sent.appendUpdate(buf, p.seen); err != nil {
+			log.Printf("skipped a snapshot: %v", err)
+		} else {
+			_, _ = s.udp.WriteTo(update, p.addr) // the next one makes up for a loss
+		}
+	}
 }

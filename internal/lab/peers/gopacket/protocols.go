@@ -17,6 +17,10 @@ func init() {
 	add(protocols.DHCPLayout, decodeDHCP, encodeDHCP, fillDHCP, reportDHCP)
 	add(protocols.NTPLayout, decodeNTP, encodeNTP, fillNTP, reportNTP)
 	add(protocols.DNSLayout, decodeDNS, encodeDNS, fillDNS, reportDNS)
+	add(protocols.CheckedICMPLayout, decodeCheckedICMP, encodeCheckedICMP, fillCheckedICMP, reportCheckedICMP)
+	add(protocols.CheckedTCPLayout, decodeStack, encodeStack, fillStack, reportStack)
+	add(protocols.CheckedUDPLayout, decodeStack, encodeStack, fillStack, reportStack)
+	add(protocols.MixedLayout, decodeStack, encodeStack, fillStack, reportStack)
 }
 
 func add[P, V any](l protocols.Layout[P], decode func([][]byte, *V) error, encode func([]V) ([]byte, error), fill func(*V, *P), report func(*V) P) {
@@ -26,6 +30,7 @@ func add[P, V any](l protocols.Layout[P], decode func([][]byte, *V) error, encod
 var (
 	feedback   = gopacket.NilDecodeFeedback
 	fixLengths = gopacket.SerializeOptions{FixLengths: true}
+	fixAll     = gopacket.SerializeOptions{FixLengths: true, ComputeChecksums: true}
 
 	// buffer has room for any packet of the suite.
 	buffer = gopacket.NewSerializeBufferExpectedSize(2048, 0)

@@ -21,4 +21,8 @@ func init() {
 	tagged.Add[protocols.RTP](variant, protocols.RTPLayout)
 	tagged.Add[protocols.RTP](variant, protocols.ExtendedRTPLayout)
 	tagged.Add[protocols.SenderReport](variant, protocols.SenderReportLayout)
+	tagged.Add[protocols.CheckedICMP](variant, protocols.CheckedICMPLayout)
+	tagged.Add[protocols.CheckedIPv4](variant, protocols.CheckedTCPLayout)
+	tagged.Add[protocols.CheckedIPv4](variant, protocols.CheckedUDPLayout)
+	tagged.Add[protocols.CheckedIPv4](variant, protocols.MixedLayout)
 }

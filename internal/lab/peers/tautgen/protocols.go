@@ -20,4 +20,8 @@ func init() {
 	tagged.Add[genRTP](variant, protocols.RTPLayout)
 	tagged.Add[genRTP](variant, protocols.ExtendedRTPLayout)
 	tagged.Add[genSenderReport](variant, protocols.SenderReportLayout)
+	tagged.Add[genCheckedICMP](variant, protocols.CheckedICMPLayout)
+	tagged.Add[genCheckedIPv4](variant, protocols.CheckedTCPLayout)
+	tagged.Add[genCheckedIPv4](variant, protocols.CheckedUDPLayout)
+	tagged.Add[genCheckedIPv4](variant, protocols.MixedLayout)
 }

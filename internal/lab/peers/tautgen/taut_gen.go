@@ -2514,6 +2514,527 @@ fail:
 	return bitpackwire.DecodeCopy(src, v, o)
 }
 
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genCheckedICMP) AppendBits(dst []byte) ([]byte, error) {
+	return appendBitsGenCheckedICMP(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenCheckedICMP(dst []byte, v *genCheckedICMP, o *bitpackwire.Options) ([]byte, error) {
+	var at int64
+	var at2 int64
+	out := dst
+	if cap(out) == 0 {
+		out = make([]byte, 0, 56)
+	}
+	at = int64(len(out))
+	out = bitpackwire.Grow(out, 8)
+	b := (*[8]byte)(out[len(out)-8:])
+	binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Type)<<56|uint64(v.Code)<<48|uint64(v.ID)<<16|uint64(v.Sequence)))
+	out = append(out, v.Payload...)
+	at2 = int64(len(out))
+	if o.KeepSums() {
+		binary.BigEndian.PutUint16(out[at+2:], uint16(uint64(v.Checksum)))
+	} else {
+		sum := bitpackwire.Checksum{Kind: 6, From: at << 3, To: at2 << 3, At: (at + 2) << 3, Width: 16, Order: bitpackwire.MSB}
+		binary.BigEndian.PutUint16(out[at+2:], uint16(sum.Of(out, nil)))
+	}
+	return out, nil
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genCheckedICMP) DecodeBits(src []byte) (n int, err error) {
+	return decodeBitsGenCheckedICMP(src, v, bitpackwire.Defaults())
+}
+
+func decodeBitsGenCheckedICMP(src []byte, v *genCheckedICMP, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		var at int64
+		var at2 int64
+		limit = int64(len(src))
+		if limit-pos < 8 {
+			goto fail
+		}
+		at = pos
+		b := (*[8]byte)(src[pos:])
+		v.Type = uint8(uint64(b[0]))
+		v.Code = uint8(uint64(b[1]))
+		v.Checksum = uint16(uint64(binary.BigEndian.Uint16(b[2:])))
+		v.ID = uint16(uint64(binary.BigEndian.Uint16(b[4:])))
+		v.Sequence = uint16(uint64(binary.BigEndian.Uint16(b[6:])))
+		pos += 8
+		n2 := limit - pos
+		v.Payload = bitpackwire.Bytes(v.Payload, src[pos:pos+n2:pos+n2], o)
+		pos += n2
+		at2 = pos
+		if !o.KeepSums() {
+			sum := bitpackwire.Checksum{Kind: 6, From: at << 3, To: at2 << 3, At: (at + 2) << 3, Width: 16, Order: bitpackwire.MSB}
+			if !sum.Passes(src, uint64(v.Checksum), nil) {
+				goto fail
+			}
+		}
+		return int(pos), nil
+	}
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
+}
+
+// AppendBits appends the bits of v to dst, as bitpack.Append would.
+func (v *genCheckedIPv4) AppendBits(dst []byte) ([]byte, error) {
+	return appendBitsGenCheckedIPv4(dst, v, bitpackwire.Defaults())
+}
+
+func appendBitsGenCheckedIPv4(dst []byte, v *genCheckedIPv4, o *bitpackwire.Options) ([]byte, error) {
+	{
+		var at int64
+		var e *packets.TaggedOption
+		var eIndex int
+		var at2 int64
+		var len2 uint64
+		var iHL uint64
+		var at3 int64
+		var at4 int64
+		var at5 int64
+		var at6 int64
+		var e2 *packets.TaggedOption
+		var e2Index int
+		var at7 int64
+		var len3 uint64
+		var offset uint64
+		var at8 int64
+		var at9 int64
+		var length uint64
+		var at10 int64
+		var total uint64
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 68)
+		}
+		at = int64(len(out))
+		if uint64(v.Version) > 15 ||
+			uint64(v.Flags) > 7 ||
+			uint64(v.Fragment) > 8191 {
+			goto fail
+		}
+		out = bitpackwire.Grow(out, 20)
+		b := (*[20]byte)(out[len(out)-20:])
+		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<60|uint64(v.Service)<<48|uint64(v.ID)<<16|uint64(v.Flags)<<13|uint64(v.Fragment)))
+		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.TTL)<<24|uint64(v.Protocol)<<16))
+		copy(b[12:16], v.Source[:])
+		copy(b[16:20], v.Destination[:])
+		for eIndex = range v.Options {
+			e = &v.Options[eIndex]
+			out = bitpackwire.Grow(out, 1)
+			b2 := (*[1]byte)(out[len(out)-1:])
+			b2[0] = byte(uint64(e.Kind))
+			if uint64(e.Kind) > 1 {
+				at2 = int64(len(out))
+				out = bitpackwire.Grow(out, 1)
+				b3 := (*[1]byte)(out[len(out)-1:])
+				b3[0] = byte(0)
+				x := int64(len(e.Data)) + 2
+				if uint64(x) > 255 {
+					goto fail
+				}
+				len2 = uint64(x)
+				if len2 > 255 {
+					goto fail
+				}
+				out[at2] = byte(len2)
+				out = append(out, e.Data...)
+			} else {
+				if e.Len != 0 {
+					goto fail
+				}
+				if len(e.Data) != 0 {
+					goto fail
+				}
+			}
+		}
+		x2 := (int64(len(out)) - (at + 20)) + 20
+		if x2%4 != 0 {
+			goto fail
+		}
+		x2 /= 4
+		if uint64(x2) > 15 {
+			goto fail
+		}
+		iHL = uint64(x2)
+		if iHL > 15 {
+			goto fail
+		}
+		out[at] |= byte(iHL) << 0
+		at3 = int64(len(out))
+		selector := uint64(v.Protocol)
+		switch {
+		case selector == 1:
+			if (v.Body.TCP.SourcePort != 0 || v.Body.TCP.DestinationPort != 0 || v.Body.TCP.Sequence != 0 || v.Body.TCP.Acknowledgment != 0 || v.Body.TCP.Offset != 0 || v.Body.TCP.NS || v.Body.TCP.CWR || v.Body.TCP.ECE || v.Body.TCP.URG || v.Body.TCP.ACK || v.Body.TCP.PSH || v.Body.TCP.RST || v.Body.TCP.SYN || v.Body.TCP.FIN || v.Body.TCP.Window != 0 || v.Body.TCP.Checksum != 0 || v.Body.TCP.Urgent != 0 || len(v.Body.TCP.Options) != 0 || len(v.Body.TCP.Payload) != 0) ||
+				(v.Body.UDP.SourcePort != 0 || v.Body.UDP.DestinationPort != 0 || v.Body.UDP.Length != 0 || v.Body.UDP.Checksum != 0 || len(v.Body.UDP.Payload) != 0) {
+				goto fail
+			}
+			at4 = int64(len(out))
+			out = bitpackwire.Grow(out, 8)
+			b4 := (*[8]byte)(out[len(out)-8:])
+			binary.BigEndian.PutUint64(b4[0:], uint64(uint64(v.Body.ICMP.Type)<<56|uint64(v.Body.ICMP.Code)<<48|uint64(v.Body.ICMP.ID)<<16|uint64(v.Body.ICMP.Sequence)))
+			out = append(out, v.Body.ICMP.Payload...)
+			at5 = int64(len(out))
+			if o.KeepSums() {
+				binary.BigEndian.PutUint16(out[at4+2:], uint16(uint64(v.Body.ICMP.Checksum)))
+			} else {
+				sum := bitpackwire.Checksum{Kind: 6, From: at4 << 3, To: at5 << 3, At: (at4 + 2) << 3, Width: 16, Order: bitpackwire.MSB}
+				binary.BigEndian.PutUint16(out[at4+2:], uint16(sum.Of(out, nil)))
+			}
+		case selector == 6:
+			if (v.Body.ICMP.Type != 0 || v.Body.ICMP.Code != 0 || v.Body.ICMP.Checksum != 0 || v.Body.ICMP.ID != 0 || v.Body.ICMP.Sequence != 0 || len(v.Body.ICMP.Payload) != 0) ||
+				(v.Body.UDP.SourcePort != 0 || v.Body.UDP.DestinationPort != 0 || v.Body.UDP.Length != 0 || v.Body.UDP.Checksum != 0 || len(v.Body.UDP.Payload) != 0) {
+				goto fail
+			}
+			at6 = int64(len(out))
+			out = bitpackwire.Grow(out, 20)
+			b5 := (*[20]byte)(out[len(out)-20:])
+			binary.BigEndian.PutUint64(b5[0:], uint64(uint64(v.Body.TCP.SourcePort)<<48|uint64(v.Body.TCP.DestinationPort)<<32|uint64(v.Body.TCP.Sequence)))
+			binary.BigEndian.PutUint64(b5[8:], uint64(uint64(v.Body.TCP.Acknowledgment)<<32|bitpackwire.Bit(v.Body.TCP.NS)<<24|bitpackwire.Bit(v.Body.TCP.CWR)<<23|bitpackwire.Bit(v.Body.TCP.ECE)<<22|bitpackwire.Bit(v.Body.TCP.URG)<<21|bitpackwire.Bit(v.Body.TCP.ACK)<<20|bitpackwire.Bit(v.Body.TCP.PSH)<<19|bitpackwire.Bit(v.Body.TCP.RST)<<18|bitpackwire.Bit(v.Body.TCP.SYN)<<17|bitpackwire.Bit(v.Body.TCP.FIN)<<16|uint64(v.Body.TCP.Window)))
+			binary.BigEndian.PutUint32(b5[16:], uint32(uint64(v.Body.TCP.Urgent)))
+			for e2Index = range v.Body.TCP.Options {
+				e2 = &v.Body.TCP.Options[e2Index]
+				out = bitpackwire.Grow(out, 1)
+				b6 := (*[1]byte)(out[len(out)-1:])
+				b6[0] = byte(uint64(e2.Kind))
+				if uint64(e2.Kind) > 1 {
+					at7 = int64(len(out))
+					out = bitpackwire.Grow(out, 1)
+					b7 := (*[1]byte)(out[len(out)-1:])
+					b7[0] = byte(0)
+					x3 := int64(len(e2.Data)) + 2
+					if uint64(x3) > 255 {
+						goto fail
+					}
+					len3 = uint64(x3)
+					if len3 > 255 {
+						goto fail
+					}
+					out[at7] = byte(len3)
+					out = append(out, e2.Data...)
+				} else {
+					if e2.Len != 0 {
+						goto fail
+					}
+					if len(e2.Data) != 0 {
+						goto fail
+					}
+				}
+			}
+			x4 := (int64(len(out)) - (at6 + 20)) + 20
+			if x4%4 != 0 {
+				goto fail
+			}
+			x4 /= 4
+			if uint64(x4) > 15 {
+				goto fail
+			}
+			offset = uint64(x4)
+			if offset > 15 {
+				goto fail
+			}
+			out[at6+12] |= byte(offset) << 4
+			out = append(out, v.Body.TCP.Payload...)
+			at8 = int64(len(out))
+			if o.KeepSums() {
+				binary.BigEndian.PutUint16(out[at6+16:], uint16(uint64(v.Body.TCP.Checksum)))
+			} else {
+				sum2 := bitpackwire.Checksum{Kind: 6, From: at6 << 3, To: at8 << 3, At: (at6 + 16) << 3, Width: 16, Order: bitpackwire.MSB,
+					Pseudo: uint64(at8-at6) + bitpackwire.Words(v.Source[:]) + bitpackwire.Words(v.Destination[:]) + bitpackwire.WordsOf(uint64(0x6))}
+				binary.BigEndian.PutUint16(out[at6+16:], uint16(sum2.Of(out, nil)))
+			}
+		case selector == 17:
+			if (v.Body.ICMP.Type != 0 || v.Body.ICMP.Code != 0 || v.Body.ICMP.Checksum != 0 || v.Body.ICMP.ID != 0 || v.Body.ICMP.Sequence != 0 || len(v.Body.ICMP.Payload) != 0) ||
+				(v.Body.TCP.SourcePort != 0 || v.Body.TCP.DestinationPort != 0 || v.Body.TCP.Sequence != 0 || v.Body.TCP.Acknowledgment != 0 || v.Body.TCP.Offset != 0 || v.Body.TCP.NS || v.Body.TCP.CWR || v.Body.TCP.ECE || v.Body.TCP.URG || v.Body.TCP.ACK || v.Body.TCP.PSH || v.Body.TCP.RST || v.Body.TCP.SYN || v.Body.TCP.FIN || v.Body.TCP.Window != 0 || v.Body.TCP.Checksum != 0 || v.Body.TCP.Urgent != 0 || len(v.Body.TCP.Options) != 0 || len(v.Body.TCP.Payload) != 0) {
+				goto fail
+			}
+			at9 = int64(len(out))
+			out = bitpackwire.Grow(out, 8)
+			b8 := (*[8]byte)(out[len(out)-8:])
+			binary.BigEndian.PutUint64(b8[0:], uint64(uint64(v.Body.UDP.SourcePort)<<48|uint64(v.Body.UDP.DestinationPort)<<32))
+			x5 := int64(len(v.Body.UDP.Payload)) + 8
+			if uint64(x5) > 65535 {
+				goto fail
+			}
+			length = uint64(x5)
+			if length > 65535 {
+				goto fail
+			}
+			binary.BigEndian.PutUint16(out[at9+4:], uint16(length))
+			out = append(out, v.Body.UDP.Payload...)
+			at10 = int64(len(out))
+			if o.KeepSums() {
+				binary.BigEndian.PutUint16(out[at9+6:], uint16(uint64(v.Body.UDP.Checksum)))
+			} else {
+				sum3 := bitpackwire.Checksum{Kind: 7, From: at9 << 3, To: at10 << 3, At: (at9 + 6) << 3, Width: 16, Order: bitpackwire.MSB,
+					Pseudo: uint64(at10-at9) + bitpackwire.Words(v.Source[:]) + bitpackwire.Words(v.Destination[:]) + bitpackwire.WordsOf(uint64(0x11))}
+				binary.BigEndian.PutUint16(out[at9+6:], uint16(sum3.Of(out, nil)))
+			}
+		default:
+			goto fail
+		}
+		x6 := (int64(len(out)) - at3) - (int64(0) - (int64(iHL) * 4))
+		if uint64(x6) > 65535 {
+			goto fail
+		}
+		total = uint64(x6)
+		if total > 65535 {
+			goto fail
+		}
+		binary.BigEndian.PutUint16(out[at+2:], uint16(total))
+		if o.KeepSums() {
+			binary.BigEndian.PutUint16(out[at+10:], uint16(uint64(v.Checksum)))
+		} else {
+			sum4 := bitpackwire.Checksum{Kind: 6, From: at << 3, To: at3 << 3, At: (at + 10) << 3, Width: 16, Order: bitpackwire.MSB}
+			binary.BigEndian.PutUint16(out[at+10:], uint16(sum4.Of(out, nil)))
+		}
+		return out, nil
+	}
+fail:
+	return bitpackwire.AppendCopy(dst, v, o)
+}
+
+// DecodeBits reads v from the start of src and returns the bytes that it took.
+func (v *genCheckedIPv4) DecodeBits(src []byte) (n int, err error) {
+	return decodeBitsGenCheckedIPv4(src, v, bitpackwire.Defaults())
+}
+
+func decodeBitsGenCheckedIPv4(src []byte, v *genCheckedIPv4, o *bitpackwire.Options) (int, error) {
+	{
+		var pos int64
+		var limit int64
+		var at int64
+		var limit2 int64
+		var e *packets.TaggedOption
+		var eIndex int
+		var at2 int64
+		var limit3 int64
+		var at3 int64
+		var at4 int64
+		var at5 int64
+		var limit4 int64
+		var e2 *packets.TaggedOption
+		var e2Index int
+		var at6 int64
+		var at7 int64
+		var at8 int64
+		limit = int64(len(src))
+		if limit-pos < 20 {
+			goto fail
+		}
+		at = pos
+		b := (*[20]byte)(src[pos:])
+		word := binary.BigEndian.Uint64(b[0:])
+		v.Version = uint8(word >> 60)
+		v.IHL = uint8((word >> 56) & 0xf)
+		v.Service = uint8((word >> 48) & 0xff)
+		v.Total = uint16((word >> 32) & 0xffff)
+		v.ID = uint16((word >> 16) & 0xffff)
+		v.Flags = uint8((word >> 13) & 0x7)
+		v.Fragment = uint16(word & 0x1fff)
+		v.TTL = uint8(uint64(b[8]))
+		v.Protocol = uint8(uint64(b[9]))
+		v.Checksum = uint16(uint64(binary.BigEndian.Uint16(b[10:])))
+		copy(v.Source[:], b[12:16])
+		copy(v.Destination[:], b[16:20])
+		pos += 20
+		n2 := (int64(v.IHL) * 4) - 20
+		if uint64(n2) > uint64(limit-pos) {
+			goto fail
+		}
+		limit2, limit = limit, pos+n2
+		v.Options = v.Options[:0]
+		for eIndex = 0; pos < limit; eIndex++ {
+			if eIndex == cap(v.Options) {
+				v.Options = bitpackwire.Resize(v.Options, eIndex+1)
+			}
+			v.Options = v.Options[:eIndex+1]
+			e = &v.Options[eIndex]
+			if limit-pos < 1 {
+				goto fail
+			}
+			b2 := (*[1]byte)(src[pos:])
+			e.Kind = uint8(uint64(b2[0]))
+			pos += 1
+			if uint64(e.Kind) > 1 {
+				if limit-pos < 1 {
+					goto fail
+				}
+				b3 := (*[1]byte)(src[pos:])
+				e.Len = uint8(uint64(b3[0]))
+				pos += 1
+				n3 := int64(e.Len) - 2
+				if uint64(n3) > uint64(limit-pos) {
+					goto fail
+				}
+				e.Data = bitpackwire.Bytes(e.Data, src[pos:pos+n3:pos+n3], o)
+				pos += n3
+			} else {
+				e.Len = 0
+				e.Data = nil
+			}
+		}
+		pos, limit = limit, limit2
+		at2 = pos
+		if !o.KeepSums() {
+			sum := bitpackwire.Checksum{Kind: 6, From: at << 3, To: at2 << 3, At: (at + 10) << 3, Width: 16, Order: bitpackwire.MSB}
+			if !sum.Passes(src, uint64(v.Checksum), nil) {
+				goto fail
+			}
+		}
+		n4 := int64(v.Total) - (int64(v.IHL) * 4)
+		if uint64(n4) > uint64(limit-pos) {
+			goto fail
+		}
+		limit3, limit = limit, pos+n4
+		selector := uint64(v.Protocol)
+		switch {
+		case selector == 1:
+			bitpackwire.Clear(&v.Body.TCP)
+			bitpackwire.Clear(&v.Body.UDP)
+			if limit-pos < 8 {
+				goto fail
+			}
+			at3 = pos
+			b4 := (*[8]byte)(src[pos:])
+			v.Body.ICMP.Type = uint8(uint64(b4[0]))
+			v.Body.ICMP.Code = uint8(uint64(b4[1]))
+			v.Body.ICMP.Checksum = uint16(uint64(binary.BigEndian.Uint16(b4[2:])))
+			v.Body.ICMP.ID = uint16(uint64(binary.BigEndian.Uint16(b4[4:])))
+			v.Body.ICMP.Sequence = uint16(uint64(binary.BigEndian.Uint16(b4[6:])))
+			pos += 8
+			n5 := limit - pos
+			v.Body.ICMP.Payload = bitpackwire.Bytes(v.Body.ICMP.Payload, src[pos:pos+n5:pos+n5], o)
+			pos += n5
+			at4 = pos
+			if !o.KeepSums() {
+				sum2 := bitpackwire.Checksum{Kind: 6, From: at3 << 3, To: at4 << 3, At: (at3 + 2) << 3, Width: 16, Order: bitpackwire.MSB}
+				if !sum2.Passes(src, uint64(v.Body.ICMP.Checksum), nil) {
+					goto fail
+				}
+			}
+		case selector == 6:
+			bitpackwire.Clear(&v.Body.ICMP)
+			bitpackwire.Clear(&v.Body.UDP)
+			if limit-pos < 20 {
+				goto fail
+			}
+			at5 = pos
+			b5 := (*[20]byte)(src[pos:])
+			v.Body.TCP.SourcePort = uint16(uint64(binary.BigEndian.Uint16(b5[0:])))
+			v.Body.TCP.DestinationPort = uint16(uint64(binary.BigEndian.Uint16(b5[2:])))
+			v.Body.TCP.Sequence = uint32(uint64(binary.BigEndian.Uint32(b5[4:])))
+			v.Body.TCP.Acknowledgment = uint32(uint64(binary.BigEndian.Uint32(b5[8:])))
+			word2 := binary.BigEndian.Uint64(b5[12:])
+			v.Body.TCP.Offset = uint8(word2 >> 60)
+			if o.Strict() && (word2>>57)&0x7 != 0 {
+				goto fail
+			}
+			v.Body.TCP.NS = (word2>>56)&0x1 != 0
+			v.Body.TCP.CWR = (word2>>55)&0x1 != 0
+			v.Body.TCP.ECE = (word2>>54)&0x1 != 0
+			v.Body.TCP.URG = (word2>>53)&0x1 != 0
+			v.Body.TCP.ACK = (word2>>52)&0x1 != 0
+			v.Body.TCP.PSH = (word2>>51)&0x1 != 0
+			v.Body.TCP.RST = (word2>>50)&0x1 != 0
+			v.Body.TCP.SYN = (word2>>49)&0x1 != 0
+			v.Body.TCP.FIN = (word2>>48)&0x1 != 0
+			v.Body.TCP.Window = uint16((word2 >> 32) & 0xffff)
+			v.Body.TCP.Checksum = uint16((word2 >> 16) & 0xffff)
+			v.Body.TCP.Urgent = uint16(word2 & 0xffff)
+			pos += 20
+			n6 := (int64(v.Body.TCP.Offset) * 4) - 20
+			if uint64(n6) > uint64(limit-pos) {
+				goto fail
+			}
+			limit4, limit = limit, pos+n6
+			v.Body.TCP.Options = v.Body.TCP.Options[:0]
+			for e2Index = 0; pos < limit; e2Index++ {
+				if e2Index == cap(v.Body.TCP.Options) {
+					v.Body.TCP.Options = bitpackwire.Resize(v.Body.TCP.Options, e2Index+1)
+				}
+				v.Body.TCP.Options = v.Body.TCP.Options[:e2Index+1]
+				e2 = &v.Body.TCP.Options[e2Index]
+				if limit-pos < 1 {
+					goto fail
+				}
+				b6 := (*[1]byte)(src[pos:])
+				e2.Kind = uint8(uint64(b6[0]))
+				pos += 1
+				if uint64(e2.Kind) > 1 {
+					if limit-pos < 1 {
+						goto fail
+					}
+					b7 := (*[1]byte)(src[pos:])
+					e2.Len = uint8(uint64(b7[0]))
+					pos += 1
+					n7 := int64(e2.Len) - 2
+					if uint64(n7) > uint64(limit-pos) {
+						goto fail
+					}
+					e2.Data = bitpackwire.Bytes(e2.Data, src[pos:pos+n7:pos+n7], o)
+					pos += n7
+				} else {
+					e2.Len = 0
+					e2.Data = nil
+				}
+			}
+			pos, limit = limit, limit4
+			n8 := limit - pos
+			v.Body.TCP.Payload = bitpackwire.Bytes(v.Body.TCP.Payload, src[pos:pos+n8:pos+n8], o)
+			pos += n8
+			at6 = pos
+			if !o.KeepSums() {
+				sum3 := bitpackwire.Checksum{Kind: 6, From: at5 << 3, To: at6 << 3, At: (at5 + 16) << 3, Width: 16, Order: bitpackwire.MSB,
+					Pseudo: uint64(at6-at5) + bitpackwire.Words(v.Source[:]) + bitpackwire.Words(v.Destination[:]) + bitpackwire.WordsOf(uint64(0x6))}
+				if !sum3.Passes(src, uint64(v.Body.TCP.Checksum), nil) {
+					goto fail
+				}
+			}
+		case selector == 17:
+			bitpackwire.Clear(&v.Body.ICMP)
+			bitpackwire.Clear(&v.Body.TCP)
+			if limit-pos < 8 {
+				goto fail
+			}
+			at7 = pos
+			b8 := (*[8]byte)(src[pos:])
+			v.Body.UDP.SourcePort = uint16(uint64(binary.BigEndian.Uint16(b8[0:])))
+			v.Body.UDP.DestinationPort = uint16(uint64(binary.BigEndian.Uint16(b8[2:])))
+			v.Body.UDP.Length = uint16(uint64(binary.BigEndian.Uint16(b8[4:])))
+			v.Body.UDP.Checksum = uint16(uint64(binary.BigEndian.Uint16(b8[6:])))
+			pos += 8
+			n9 := int64(v.Body.UDP.Length) - 8
+			if uint64(n9) > uint64(limit-pos) {
+				goto fail
+			}
+			v.Body.UDP.Payload = bitpackwire.Bytes(v.Body.UDP.Payload, src[pos:pos+n9:pos+n9], o)
+			pos += n9
+			at8 = pos
+			if !o.KeepSums() {
+				sum4 := bitpackwire.Checksum{Kind: 7, From: at7 << 3, To: at8 << 3, At: (at7 + 6) << 3, Width: 16, Order: bitpackwire.MSB,
+					Pseudo: uint64(at8-at7) + bitpackwire.Words(v.Source[:]) + bitpackwire.Words(v.Destination[:]) + bitpackwire.WordsOf(uint64(0x11))}
+				if !sum4.Passes(src, uint64(v.Body.UDP.Checksum), nil) {
+					goto fail
+				}
+			}
+		default:
+			goto fail
+		}
+		if o.Strict() && !bitpackwire.AreZeros(src, pos<<3, (limit-pos)<<3, bitpackwire.MSB) {
+			goto fail
+		}
+		pos, limit = limit, limit3
+		return int(pos), nil
+	}
+fail:
+	return bitpackwire.DecodeCopy(src, v, o)
+}
+
 func init() {
 	bitpackwire.Register[genPacket]("bitpack:66f66f4f25071ff0", appendBitsGenPacket, decodeBitsGenPacket)
 	bitpackwire.Register[genHeader]("bitpack:c1db0d4b013f415d", appendBitsGenHeader, decodeBitsGenHeader)
@@ -2541,6 +3062,8 @@ func init() {
 	bitpackwire.Register[genDNSQuery]("bitpack:0fca1722e34ff68b", appendBitsGenDNSQuery, decodeBitsGenDNSQuery)
 	bitpackwire.Register[genRTP]("bitpack:e2e19ef96d9eafca", appendBitsGenRTP, decodeBitsGenRTP)
 	bitpackwire.Register[genSenderReport]("bitpack:03cd2a53f48c4acc", appendBitsGenSenderReport, decodeBitsGenSenderReport)
+	bitpackwire.Register[genCheckedICMP]("bitpack:9d68db544c7fb9b2", appendBitsGenCheckedICMP, decodeBitsGenCheckedICMP)
+	bitpackwire.Register[genCheckedIPv4]("bitpack:b88b64b3c4b41649", appendBitsGenCheckedIPv4, decodeBitsGenCheckedIPv4)
 }
 
 // A compile error below means that a type or taut's version has changed since

@@ -10,7 +10,7 @@ import (
 	"github.com/taut/taut/internal/lab/suite/protocols"
 )
 
-//go:generate go run github.com/taut/taut/cmd/taut gen --type genPacket,genHeader,genReading,genByte,genShort,genWord,genLong,genText,genRow,genTable,genMove,genPlayer,genZone,genChunk,genIPv4,genEthernet,genARP,genUDP,genICMP,genVXLAN,genGRE,genDHCP,genNTP,genDNSQuery,genRTP,genSenderReport --format bitpack
+//go:generate go run github.com/taut/taut/cmd/taut gen --type genPacket,genHeader,genReading,genByte,genShort,genWord,genLong,genText,genRow,genTable,genMove,genPlayer,genZone,genChunk,genIPv4,genEthernet,genARP,genUDP,genICMP,genVXLAN,genGRE,genDHCP,genNTP,genDNSQuery,genRTP,genSenderReport,genCheckedICMP,genCheckedIPv4 --format bitpack
 
 // These have the fields and tags of the suites' types, and can be given methods.
 type (
@@ -42,4 +42,6 @@ type (
 	genDNSQuery     protocols.DNSQuery
 	genRTP          protocols.RTP
 	genSenderReport protocols.SenderReport
+	genCheckedICMP  protocols.CheckedICMP
+	genCheckedIPv4  protocols.CheckedIPv4
 )

@@ -25,6 +25,12 @@ type Layout[P any] struct {
 	wire func(*P) []byte // its bytes, worked out with no library's help
 }
 
+// summed is a packet with checksums.
+type summed interface {
+	// sums returns the offset of each in the packet's bytes.
+	sums() []int
+}
+
 // An Entry is one library's way to code a layout, through its own type V.
 type Entry[P, V any] struct {
 	Variant, Note string
@@ -62,10 +68,29 @@ func (l Layout[P]) packets(seed uint64) ([]P, [][]byte) {
 
 func (e Entry[P, V]) decoding(packets []P, wires [][]byte) (harness.Op, error) {
 	var v V
+	for i := range packets {
+		if p, ok := any(&packets[i]).(summed); ok && !e.refusesWrongSums(p, wires[i]) {
+			return harness.Op{}, harness.Failf(result.Wrong, "packet %d: took a wrong checksum", i)
+		}
+	}
 	run := func(from, to int) error { return e.Decode(wires[from:to], &v) }
 	return e.op(wires, run, func(i int) error {
 		return new(value.Comparison).Compare(reflect.ValueOf(packets[i]), reflect.ValueOf(e.Report(&v)))
 	})
+}
+
+func (e Entry[P, V]) refusesWrongSums(p summed, wire []byte) bool {
+	for _, at := range p.sums() {
+		// The sum is never made zero, which in UDP means that there is none.
+		damaged := bytes.Clone(wire)
+		if damaged[at] ^= 1; damaged[at] == 0 {
+			damaged[at] = 2
+		}
+		if e.Decode([][]byte{damaged}, new(V)) == nil {
+			return false
+		}
+	}
+	return true
 }
 
 func (e Entry[P, V]) encoding(packets []P, wires [][]byte) (harness.Op, error) {

@@ -43,9 +43,11 @@ func (s source) ipv4() packets.IPv4 {
 	return p
 }
 
-func ipv4Wire(p *packets.IPv4) []byte {
+func ipv4Wire(p *packets.IPv4) []byte { return join(ipv4Header(p), tcpWire(&p.TCP)) }
+
+func ipv4Header(p *packets.IPv4) []byte {
 	return join(p.Version<<4|p.IHL, p.Service, p.Total, p.ID, uint16(p.Flags)<<13|p.Fragment, p.TTL, p.Protocol, p.Checksum,
-		p.Source, p.Destination, optionsWire(p.Options), tcpWire(&p.TCP))
+		p.Source, p.Destination, optionsWire(p.Options))
 }
 
 func tcpWire(t *packets.TCP) []byte {
