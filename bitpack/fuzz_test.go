@@ -26,8 +26,8 @@ func FuzzDecode(f *testing.F) {
 		wire, _ := bitpack.Marshal(v)
 		add(reflect.TypeOf(v), wire)
 	}
-	for seed := range uint64(60) {
-		for _, l := range []layouttest.Layout{layouttest.Fixed(seed), layouttest.Variable(seed)} {
+	for seed := range uint64(50) {
+		for _, l := range []layouttest.Layout{layouttest.Fixed(seed), layouttest.Variable(seed), layouttest.Protocol(seed), layouttest.World(seed)} {
 			add(l.Type, l.Sample(seed).Wire)
 		}
 	}

@@ -25,7 +25,7 @@ func (c *checker) graphFor(format *types.Package, tags options.TagList) *model.G
 		dialect.Tags = tags.Keys(dialect.Tags)
 		c.graphs[key] = &model.Graph{Dialect: &dialect}
 		if dialect.JSONv2 {
-			c.graphs[key].Override = streamHooks
+			c.graphs[key].Build = buildV2
 		}
 	}
 	return c.graphs[key]
@@ -43,11 +43,15 @@ func dialectOf(format *types.Package) model.Dialect {
 	return delimited.Go126
 }
 
-// streamHooks finds the hooks of encoding/json/v2 by name, since their signatures
+// buildV2 finds the hooks of encoding/json/v2 by name, since their signatures
 // have types that Go 1.26 lacks. They may pass a value on, so what is inside stays unknown.
-func streamHooks(t schema.Type, _ bool) (model.Coding, bool) {
-	has := method(t, "MarshalJSONTo") != nil || method(t, "UnmarshalJSONFrom") != nil
-	return model.Coding{Encode: model.Custom, Decode: model.Custom}, has
+func buildV2(g *model.Graph, n *model.Node, addressable bool, _ any) {
+	if method(n.Type, "MarshalJSONTo") != nil || method(n.Type, "UnmarshalJSONFrom") != nil {
+		n.Coding = model.Coding{Encode: model.Custom, Decode: model.Custom}
+		return
+	}
+	n.Coding = g.Dialect.Coding(n.Type, addressable)
+	g.Link(n, addressable)
 }
 
 // checkCoding checks a use of a self-describing format.

@@ -72,7 +72,7 @@ func retag(t reflect.Type, change func(field reflect.StructField, keys []string)
 // damaged returns a random layout in which some tags have lost a key or gained one.
 func damaged(seed uint64) reflect.Type {
 	r, oneIn := rand.New(rand.NewPCG(seed, 0)), 3+int(seed%20)
-	return retag(layouttest.Variable(seed).Type, func(_ reflect.StructField, keys []string) []string {
+	return retag(layouttest.Any(seed).Type, func(_ reflect.StructField, keys []string) []string {
 		if r.IntN(oneIn) > 0 {
 			return keys
 		}
@@ -119,7 +119,7 @@ func TestEachTypoIsFoundOnceAndCausesNoOtherFinding(t *testing.T) {
 	for seed := range uint64(1500) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		var typos []string
-		typ := retag(layouttest.Variable(seed).Type, func(field reflect.StructField, keys []string) []string {
+		typ := retag(layouttest.Any(seed).Type, func(field reflect.StructField, keys []string) []string {
 			// A struct under a faulty tag is checked apart, with less known about it.
 			if r.IntN(4) > 0 || keys[0] == "-" || strings.Contains(field.Type.String(), "struct") {
 				return keys

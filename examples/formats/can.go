@@ -6,7 +6,8 @@ type CANFrame struct {
 	ID                      uint32  `bits:"29"`
 	Error, Remote, Extended bool    `bits:"1"`
 	Length                  uint8   `bits:"max=8"`
-	_                       [3]byte `bits:"8"`
+	_                       [2]byte `bits:"8"`
+	Code                    uint8   `bits:"8"` // the length as the bus had it, which may be more than 8
 	Data                    struct {
 		Wheels  *Wheels  `bits:"case=0x100"`
 		Battery *Battery `bits:"case=0x18ff0000"`

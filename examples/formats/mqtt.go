@@ -75,10 +75,11 @@ type MQTTNotice struct {
 	Outcome []MQTTOutcome `bits:"rest"` // none or one
 }
 
-// An MQTTOutcome ends a packet, which may stop before either of its fields.
+// An MQTTOutcome ends a packet, which may stop before either of its fields. An element
+// may take the rest only under an if, and 0xa2 is the last reason that MQTT defines.
 type MQTTOutcome struct {
 	Reason     uint8            `bits:"8"`
-	Properties []MQTTProperties `bits:"rest"` // none or one
+	Properties []MQTTProperties `bits:"rest,if=Reason<=0xa2"` // none or one
 }
 
 // MQTTSubscribe asks for the messages of some topics.

@@ -80,6 +80,8 @@ func (s *search) value(p *Plan, ptr memory.Pointer, t trail) {
 	case model.Custom:
 		if p.IsGenerated() {
 			s.value(p.Inner, ptr, t)
+		} else if p.Cases != nil { // what a conversion would write cannot be seen
+			s.held(p.Held(ptr), t)
 		}
 	case model.Array:
 		s.run(p.Elem, ptr, p.Len, t)
@@ -116,10 +118,6 @@ func (s *search) value(p *Plan, ptr memory.Pointer, t trail) {
 		}
 	case model.Interface:
 		s.held(p.Held(ptr), t)
-	case model.Custom:
-		if p.Cases != nil { // what a conversion would write cannot be seen
-			s.held(p.Held(ptr), t)
-		}
 	case model.Tag:
 		s.held(p.At(ptr).Field(1).Interface(), t)
 	}

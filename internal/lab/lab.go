@@ -24,7 +24,7 @@ import (
 )
 
 // Suites are the lab's suites, in the order in which they run.
-var Suites = []string{"bitfields", "protocols", "packets", "numbers", "messages", "codecs", "codegen"}
+var Suites = []string{"bitfields", "protocols", "deltas", "packets", "numbers", "messages", "codecs", "codegen"}
 
 // TypeSuite is the suite that takes a user's type, document or peers.
 const TypeSuite = build.TypeSuite

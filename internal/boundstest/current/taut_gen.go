@@ -15,9 +15,9 @@ func init() {
 	binarywire.Register[Books](msgpackwire.Format(), "msgpack:5fdd5cc8de7f4886", appendMsgpackBooks, decodeMsgpackBooks)
 	binarywire.Register[Words](msgpackwire.Format(), "msgpack:b86ce493ff89f171", appendMsgpackWords, decodeMsgpackWords)
 	binarywire.Register[Counts](msgpackwire.Format(), "msgpack:af08d2280931aa09", appendMsgpackCounts, decodeMsgpackCounts)
-	binarywire.Register[Lists](msgpackwire.Format(), "msgpack:d5128afc7edd3471", appendMsgpackLists, decodeMsgpackLists)
-	binarywire.Register[Tokens](msgpackwire.Format(), "msgpack:5f24152f4d8a76ac", appendMsgpackTokens, decodeMsgpackTokens)
-	binarywire.Register[Loop](msgpackwire.Format(), "msgpack:bf4c5fabdc506b0c", appendMsgpackLoop, decodeMsgpackLoop)
+	binarywire.Register[Lists](msgpackwire.Format(), "msgpack:61bffe624c60897b", appendMsgpackLists, decodeMsgpackLists)
+	binarywire.Register[Tokens](msgpackwire.Format(), "msgpack:5deda9e3c9e37470", appendMsgpackTokens, decodeMsgpackTokens)
+	binarywire.Register[Loop](msgpackwire.Format(), "msgpack:dd30954b8dbd6c66", appendMsgpackLoop, decodeMsgpackLoop)
 }
 
 // AppendMsgpack appends the encoding of v to dst, as msgpack.Append does.
@@ -1654,6 +1654,9 @@ func (v *Pages) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, `null`...), nil
 	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.AppendReflected(dst, v, "Pages")
+	}
 	b, f := appendJSONPages(dst, v, jsonwire.MaxDepth)
 	return jsonwire.Finish(dst, b, f, "Pages")
 }
@@ -1663,6 +1666,9 @@ func (v *Pages) AppendJSON(dst []byte) ([]byte, error) {
 func (v *Pages) DecodeJSON(src []byte) (n int, err error) {
 	if v == nil {
 		return 0, jsonwire.NilTarget("Pages")
+	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.DecodeReflected(src, v, "Pages")
 	}
 	d := jsonwire.Start(src)
 	decodeJSONPages(d, v)
@@ -1674,6 +1680,9 @@ func (v *Books) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, `null`...), nil
 	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.AppendReflected(dst, v, "Books")
+	}
 	b, f := appendJSONBooks(dst, v, jsonwire.MaxDepth)
 	return jsonwire.Finish(dst, b, f, "Books")
 }
@@ -1683,6 +1692,9 @@ func (v *Books) AppendJSON(dst []byte) ([]byte, error) {
 func (v *Books) DecodeJSON(src []byte) (n int, err error) {
 	if v == nil {
 		return 0, jsonwire.NilTarget("Books")
+	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.DecodeReflected(src, v, "Books")
 	}
 	d := jsonwire.Start(src)
 	decodeJSONBooks(d, v)
@@ -1694,6 +1706,9 @@ func (v *Words) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, `null`...), nil
 	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.AppendReflected(dst, v, "Words")
+	}
 	return appendJSONWords(dst, v), nil
 }
 
@@ -1702,6 +1717,9 @@ func (v *Words) AppendJSON(dst []byte) ([]byte, error) {
 func (v *Words) DecodeJSON(src []byte) (n int, err error) {
 	if v == nil {
 		return 0, jsonwire.NilTarget("Words")
+	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.DecodeReflected(src, v, "Words")
 	}
 	d := jsonwire.Start(src)
 	decodeJSONWords(d, v)
@@ -1713,6 +1731,9 @@ func (v *Counts) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, `null`...), nil
 	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.AppendReflected(dst, v, "Counts")
+	}
 	return appendJSONCounts(dst, v), nil
 }
 
@@ -1721,6 +1742,9 @@ func (v *Counts) AppendJSON(dst []byte) ([]byte, error) {
 func (v *Counts) DecodeJSON(src []byte) (n int, err error) {
 	if v == nil {
 		return 0, jsonwire.NilTarget("Counts")
+	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.DecodeReflected(src, v, "Counts")
 	}
 	d := jsonwire.Start(src)
 	decodeJSONCounts(d, v)
@@ -1732,6 +1756,9 @@ func (v *Lists) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, `null`...), nil
 	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.AppendReflected(dst, v, "Lists")
+	}
 	b, f := appendJSONLists(dst, v, jsonwire.MaxDepth)
 	return jsonwire.Finish(dst, b, f, "Lists")
 }
@@ -1741,6 +1768,9 @@ func (v *Lists) AppendJSON(dst []byte) ([]byte, error) {
 func (v *Lists) DecodeJSON(src []byte) (n int, err error) {
 	if v == nil {
 		return 0, jsonwire.NilTarget("Lists")
+	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.DecodeReflected(src, v, "Lists")
 	}
 	d := jsonwire.Start(src)
 	decodeJSONLists(d, v)
@@ -1752,6 +1782,9 @@ func (v *Tokens) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, `null`...), nil
 	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.AppendReflected(dst, v, "Tokens")
+	}
 	b, f := appendJSONTokens(dst, v, jsonwire.MaxDepth)
 	return jsonwire.Finish(dst, b, f, "Tokens")
 }
@@ -1761,6 +1794,9 @@ func (v *Tokens) AppendJSON(dst []byte) ([]byte, error) {
 func (v *Tokens) DecodeJSON(src []byte) (n int, err error) {
 	if v == nil {
 		return 0, jsonwire.NilTarget("Tokens")
+	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.DecodeReflected(src, v, "Tokens")
 	}
 	d := jsonwire.Start(src)
 	decodeJSONTokens(d, v)
@@ -1772,6 +1808,9 @@ func (v *Loop) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, `null`...), nil
 	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.AppendReflected(dst, v, "Loop")
+	}
 	b, f := appendJSONLoop(dst, v, jsonwire.MaxDepth)
 	return jsonwire.Finish(dst, b, f, "Loop")
 }
@@ -1781,6 +1820,9 @@ func (v *Loop) AppendJSON(dst []byte) ([]byte, error) {
 func (v *Loop) DecodeJSON(src []byte) (n int, err error) {
 	if v == nil {
 		return 0, jsonwire.NilTarget("Loop")
+	}
+	if jsonwire.NewerRules && jsonwire.Reflects(v) {
+		return jsonwire.DecodeReflected(src, v, "Loop")
 	}
 	d := jsonwire.Start(src)
 	decodeJSONLoop(d, v)

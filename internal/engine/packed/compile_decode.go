@@ -156,7 +156,7 @@ func (c *compiler) clear(p place) {
 	case in.width == 0:
 		return
 	default:
-		in.clears = appendPointers(nil, p.typ, 0)
+		in.clears = AppendPointers(nil, p.typ, 0)
 		c.refuseIf(len(in.clears) > maxClearedPointers)
 	}
 	c.emit(in)
@@ -175,25 +175,25 @@ func (c *compiler) clearArms(o *op) {
 			joined = c.emit(instruction{opcode: clearMemory, target: address{slotOffset(o.place.slot), o.place.offset + arm.Offset}})
 		}
 		offset := o.place.offset + arm.Offset - joined.target.offset
-		joined.width, joined.clears, previous = int64(offset+typ.Size()), appendPointers(joined.clears, typ, offset), arm.Index
+		joined.width, joined.clears, previous = int64(offset+typ.Size()), AppendPointers(joined.clears, typ, offset), arm.Index
 		c.refuseIf(len(joined.clears) > maxClearedPointers)
 	}
 }
 
-// appendPointers appends the offsets of the pointers in a t at offset, until there
+// AppendPointers appends the offsets of the pointers in a t at offset, until there
 // are too many.
-func appendPointers(offsets []uintptr, t reflect.Type, offset uintptr) []uintptr {
+func AppendPointers(offsets []uintptr, t reflect.Type, offset uintptr) []uintptr {
 	switch kind := t.Kind(); {
 	case kind <= reflect.Complex128 || len(offsets) > maxClearedPointers:
 	case kind == reflect.Interface:
 		return append(offsets, offset, offset+memory.WordSize)
 	case kind == reflect.Struct:
 		for field := range t.Fields() {
-			offsets = appendPointers(offsets, field.Type, offset+field.Offset)
+			offsets = AppendPointers(offsets, field.Type, offset+field.Offset)
 		}
 	case kind == reflect.Array:
 		for i, before := 0, -1; i < t.Len() && len(offsets) != before; i++ {
-			before, offsets = len(offsets), appendPointers(offsets, t.Elem(), offset+uintptr(i)*t.Elem().Size())
+			before, offsets = len(offsets), AppendPointers(offsets, t.Elem(), offset+uintptr(i)*t.Elem().Size())
 		}
 	default:
 		return append(offsets, offset)

@@ -75,7 +75,7 @@ func (d *decoder) step(i int, t *Trace) (next int, f *fault.Fault) {
 	case program.Bytes:
 		f = d.bytes(o)
 	case program.Hook:
-		hook := o.node.pointerTo(d.address(o.place))
+		hook := o.node.PointerTo(d.address(o.place))
 		f = r.Hook(func(r *bittoken.Reader) error { return Hooks.Unmarshal(hook, r) })
 	case program.Call:
 		var room [4]slot
@@ -203,7 +203,7 @@ func (d *decoder) deref(o *op) *fault.Fault {
 }
 
 func (d *decoder) clearArms(o *op) {
-	union := o.node.valueAt(d.address(o.place))
+	union := o.node.ValueAt(d.address(o.place))
 	for _, arm := range o.Node.Fields {
 		if arm != o.Field && arm.Name != "_" {
 			field := union.Field(arm.Index)
@@ -237,7 +237,7 @@ func (d *decoder) snapshot(o *op) any {
 	if o.place.typ == nil {
 		return nil
 	}
-	v := o.node.valueAt(d.address(o.place))
+	v := o.node.ValueAt(d.address(o.place))
 	if o.Node.Kind == layout.Slice { // the next decoding would reuse its memory
 		v = reflect.AppendSlice(v.Slice3(0, 0, 0), v)
 	}

@@ -199,7 +199,7 @@ func (d *decoder) grow(n *Node, slice memory.Pointer, want int64) *fault.Fault {
 // keep what they hold.
 func (n *Node) grow(p memory.Pointer, want int) {
 	if want > p.Capacity() {
-		s := n.valueAt(p)
+		s := n.ValueAt(p)
 		s.Grow(want - s.Len())
 	}
 }

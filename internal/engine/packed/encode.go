@@ -215,7 +215,7 @@ func (e *encoder) hook(o *op) *fault.Fault {
 		p = memory.OfValue(reflect.New(o.node.Type))
 		o.node.Store(p, e.number(o.value).Low())
 	}
-	hook := o.node.pointerTo(p)
+	hook := o.node.PointerTo(p)
 	return e.w.Hook(func(w *bittoken.Writer) error { return Hooks.Marshal(hook, w) })
 }
 

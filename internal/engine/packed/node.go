@@ -50,12 +50,13 @@ func (known nodes) link(from *layout.Node) *Node {
 	return n
 }
 
-func (n *Node) valueAt(p memory.Pointer) reflect.Value {
+// ValueAt returns the value at p, which may be set.
+func (n *Node) ValueAt(p memory.Pointer) reflect.Value {
 	return reflect.NewAt(n.Type, p.Unsafe()).Elem()
 }
 
-// pointerTo returns p as a pointer of the Go type.
-func (n *Node) pointerTo(p memory.Pointer) any { return reflect.NewAt(n.Type, p.Unsafe()).Interface() }
+// PointerTo returns p as a pointer of the Go type.
+func (n *Node) PointerTo(p memory.Pointer) any { return reflect.NewAt(n.Type, p.Unsafe()).Interface() }
 
 // text returns the bytes of the string, []byte or byte array at p. They must not
 // be changed.
@@ -81,7 +82,7 @@ func (n *Node) isSet(p memory.Pointer) bool {
 	case layout.String, layout.Slice:
 		return lengthAt(p) > 0
 	case layout.Hook:
-		return !n.valueAt(p).IsZero()
+		return !n.ValueAt(p).IsZero()
 	case layout.Region:
 		return n.Elem.isSet(p)
 	}
@@ -121,10 +122,14 @@ func isZero(b []byte) bool {
 
 // Blank returns a new value that has only the params of the one at v.
 func (l *Layout) Blank(v memory.Pointer) memory.Pointer {
-	n := l.Root
-	blank := reflect.New(n.Type)
-	n.copyParams(blank.Elem(), n.valueAt(v))
-	return memory.OfValue(blank)
+	blank := memory.OfValue(reflect.New(l.Root.Type))
+	l.CopyParams(blank, v)
+	return blank
+}
+
+// CopyParams copies the params that no slice or pointer leads to.
+func (l *Layout) CopyParams(to, from memory.Pointer) {
+	l.Root.copyParams(l.Root.ValueAt(to), l.Root.ValueAt(from))
 }
 
 func (n *Node) copyParams(to, from reflect.Value) {

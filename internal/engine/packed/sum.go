@@ -28,7 +28,7 @@ func (a *activation) sum(o *op, message []byte, written bool, at int) (uint64, *
 	}
 	var custom func([]byte) uint64
 	if o.Field.Sum.Kind == checksum.Custom {
-		custom = o.node.pointerTo(a.address(o.place)).(layout.Summer).Checksum
+		custom = o.node.PointerTo(a.address(o.place)).(layout.Summer).Checksum
 	}
 	return span.Sum(message, o.Field.Sum.Kind, pseudo, custom, written) & o.node.rawMask(), a.fault(o.Why, at)
 }

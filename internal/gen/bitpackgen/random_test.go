@@ -18,11 +18,7 @@ var checkSource string
 func TestRandomTypesAgreeWithReflection(t *testing.T) {
 	types := make([]reflect.Type, *randomTypes)
 	for i := range types {
-		if i%3 == 0 {
-			types[i] = layouttest.Fixed(uint64(i)).Type
-		} else {
-			types[i] = layouttest.Variable(uint64(i)).Type
-		}
+		types[i] = layouttest.Any(uint64(i)).Type
 	}
 	gentest.Differential(t, types, checkSource, "bitpack")
 }

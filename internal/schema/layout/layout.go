@@ -248,6 +248,12 @@ func (n *Node) CallsUser() bool {
 	return n.contains(func(part *Node) bool { return part.Kind == Hook || slices.ContainsFunc(part.Fields, hasCustomSum) })
 }
 
+// HasSum reports whether a field within n is a checksum.
+func (n *Node) HasSum() bool {
+	isSum := func(f *Field) bool { return f.Sum != nil }
+	return n.contains(func(part *Node) bool { return slices.ContainsFunc(part.Fields, isSum) })
+}
+
 // contains reports whether match holds for n or for a node within it.
 func (n *Node) contains(match func(*Node) bool) bool {
 	seen := map[*Node]bool{nil: true}

@@ -21,10 +21,7 @@ func check[T any](t *testing.T, i int) {
 }
 
 func checkPair(t *testing.T, pair agree.Pair, i int) {
-	layout := layouttest.Variable(uint64(i))
-	if i%3 == 0 {
-		layout = layouttest.Fixed(uint64(i))
-	}
+	layout := layouttest.Any(uint64(i))
 	rng := rand.New(rand.NewPCG(uint64(i), 0))
 	var earlier []byte
 	for seed := range uint64(4) {

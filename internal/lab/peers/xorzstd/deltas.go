@@ -2,6 +2,7 @@
 // its base, and compress the result. bitpack makes the snapshots.
 //
 //lab:library XOR and zstd
+//lab:entries in order, by ID
 package xorzstd
 
 import (

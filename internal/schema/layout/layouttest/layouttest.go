@@ -15,13 +15,25 @@ type Layout struct {
 }
 
 // Fixed returns a layout of numbers, reserved bits, arrays and nested structs.
-func Fixed(seed uint64) Layout { return newLayout(seed, false) }
+func Fixed(seed uint64) Layout { return newLayout(seed, maker{}) }
 
-// Variable returns a layout that may use any tag.
-func Variable(seed uint64) Layout { return newLayout(seed, true) }
+// Variable returns a layout that may use any tag of the first release.
+func Variable(seed uint64) Layout { return newLayout(seed, maker{variable: true}) }
 
-func newLayout(seed uint64, variable bool) Layout {
-	m := maker{Rand: rand.New(rand.NewPCG(seed, 1)), variable: variable, bytewise: variable && seed%3 == 2}
+// Protocol returns a layout that may use any tag: unions, checksums and the like too.
+func Protocol(seed uint64) Layout { return newLayout(seed, maker{variable: true, protocol: true}) }
+
+// World returns a layout with no expression, as games have: numbers with steps,
+// strings, optional pointers, and slices with and without keys.
+func World(seed uint64) Layout { return newLayout(seed, maker{variable: true, world: true}) }
+
+// Any returns a layout of one of the kinds above.
+func Any(seed uint64) Layout {
+	return []func(uint64) Layout{Fixed, Variable, Protocol, Fixed, Variable, Protocol, World, Protocol}[seed%8](seed)
+}
+
+func newLayout(seed uint64, m maker) Layout {
+	m.Rand, m.bytewise = rand.New(rand.NewPCG(seed, 1)), m.variable && !m.world && seed%3 == 2
 	root := m.structure(context{msb: m.oneIn(2), marked: true, aligned: true, last: true})
 	return Layout{root.typ, root}
 }

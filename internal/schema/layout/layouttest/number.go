@@ -17,6 +17,8 @@ type part struct {
 type maker struct {
 	*rand.Rand
 	variable bool
+	protocol bool
+	world    bool
 	bytewise bool
 	names    int
 }

@@ -55,7 +55,7 @@ func (m *maker) structure(c context) part {
 	for range m.IntN(10 >> c.depth) {
 		groups = append(groups, m.group(inner))
 	}
-	if m.variable && c.last && m.oneIn(2) {
+	if m.variable && !m.world && c.last && m.oneIn(2) {
 		groups = append(groups, m.single(m.rest(inner)), m.single(integer(reflect.TypeFor[uint16](), 1+m.IntN(16), c.msb)))
 	}
 
@@ -76,7 +76,12 @@ func (m *maker) structure(c context) part {
 }
 
 func (m *maker) group(c context) group {
-	if m.bytewise {
+	switch {
+	case m.world:
+		return m.worldGroup(c)
+	case m.protocol && m.oneIn(2):
+		return m.protocolGroup(c)
+	case m.bytewise:
 		return m.bytewiseGroup(c)
 	}
 	kinds := 8
