@@ -126,7 +126,7 @@ func TestArmsAndHooksKeepTheirBits(t *testing.T) {
 	base := &action{Body: body{Move: new(uint8(3))}, Score: 4}
 	wantDelta(t, base, &action{Kind: 1, Body: base.Body, Score: 4}, "1 0")
 	wantDelta(t, base, &action{Kind: 2, Body: body{Say: 5}, Score: 4}, "1 1  0  1 10  1 1 0 1 00000101  0")
-	wantDelta(t, base, &action{Body: base.Body}, "1 1  0 0 0  1 010 00000001")
+	wantDelta(t, base, &action{Body: base.Body}, "1 1  0 0 0  1 010 10000000")
 }
 
 func TestDeltasThatCannotBeMadeOrRead(t *testing.T) {

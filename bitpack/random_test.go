@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"testing"
+	"testing/iotest"
 
 	"github.com/taut/taut"
 	"github.com/taut/taut/bitpack"
@@ -38,14 +39,17 @@ func TestRandomLayoutsAgreeWithABitByBitReference(t *testing.T) {
 	decoders := map[string]func([]byte, any) error{
 		"Unmarshal": bitpack.Unmarshal,
 		"Strict":    bitpack.With(taut.Strict()).Unmarshal,
-		"Borrow":    bitpack.With(taut.Borrow()).Unmarshal,
+		"Decoder": func(src []byte, v any) error {
+			return bitpack.NewDecoder(iotest.OneByteReader(bytes.NewReader(src))).Decode(v)
+		},
+		"Borrow": bitpack.With(taut.Borrow()).Unmarshal,
 		"Explain": func(src []byte, v any) error {
 			_, err := bitpack.Explain(src, v)
 			return err
 		},
 	}
 	eachRandomLayout(t, func(t *testing.T, l layouttest.Layout, seed uint64) {
-		reused := reflect.New(l.Type).Interface()
+		reused, lent := reflect.New(l.Type).Interface(), reflect.New(l.Type).Interface()
 		for i := range uint64(4) {
 			s := l.Sample(seed*4 + i)
 			for name, encode := range encoders {
@@ -61,10 +65,12 @@ func TestRandomLayoutsAgreeWithABitByBitReference(t *testing.T) {
 					t.Errorf("%s(%x) = %+v, %v; want %+v", name, s.Wire, got, decode(s.Wire, got), s.Value)
 				}
 			}
-			if err := bitpack.Unmarshal(s.Wire, reused); err != nil {
-				t.Error(err)
+			for target, decode := range map[any]func([]byte, any) error{reused: decoders["Unmarshal"], lent: decoders["Borrow"]} {
+				if err := decode(s.Wire, target); err != nil {
+					t.Error(err)
+				}
+				wantBytes(t, target, fmt.Sprintf("%x", s.Wire))
 			}
-			wantBytes(t, reused, fmt.Sprintf("%x", s.Wire))
 			if !reflect.DeepEqual(s.Stale, l.Sample(seed*4+i).Stale) {
 				t.Error("encoding wrote to its argument")
 			}
@@ -111,6 +117,10 @@ func decodeOnEveryPath(t *testing.T, typ reflect.Type, src []byte) (values []any
 		err := config.Unmarshal(src, v)
 		if _, other := config.Explain(src, explained); fmt.Sprint(err) != fmt.Sprint(other) {
 			t.Errorf("%x: Unmarshal says %v, and Explain %v", src, err, other)
+		}
+		// A target with room takes short cuts that a new one does not.
+		if again := config.Unmarshal(src, explained); fmt.Sprint(err) != fmt.Sprint(again) {
+			t.Errorf("%x: a new target gives %v, and a used one %v", src, err, again)
 		}
 		if err != nil {
 			var e *taut.Error

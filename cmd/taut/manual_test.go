@@ -54,8 +54,11 @@ func TestCommandsInTheManualRun(t *testing.T) {
 		for line := range strings.Lines(strings.Join(testenv.Blocks(pages[page], "sh"), "")) {
 			line, _, _ = strings.Cut(strings.TrimPrefix(line, "go run ./cmd/"), " #")
 			args, stdin, want := words(strings.TrimPrefix(line, "go tool ")), "", 0
-			if len(args) > 3 && args[0] == "echo" { // the example of a broken message
-				args, stdin, want = args[3:], args[1], exitFailure
+			if len(args) > 3 && args[0] == "echo" {
+				args, stdin = args[3:], args[1]
+				if !slices.Contains(args, "--lossy") { // it is the example of a broken message
+					want = exitFailure
+				}
 			}
 			if len(args) < 2 || args[0] != "taut" {
 				continue

@@ -116,6 +116,12 @@ func (p Pointer) SetLen(n int) {
 	*s = (*s)[:n]
 }
 
+// SetExtent sets both the length and the capacity of the slice at p, with no check.
+func (p Pointer) SetExtent(n int) {
+	header := (*[3]int)(p.p)
+	header[1], header[2] = n, n
+}
+
 // SetElements makes the slice at p the n elements from first onward, with no
 // spare capacity. A nil first makes it nil.
 func (p Pointer) SetElements(first Pointer, n int) {

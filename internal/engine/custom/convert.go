@@ -54,7 +54,7 @@ func convert[V, W any](c *Conversion, typed func(*engine.Plan, memory.Pointer) V
 			return from(*memory.As[W](wire), typed(p, value))
 		}
 	}
-	return newRule(c).Option()
+	return newRule(conversionRule{c}).Option()
 }
 
 // Wire returns the value at ptr as the wire type, in a Box of p.Inner. For a nil
@@ -78,9 +78,12 @@ func (c *Conversion) Lacks(function string) *fault.Fault {
 	return fault.Unsupported("the conversion of %s was given nil for its function %q", c.own, function)
 }
 
-func (c *Conversion) isConversion() bool { return true }
+// A conversionRule has the methods that only a program with a conversion should link.
+type conversionRule struct{ *Conversion }
 
-func (c *Conversion) rank(t reflect.Type) rank {
+func (c conversionRule) isConversion() bool { return true }
+
+func (c conversionRule) rank(t reflect.Type) rank {
 	switch kind := t.Kind(); {
 	case !c.all && t == c.own:
 		return byType
@@ -93,7 +96,7 @@ func (c *Conversion) rank(t reflect.Type) rank {
 	return notForType
 }
 
-func (c *Conversion) build(b *builder, n *model.Node, m mark) {
+func (c conversionRule) build(b *builder, n *model.Node, m mark) {
 	switch owner := formatOf(c.wire); {
 	case c.all && c.own.Kind() != reflect.Interface:
 		refuse(n, "ConvertAll needs an interface type, and %s is none; use Convert", c.own)
@@ -102,7 +105,7 @@ func (c *Conversion) build(b *builder, n *model.Node, m mark) {
 		refuse(n, "%s is converted to %s, which belongs to %s and means nothing in %s", n.Type, c.wire, owner, b.Dialect.Name)
 		return
 	}
-	own := *c
+	own := *c.Conversion
 	own.canBeNil, own.Quoted = CanBeNil(schema.Reflect(n.Type)), m.quoted && b.Dialect.CanQuote(schema.Of(c.wire))
 	own.NilZeroes = own.canBeNil || CanBeNil(c.wire)
 	takeOver(n, b.walker.ConversionCoder(&own))

@@ -51,7 +51,7 @@ func Switch[I any](key, content any, cases map[any]any, fallback any) options.Op
 		store: func(ptr memory.Pointer, v any) { *memory.As[I](ptr) = v.(I) },
 	}
 	u.flaw = u.describe(key, content, cases, fallback)
-	return newRule(u).Option()
+	return newRule(unionRule{u}).Option()
 }
 
 // describe fills u, or says why it cannot work.

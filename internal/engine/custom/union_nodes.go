@@ -13,16 +13,19 @@ import (
 
 // This file builds the Nodes of a Union and its cases.
 
-func (u *Union) isConversion() bool { return false }
+// A unionRule has the methods that only a program with a union should link.
+type unionRule struct{ *Union }
 
-func (u *Union) rank(t reflect.Type) rank {
+func (u unionRule) isConversion() bool { return false }
+
+func (u unionRule) rank(t reflect.Type) rank {
 	if t == u.iface {
 		return byType
 	}
 	return notForType
 }
 
-func (u *Union) build(b *builder, n *model.Node, m mark) {
+func (u unionRule) build(b *builder, n *model.Node, m mark) {
 	if n.TypeFault = cmp.Or(u.flaw, u.clashInJSON(b)); n.TypeFault != nil {
 		return
 	}
@@ -30,7 +33,7 @@ func (u *Union) build(b *builder, n *model.Node, m mark) {
 		refuse(n, "%s", m.beside.noFields(n.Type).Why)
 		return
 	}
-	takeOver(n, b.walker.UnionCoder(u))
+	takeOver(n, b.walker.UnionCoder(u.Union))
 	n.Trusted, n.CaseNodes = true, []*model.Node{}
 	for _, c := range u.cases {
 		n.CaseNodes = append(n.CaseNodes, c.node(b))

@@ -127,6 +127,34 @@ func (c *compiler) shorten() {
 			in.table[i] = past(in.table[i])
 		}
 	}
+	for _, in := range c.emitted {
+		if in.opcode == branch && in.size == 1 && in.sign == 0 {
+			in.opcode = branchByte
+		}
+	}
+	for _, in := range c.emitted {
+		if next := in.next; next != nil && next.advance == 0 {
+			in.ends, in.joins = next.opcode == done, next.opcode == c.caseAfter(in.opcode) && next.opcode != done
+		}
+	}
+}
+
+// caseAfter returns the case of the quick loop that follows that of code. They are in
+// the order in which a packet usually needs them.
+func (c *compiler) caseAfter(code opcode) opcode {
+	switch {
+	case !c.encodes && code == run:
+		return borrowedRest
+	case code == borrowed:
+		return borrowed
+	case code == since && c.encodes:
+		return solve
+	case code == solve:
+		return patch
+	case code == patch || code == put:
+		return write
+	}
+	return done
 }
 
 // fork emits an instruction that goes on at yes or at no.
@@ -182,7 +210,7 @@ func (c *compiler) control(o *op, i int) bool {
 		c.emit(instruction{opcode: deref, target: addressOf(o.place), variable: slotOffset(o.Var.Slot)})
 	case program.Sum:
 		c.refuseIf(c.program.Measures || c.mode&keepSums != 0)
-		c.emit(instruction{opcode: sum, op: o, width: int64(c.slots)})
+		c.emit(instruction{opcode: sum, checksum: c.quickSum(o)})
 	default:
 		return false
 	}

@@ -20,7 +20,9 @@ func (c *compiler) decode(o *op, i int) {
 	case program.Bytes:
 		c.readBytes(o)
 	case program.Loop:
-		c.readLoop(o, i)
+		if !o.Node.Rest || o.Count != nil || !c.readRecords(o, i, o.Jump+1) {
+			c.readLoop(o, i)
+		}
 	case program.Element:
 		in := elementOf(o)
 		switch {
@@ -42,6 +44,10 @@ func (c *compiler) decode(o *op, i int) {
 		c.emit(instruction{opcode: length, target: variable(o.Var), back: 1, width: 1, msb: o.MSB})
 	case program.Push:
 		c.refuseIf(o.count != nil && (!o.count.Small || o.count.Min < 0)) // a step reports that first
+		if list := &c.ops[i+1]; list.Code == program.Loop && list.Node == o.Node && list.Count == nil && c.ops[list.Jump+1].Code == program.Pop &&
+			c.readRecords(o, i+1, list.Jump+2) {
+			break
+		}
 		in, _ := c.sized(instruction{opcode: push, target: variable(o.Var)}, o, 8)
 		c.emit(in)
 	case program.Pop:
@@ -55,6 +61,24 @@ func (c *compiler) decode(o *op, i int) {
 	default:
 		c.refused = true
 	}
+}
+
+// readRecords compiles the Loop at the index i, if its elements are records. The op o
+// has its length, and end is the index after both.
+func (c *compiler) readRecords(o *op, i, end int) bool {
+	list := &c.ops[i]
+	r := recordOf(list.node)
+	if r == nil || list.Phase != 0 || o.Node.Prefix != nil || o.Node.Until != nil || c.mode&limited != 0 || o == list && c.waitsForInput() {
+		return false
+	}
+	in := instruction{opcode: records, record: r, target: addressOf(list.place), borrows: c.mode&borrow != 0, toLimit: true}
+	if o != list {
+		in.toLimit = false
+		in, _ = c.sized(in, o, 8)
+	}
+	c.emit(in)
+	c.goTo(c.at(end))
+	return true
 }
 
 // sized returns in with the length that the tag of o gives, in units of at least so
@@ -92,6 +116,12 @@ func (c *compiler) sized(in instruction, o *op, unit int64) (instruction, progra
 
 func (c *compiler) readBytes(o *op) {
 	n := o.Node
+	if n.HasTerm && n.Size == nil && c.mode&(limited|borrow) != limited {
+		c.needBoundary(o.Phase)
+		c.emit(instruction{opcode: terminated, target: addressOf(o.place), constant: int64(n.Term), variable: slotOffset(c.shared),
+			borrows: c.mode&borrow != 0, shares: c.mode&streaming == 0 && c.SharesText()})
+		return
+	}
 	isPadded := n.Kind == layout.String && n.Size.Constant()
 	c.refuseIf(n.HasTerm || isPadded || n.Magic != "" || o.size != nil && o.count != nil || c.mode&(limited|borrow) == limited)
 	if c.refused {
@@ -106,7 +136,9 @@ func (c *compiler) readBytes(o *op) {
 		in.opcode = borrowed
 	}
 	in, phase := c.sized(in, o, 8)
-	c.needBoundary(phase)
+	if c.needBoundary(phase); in.opcode == borrowed && in.toLimit {
+		in.opcode = borrowedRest
+	}
 	c.emit(in)
 }
 
@@ -156,7 +188,7 @@ func (c *compiler) clear(p place) {
 	case in.width == 0:
 		return
 	default:
-		in.clears = AppendPointers(nil, p.typ, 0)
+		in.clears, in.constant = AppendPointers(nil, p.typ, 0), sizeInWords(p.typ)
 		c.refuseIf(len(in.clears) > maxClearedPointers)
 	}
 	c.emit(in)

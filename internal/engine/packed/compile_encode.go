@@ -22,10 +22,17 @@ func (c *compiler) encode(o *op, i int) {
 		c.refuseIf(o.value.Kind != program.Load)
 		c.needBoundary(o.Phase)
 		c.emit(instruction{opcode: write, target: addressOf(o.value.place)})
+	case program.Text:
+		c.refuseIf(o.Node.Size != nil || o.value.Kind != program.Load)
+		c.needBoundary(o.Phase)
+		c.emit(instruction{opcode: terminated, target: addressOf(o.value.place), constant: int64(o.Node.Term)})
 	case program.Loop:
 		if in, ok := c.bulk(i); ok {
 			c.needBoundary(o.Phase)
 			c.emit(in)
+			c.goTo(c.at(o.Jump + 1))
+		} else if r := recordOf(o.node); r != nil && o.Phase == 0 && o.Node.Until == nil && !c.program.TracksRest {
+			c.emit(instruction{opcode: records, record: r, target: addressOf(o.place)})
 			c.goTo(c.at(o.Jump + 1))
 		} else {
 			c.emit(instruction{opcode: set, target: variable(o.Var), constant: -1})
@@ -54,7 +61,7 @@ func (c *compiler) encode(o *op, i int) {
 	}
 }
 
-// writtenBy returns the number that o writes.
+// writtenBy is program.Op.Written with offsets.
 func writtenBy(o *op) *value {
 	if o.Code == program.Prefix {
 		return o.size
@@ -83,13 +90,19 @@ func shapeOf(phase program.Phase, width int64) shape {
 	return anyBits
 }
 
+// shiftOf returns where in its byte a number lies that is part of one.
+func shiftOf(phase program.Phase, width int64, msb bool) uint8 {
+	if msb {
+		return uint8(8 - int64(phase) - width)
+	}
+	return uint8(phase)
+}
+
 // putting returns in as the instruction that stores the number of o.
 func (c *compiler) putting(in instruction, o *op, phase program.Phase) instruction {
 	n, v := o.node, writtenBy(o)
 	in.opcode, in.shape, in.swaps, in.mask = put, shapeOf(phase, in.width), in.msb, n.rawMask()
-	if in.shift = uint8(phase); in.msb {
-		in.shift = uint8(8 - int64(phase) - in.width)
-	}
+	in.shift = shiftOf(phase, in.width, in.msb)
 	in.low, in.span, in.constant = n.Min-n.Offset, n.Max-n.Min, -int64(n.Offset)
 	switch {
 	case n.HasConst:
@@ -99,6 +112,8 @@ func (c *compiler) putting(in instruction, o *op, phase program.Phase) instructi
 	case v.Kind == program.IsSet:
 		in.opcode, in.target = present, addressOf(v.place)
 		return in
+	case n.Kind == layout.Quantized && !n.Clamp && v.Kind == program.Load:
+		in.opcode = quantized
 	case !isPut(o):
 		in.opcode = number
 	case n.Kind == layout.Float:

@@ -124,7 +124,7 @@ func (c *compiler) kernelFields(p *runPlan, o placed, phase program.Phase, array
 // limits or its constant.
 func (c *compiler) needsOnlyRange(n *Node) bool {
 	return (n.Kind == layout.Int || n.Kind == layout.Uint) && n.Offset == 0 && n.Signed == (n.Kind == layout.Int) &&
-		n.Bits <= 8*int64(n.Size) && !(n.Clamp && c.encodes)
+		n.Bits <= 8*int64(n.Size) && (!n.Clamp || !c.encodes)
 }
 
 // kernel returns the kernel for a start at this bit of a byte, or nil if it would
@@ -229,7 +229,7 @@ func (c *compiler) checkRange(o *op) {
 // single compiles an op of a run, which starts back bits before the run's end.
 func (c *compiler) single(o placed, back int64) {
 	in := instruction{back: back, width: o.width, msb: o.MSB, node: o.node, target: addressOf(c.placeOf(o.op)), op: o.op}
-	switch {
+	switch shape := shapeOf(o.Phase, o.width); {
 	case o.Code == program.Mark:
 		in.opcode, in.target = mark, variable(o.Var)
 	case o.Code == program.Zeros:
@@ -241,6 +241,11 @@ func (c *compiler) single(o placed, back int64) {
 	case o.Phase == 0 && o.node.isVerbatim():
 		in.opcode = map[uintptr]opcode{1: get8, 2: get16, 4: get32, 8: get64}[o.node.Size]
 		in.swaps = o.MSB
+	case o.node.Kind == layout.Quantized && in.op.place.typ != nil:
+		in.opcode = quantized
+	case o.node.HasConst && in.op.place.typ == nil && o.node.Offset == 0 && !o.node.Signed && (shape == oneByte || shape == partOfByte):
+		in.opcode, in.shift = expect, shiftOf(o.Phase, o.width, o.MSB)
+		in.mask, in.low = o.node.rawMask()<<in.shift, o.node.Const<<in.shift
 	default:
 		in.opcode = number
 	}

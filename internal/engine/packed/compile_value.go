@@ -212,7 +212,7 @@ func (c *compiler) branchIfSet(n *Node, p place, pointer bool, yes, no *instruct
 	case n.Kind == layout.Float || n.Kind == layout.Quantized:
 		in.mask = 1<<(8*n.Size-1) - 1 // negative zero is not set
 	case !n.IsNumber():
-		c.fork(instruction{opcode: isSet, node: n, target: addressOf(p)}, yes, no)
+		c.fork(instruction{opcode: isSet, node: n, target: addressOf(p), constant: sizeInWords(n.Type)}, yes, no)
 		return
 	}
 	c.test(in, false, "!=", 0, yes, no)

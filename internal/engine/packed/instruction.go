@@ -2,6 +2,7 @@ package packed
 
 import (
 	"math"
+	"reflect"
 
 	"github.com/taut/taut/internal/inline"
 	"github.com/taut/taut/internal/kernel"
@@ -67,26 +68,30 @@ type opcode uint8
 
 const (
 	// For both loops.
-	done    opcode = iota
-	leave          // a step must take over
-	proceed        // only advances
-	branch         // go to next if the masked operand is in range, else to other
-	choose         // go to table[operand], or to other
-	set            // the target variable is x
-	add            // x is added to it
-	since          // it is the bits since a mark, shifted, times factor, plus constant
-	mark           // it is here
-	aligned        // the position must be on a byte boundary
-	align          // zeros up to a multiple of constant bits from a mark
-	run            // a kernel codes the bits from here, which it also marks
-	runOdd         // the same, from any bit of a byte
-	number         // any number that is here
-	zero           // width bits from here are zeros
-	array          // width bytes from here
+	done       opcode = iota
+	leave             // a step must take over
+	proceed           // only advances
+	branch            // go to next if the masked operand is in range, else to other
+	branchByte        // the same, for an unsigned byte in memory
+	choose            // go to table[operand], or to other
+	set               // the target variable is x
+	add               // x is added to it
+	since             // it is the bits since a mark, shifted, times factor, plus constant
+	mark              // it is here
+	aligned           // the position must be on a byte boundary
+	align             // zeros up to a multiple of constant bits from a mark
+	run               // a kernel codes the bits from here, which it also marks
+	runOdd            // the same, from any bit of a byte
+	number            // any number that is here
+	quantized
+	zero  // width bits from here are zeros
+	array // width bytes from here
 	varint
 	loop
-	element  // go to next with the next element, else to other
-	elements // all of them at once
+	element    // go to next with the next element, else to other
+	elements   // all of them at once
+	records    // the same, for those that are records; a decoder reads x bytes, or the rest
+	terminated // a string that ends at a byte
 	deref
 	sum
 
@@ -95,10 +100,12 @@ const (
 	get16
 	get32
 	get64
+	expect       // the masked byte here must be low
 	length       // the target variable is the width bits here
 	lengthVarint // or the next varint, which counts units of factor bits
-	borrowed     // x bytes, or the rest
-	copied
+	borrowedRest
+	borrowed // x bytes
+	copied   // x bytes, or the rest
 	text
 	push
 	pop
@@ -129,6 +136,8 @@ type instruction struct {
 	toLimit  bool // the length is all that is left
 	strictly bool // what is skipped must be zeros, so a step has to look at it
 	borrows  bool // a text points into the input
+	ends     bool // done comes next
+	joins    bool // the next instruction is the next case of the loop, which need not look it up
 	shares   bool // a text may be cut from one copy of the end of the input
 
 	advance, back int64
@@ -141,6 +150,8 @@ type instruction struct {
 	target   address
 	variable uintptr // the offset of a slot that is not the target's
 	kernel   *kernel.Program
+	record   *record
+	checksum *quickSum
 
 	mask  uint64
 	width int64
@@ -220,4 +231,21 @@ func (in *instruction) either(holds bool) *instruction {
 		return in.next
 	}
 	return in.other
+}
+
+// sizeInWords returns the words of a t for isZeroWords, or 0 if they are many or not whole.
+func sizeInWords(t reflect.Type) int64 {
+	if uintptr(t.Align()) < memory.WordSize || t.Size() > 128 {
+		return 0
+	}
+	return int64(t.Size() / memory.WordSize)
+}
+
+// isZeroWords reports whether there are words at p, and all n are zero.
+func isZeroWords(p memory.Pointer, n int64) bool {
+	var seen uintptr
+	for i := range uintptr(n) {
+		seen |= *memory.As[uintptr](p.Field(i * memory.WordSize))
+	}
+	return seen == 0 && n > 0
 }

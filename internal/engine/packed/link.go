@@ -114,7 +114,7 @@ type slot struct {
 // The slots of a routine are on the stack, up to manySlots. A message pays for
 // clearing them, so one that can do with fewSlots gets no more.
 const (
-	fewSlots  = 10
+	fewSlots  = 12
 	manySlots = 24
 )
 

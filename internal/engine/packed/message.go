@@ -31,8 +31,7 @@ func (l *Layout) Encoder(o *options.Set) *Code {
 // a small packet.
 func (c *Code) Decode(src []byte, v memory.Pointer, o *options.Set) (int, error) {
 	if len(src) < c.leastInput || v.IsNil() {
-		n, f := c.routine.layout.DecodeAt(src, 0, v, o, nil)
-		return n, c.routine.layout.Public(f)
+		return c.decodeSlowly(src, v, o)
 	}
 	var slots [fewSlots]slot
 	slots[0].p = v
@@ -41,6 +40,11 @@ func (c *Code) Decode(src []byte, v memory.Pointer, o *options.Set) (int, error)
 		return int((pos + 7) >> 3), nil
 	}
 	return c.finishDecoding(at, slots[:], src, pos, limit, o)
+}
+
+func (c *Code) decodeSlowly(src []byte, v memory.Pointer, o *options.Set) (int, error) {
+	n, f := c.routine.layout.DecodeAt(src, 0, v, o, nil)
+	return n, c.routine.layout.Public(f)
 }
 
 func (c *Code) finishDecoding(at *instruction, slots []slot, src []byte, pos, limit int64, o *options.Set) (n int, _ error) {

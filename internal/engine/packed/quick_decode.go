@@ -1,6 +1,7 @@
 package packed
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 
@@ -30,6 +31,11 @@ func decodeQuickly(in *instruction, slots memory.Pointer, src []byte, pos, limit
 			goto stop
 		case branch:
 			if !in.inRange(in.signed(in.load(slots)) & int64(in.mask)) {
+				in = in.other
+				continue
+			}
+		case branchByte:
+			if !in.inRange(int64(uint64(*in.source.in(slots).Uint8()) & in.mask)) {
 				in = in.other
 				continue
 			}
@@ -65,6 +71,16 @@ func decodeQuickly(in *instruction, slots memory.Pointer, src []byte, pos, limit
 		case run:
 			slotAt(slots, in.variable).n = pos - in.constant
 			in.kernel.Unpack(in.target.in(slots).Unsafe(), byteAt(wire, pos-in.back).Uint8())
+			if !in.joins {
+				break
+			}
+			in = in.next
+			fallthrough
+		case borrowedRest:
+			borrowBytes(in.target.in(slots), wire, pos, (limit-pos)>>3)
+			if pos += (limit - pos) &^ 7; in.ends {
+				return nil, pos, limit
+			}
 		case runOdd:
 			slotAt(slots, in.variable).n = pos - in.constant
 			in.kernels[(pos-in.back)&7].Unpack(in.target.in(slots).Unsafe(), byteAt(wire, pos-in.back).Uint8())
@@ -90,6 +106,24 @@ func decodeQuickly(in *instruction, slots memory.Pointer, src []byte, pos, limit
 			*in.target.in(slots).Uint64() = x
 		case number:
 			if !in.store(slots, bittoken.Load(src, pos-in.back, int(in.width), in.msb)) {
+				goto stop
+			}
+		case quantized:
+			raw := bittoken.Load(src, pos-in.back, int(in.width), in.msb)
+			if in.node.Signed {
+				raw = bittoken.SignExtend(raw, int(in.width))
+			}
+			x, f := in.node.Quantizer.Unpack(raw, 0)
+			if f != nil {
+				goto stop
+			}
+			if to := in.target.in(slots); in.node.Size == 4 {
+				*to.Float32() = float32(x)
+			} else {
+				*to.Float64() = x
+			}
+		case expect:
+			if uint64(*byteAt(wire, pos-in.back).Uint8())&in.mask != in.low {
 				goto stop
 			}
 		case varint:
@@ -119,16 +153,35 @@ func decodeQuickly(in *instruction, slots memory.Pointer, src []byte, pos, limit
 			slotAt(slots, in.target.slot).n = int64(x)
 			pos += 8 * int64(n)
 		case borrowed:
+			for {
+				n := in.load(slots)*in.factor + in.constant
+				if uint64(n) > uint64(limit-pos)>>3 {
+					goto stop
+				}
+				borrowBytes(in.target.in(slots), wire, pos, n)
+				if pos += 8 * n; !in.joins {
+					break
+				}
+				in = in.next
+			}
+			if in.ends {
+				return nil, pos, limit
+			}
+		case records:
 			n, ok := in.bytes(slots, limit-pos)
-			if !ok {
+			if list := in.target.in(slots); ok && n == 0 {
+				list.SetLen(0)
+			} else if !ok || !in.record.decode(list, src, int(pos>>3), int(pos>>3+n), in.borrows) {
 				goto stop
 			}
-			if to := in.target.in(slots).Bytes(); n > 0 {
-				*to = memory.Slice[byte](byteAt(wire, pos), int(n))
-			} else {
-				*to = (*to)[:0:0] // its capacity may be an earlier input
-			}
 			pos += 8 * n
+		case terminated:
+			n := bytes.IndexByte(src[pos>>3:limit>>3], byte(in.constant))
+			if n < 0 {
+				goto stop
+			}
+			*in.target.in(slots).Text() = in.text(slots, src[pos>>3:], n)
+			pos += 8 * int64(n+1)
 		case copied:
 			n, ok := in.bytes(slots, limit-pos)
 			if !ok {
@@ -195,6 +248,10 @@ func decodeQuickly(in *instruction, slots memory.Pointer, src []byte, pos, limit
 			if in.toLimit {
 				n = (limit - pos + in.width - 1) / in.width
 			}
+			if n == 0 && in.node.Kind == layout.Slice {
+				in.target.in(slots).SetLen(0)
+				break
+			}
 			if !bittoken.Fits(n, in.width, limit-pos) {
 				goto stop
 			}
@@ -212,13 +269,15 @@ func decodeQuickly(in *instruction, slots memory.Pointer, src []byte, pos, limit
 			*in.target.in(slots).Bytes() = nil
 		case clearMemory:
 			p := in.target.in(slots)
+			if isZeroWords(p, in.constant) { // as it is while a field stays absent
+				break
+			}
 			for _, offset := range in.clears { // the collector has to see these
 				p.Field(offset).SetNil()
 			}
 			clear(memory.Slice[byte](p, int(in.width)))
 		case sum:
-			d := decoder{activation{vars: memory.Slice[slot](slots, int(in.width))}}
-			if d.checkSum(in.op, src) != nil {
+			if !in.checksum.check(slots, src) {
 				goto stop
 			}
 		}
@@ -229,6 +288,14 @@ stop:
 }
 
 func byteAt(wire memory.Pointer, bit int64) memory.Pointer { return wire.Add(int(bit >> 3)) }
+
+// borrowBytes makes the []byte at to the n bytes of the input from the bit pos.
+func borrowBytes(to, wire memory.Pointer, pos, n int64) {
+	if n > 0 {
+		to.Store(byteAt(wire, pos))
+	}
+	to.SetExtent(int(n)) // an empty one must keep no capacity in an earlier input
+}
 
 // bytes returns the instruction's length, and whether so many are in the bits left.
 func (in *instruction) bytes(slots memory.Pointer, left int64) (n int64, ok bool) {

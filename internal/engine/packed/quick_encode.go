@@ -3,6 +3,7 @@ package packed
 import (
 	"encoding/binary"
 	"math/bits"
+	"strings"
 
 	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/schema/layout"
@@ -31,6 +32,11 @@ func encodeQuickly(in *instruction, slots memory.Pointer, buf []byte, pos int64)
 				in = in.other
 				continue
 			}
+		case branchByte:
+			if !in.inRange(int64(uint64(*in.source.in(slots).Uint8()) & in.mask)) {
+				in = in.other
+				continue
+			}
 		case choose:
 			if x := uint64(in.load(slots)); x < uint64(len(in.table)) {
 				in = in.table[x]
@@ -39,20 +45,13 @@ func encodeQuickly(in *instruction, slots memory.Pointer, buf []byte, pos int64)
 			}
 			continue
 		case isSet:
-			in = in.either(in.node.isSet(in.target.in(slots)))
+			v := in.target.in(slots)
+			in = in.either(!isZeroWords(v, in.constant) && in.node.isSet(v))
 			continue
 		case set:
 			slotAt(slots, in.target.slot).n = in.signed(in.load(slots))*in.factor + in.constant
 		case add:
 			slotAt(slots, in.target.slot).n += in.signed(in.load(slots)) * in.factor
-		case since:
-			slotAt(slots, in.target.slot).n = (pos-slotAt(slots, in.variable).n-in.back)>>(in.shift&3)*in.factor + in.constant
-		case solve:
-			x := in.load(slots)*in.factor + in.constant
-			if uint64(x)&in.mask != 0 || !in.inRange(x>>(in.shift&63)) {
-				goto stop
-			}
-			slotAt(slots, in.target.slot).n = x >> (in.shift & 63)
 		case mark:
 			slotAt(slots, in.target.slot).n = pos - in.back
 		case aligned:
@@ -88,6 +87,23 @@ func encodeQuickly(in *instruction, slots memory.Pointer, buf []byte, pos int64)
 			for at := (pos - in.back + 7) &^ 7; at < pos; at += 8 {
 				*byteAt(wire, at).Uint8() = 0
 			}
+		case since:
+			slotAt(slots, in.target.slot).n = (pos-slotAt(slots, in.variable).n-in.back)>>(in.shift&3)*in.factor + in.constant
+			if !in.joins {
+				break
+			}
+			in = in.next
+			fallthrough
+		case solve:
+			x := in.load(slots)*in.factor + in.constant
+			if uint64(x)&in.mask != 0 || !in.inRange(x>>(in.shift&63)) {
+				goto stop
+			}
+			if slotAt(slots, in.target.slot).n = x >> (in.shift & 63); !in.joins {
+				break
+			}
+			in = in.next
+			fallthrough
 		case patch:
 			from = slotAt(slots, in.variable).n
 			fallthrough
@@ -96,22 +112,22 @@ func encodeQuickly(in *instruction, slots memory.Pointer, buf []byte, pos int64)
 			if !in.inRange(x) {
 				goto stop
 			}
-			switch to := byteAt(wire, from-in.back); {
-			case in.shape == oneByte:
+			switch to := byteAt(wire, from-in.back); in.shape {
+			case oneByte:
 				*to.Uint8() = uint8(x)
-			case in.shape == twoBytes:
+			case twoBytes:
 				if in.swaps {
 					x = int64(bits.ReverseBytes16(uint16(x)))
 				}
 				binary.LittleEndian.PutUint16(memory.As[[2]byte](to)[:], uint16(x))
-			case in.shape == partOfByte:
+			case partOfByte:
 				*to.Uint8() |= uint8(uint64(x)&in.mask) << (in.shift & 7)
-			case in.shape == fourBytes:
+			case fourBytes:
 				if in.swaps {
 					x = int64(bits.ReverseBytes32(uint32(x)))
 				}
 				binary.LittleEndian.PutUint32(memory.As[[4]byte](to)[:], uint32(x))
-			case in.shape == eightBytes:
+			case eightBytes:
 				if in.swaps {
 					x = int64(bits.ReverseBytes64(uint64(x)))
 				}
@@ -119,6 +135,45 @@ func encodeQuickly(in *instruction, slots memory.Pointer, buf []byte, pos int64)
 			default:
 				bittoken.Store(buf, from-in.back, uint64(x), int(in.width), in.msb)
 			}
+			if !in.joins {
+				break
+			}
+			in = in.next
+			fallthrough
+		case write:
+			text := *in.target.in(slots).Text() // a slice's header starts like a string's
+			if int64(len(text)) > (limit-pos)>>3 {
+				goto stop
+			}
+			copy(buf[pos>>3:], text)
+			if pos += 8 * int64(len(text)); in.ends {
+				return nil, pos
+			}
+		case terminated:
+			text := *in.target.in(slots).Text()
+			if int64(len(text)) >= (limit-pos)>>3 || strings.IndexByte(text, byte(in.constant)) >= 0 {
+				goto stop
+			}
+			buf[int(pos>>3)+copy(buf[pos>>3:], text)] = byte(in.constant)
+			pos += 8 * int64(len(text)+1)
+		case records:
+			end := in.record.encode(in.target.in(slots), buf, int(pos>>3))
+			if end < 0 {
+				goto stop
+			}
+			pos = 8 * int64(end)
+		case quantized:
+			var x float64
+			if from := in.source.in(slots); in.size == 4 {
+				x = float64(*from.Float32())
+			} else {
+				x = *from.Float64()
+			}
+			raw, f := in.node.Quantizer.Pack(x)
+			if f != nil {
+				goto stop
+			}
+			bittoken.Store(buf, pos-in.back, raw, int(in.width), in.msb)
 		case present:
 			bittoken.Store(buf, pos-in.back, uint64(bit(!in.target.in(slots).Load().IsNil())), 1, in.msb)
 		case number:
@@ -135,12 +190,6 @@ func encodeQuickly(in *instruction, slots memory.Pointer, buf []byte, pos int64)
 			pos = 8 * int64(len(bittoken.AppendVarint(buf[:pos>>3], raw, in.node.Varint)))
 		case array:
 			bittoken.StoreBytes(buf, pos-in.back, memory.Slice[byte](in.target.in(slots), int(in.width)), in.msb)
-		case write:
-			text := *in.target.in(slots).Text() // a slice's header starts like a string's
-			if int64(len(text)) > (limit-pos)>>3 {
-				goto stop
-			}
-			pos += 8 * int64(copy(buf[pos>>3:], text))
 
 		case element:
 			e, first, n := slotAt(slots, in.variable), in.target.in(slots), int(in.constant)
@@ -169,7 +218,7 @@ func encodeQuickly(in *instruction, slots memory.Pointer, buf []byte, pos int64)
 			}
 			slotAt(slots, in.variable).p = p
 		case sum:
-			if !in.putSum(slots, buf) {
+			if !in.checksum.put(slots, buf) {
 				goto stop
 			}
 		}
@@ -177,13 +226,4 @@ func encodeQuickly(in *instruction, slots memory.Pointer, buf []byte, pos int64)
 	}
 stop:
 	return in, pos - in.rewind
-}
-
-func (in *instruction) putSum(slots memory.Pointer, buf []byte) bool {
-	a, o := activation{vars: memory.Slice[slot](slots, int(in.width))}, in.op
-	sum, f := a.sum(o, buf, false, 0)
-	if f == nil {
-		bittoken.Store(buf, a.position(o.At), sum, int(o.Node.Bits), o.Node.MSB)
-	}
-	return f == nil
 }

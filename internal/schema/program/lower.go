@@ -1,6 +1,8 @@
 package program
 
 import (
+	"slices"
+
 	"github.com/taut/taut/internal/schema/layout"
 )
 
@@ -162,13 +164,22 @@ func (c Code) keepsPosition() bool {
 	return false
 }
 
-// here returns the current position, after a Mark if it takes one.
+// here returns the current position, after a Mark if it takes one. The Mark goes back
+// to the start of the byte where it can, so that generated code can count in bytes.
 func (l *lowering) here() Position {
-	if l.anchor.Mark == nil {
-		mark := l.newVar("at", Bit, nil)
-		l.emit(Op{Code: Mark, Var: mark})
-		l.anchor = Position{Mark: mark}
+	if l.anchor.Mark != nil {
+		return l.anchor
 	}
+	mark := Op{Code: Mark, Var: l.newVar("at", Bit, nil), Context: l.Context}
+	at, back := len(l.Ops), int64(0)
+	for ; at > 0 && mark.Phase > 0; at-- {
+		width, fixed := l.Ops[at-1].Width()
+		if !fixed {
+			break
+		}
+		mark.Context, back = l.Ops[at-1].Context, back+width
+	}
+	l.Ops, l.anchor = slices.Insert(l.Ops, at, mark), Position{mark.Var, back}
 	return l.anchor
 }
 

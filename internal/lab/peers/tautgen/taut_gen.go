@@ -1088,27 +1088,31 @@ func appendBitsGenIPv4(dst []byte, v *genIPv4, o *bitpackwire.Options) ([]byte, 
 		var len3 uint64
 		var offset uint64
 		var total uint64
-		var cursor bitpackwire.Output
-		w := &cursor
-		w.Start(dst, bitpackwire.MSB, o, nil)
-		at = w.Tell() + 4
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 68)
+		}
+		at = int64(len(out))
 		if uint64(v.Version) > 15 ||
 			uint64(v.Flags) > 7 ||
 			uint64(v.Fragment) > 8191 {
 			goto fail
 		}
-		b := (*[20]byte)(w.Extend(160))
+		out = bitpackwire.Grow(out, 20)
+		b := (*[20]byte)(out[len(out)-20:])
 		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<60|uint64(v.Service)<<48|uint64(v.ID)<<16|uint64(v.Flags)<<13|uint64(v.Fragment)))
 		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.TTL)<<24|uint64(v.Protocol)<<16|uint64(v.Checksum)))
 		copy(b[12:16], v.Source[:])
 		copy(b[16:20], v.Destination[:])
 		for eIndex = range v.Options {
 			e = &v.Options[eIndex]
-			b2 := (*[1]byte)(w.Extend(8))
+			out = bitpackwire.Grow(out, 1)
+			b2 := (*[1]byte)(out[len(out)-1:])
 			b2[0] = byte(uint64(e.Kind))
 			if uint64(e.Kind) > 1 {
-				at2 = w.Tell()
-				b3 := (*[1]byte)(w.Extend(8))
+				at2 = int64(len(out))
+				out = bitpackwire.Grow(out, 1)
+				b3 := (*[1]byte)(out[len(out)-1:])
 				b3[0] = byte(0)
 				x := int64(len(e.Data)) + 2
 				if uint64(x) > 255 {
@@ -1118,8 +1122,8 @@ func appendBitsGenIPv4(dst []byte, v *genIPv4, o *bitpackwire.Options) ([]byte, 
 				if len2 > 255 {
 					goto fail
 				}
-				bitpackwire.Store(w.Buffer(), at2, len2, 8, bitpackwire.MSB)
-				w.Bytes(e.Data)
+				out[at2] = byte(len2)
+				out = append(out, e.Data...)
 			} else {
 				if e.Len != 0 {
 					goto fail
@@ -1129,7 +1133,7 @@ func appendBitsGenIPv4(dst []byte, v *genIPv4, o *bitpackwire.Options) ([]byte, 
 				}
 			}
 		}
-		x2 := ((w.Tell() - (at + 156)) >> 3) + 20
+		x2 := (int64(len(out)) - (at + 20)) + 20
 		if x2%4 != 0 {
 			goto fail
 		}
@@ -1141,19 +1145,22 @@ func appendBitsGenIPv4(dst []byte, v *genIPv4, o *bitpackwire.Options) ([]byte, 
 		if iHL > 15 {
 			goto fail
 		}
-		bitpackwire.Store(w.Buffer(), at, iHL, 4, bitpackwire.MSB)
-		at3 = w.Tell()
-		b4 := (*[20]byte)(w.Extend(160))
+		out[at] |= byte(iHL) << 0
+		at3 = int64(len(out))
+		out = bitpackwire.Grow(out, 20)
+		b4 := (*[20]byte)(out[len(out)-20:])
 		binary.BigEndian.PutUint64(b4[0:], uint64(uint64(v.TCP.SourcePort)<<48|uint64(v.TCP.DestinationPort)<<32|uint64(v.TCP.Sequence)))
 		binary.BigEndian.PutUint64(b4[8:], uint64(uint64(v.TCP.Acknowledgment)<<32|bitpackwire.Bit(v.TCP.NS)<<24|bitpackwire.Bit(v.TCP.CWR)<<23|bitpackwire.Bit(v.TCP.ECE)<<22|bitpackwire.Bit(v.TCP.URG)<<21|bitpackwire.Bit(v.TCP.ACK)<<20|bitpackwire.Bit(v.TCP.PSH)<<19|bitpackwire.Bit(v.TCP.RST)<<18|bitpackwire.Bit(v.TCP.SYN)<<17|bitpackwire.Bit(v.TCP.FIN)<<16|uint64(v.TCP.Window)))
 		binary.BigEndian.PutUint32(b4[16:], uint32(uint64(v.TCP.Checksum)<<16|uint64(v.TCP.Urgent)))
 		for e2Index = range v.TCP.Options {
 			e2 = &v.TCP.Options[e2Index]
-			b5 := (*[1]byte)(w.Extend(8))
+			out = bitpackwire.Grow(out, 1)
+			b5 := (*[1]byte)(out[len(out)-1:])
 			b5[0] = byte(uint64(e2.Kind))
 			if uint64(e2.Kind) > 1 {
-				at4 = w.Tell()
-				b6 := (*[1]byte)(w.Extend(8))
+				at4 = int64(len(out))
+				out = bitpackwire.Grow(out, 1)
+				b6 := (*[1]byte)(out[len(out)-1:])
 				b6[0] = byte(0)
 				x3 := int64(len(e2.Data)) + 2
 				if uint64(x3) > 255 {
@@ -1163,8 +1170,8 @@ func appendBitsGenIPv4(dst []byte, v *genIPv4, o *bitpackwire.Options) ([]byte, 
 				if len3 > 255 {
 					goto fail
 				}
-				bitpackwire.Store(w.Buffer(), at4, len3, 8, bitpackwire.MSB)
-				w.Bytes(e2.Data)
+				out[at4] = byte(len3)
+				out = append(out, e2.Data...)
 			} else {
 				if e2.Len != 0 {
 					goto fail
@@ -1174,7 +1181,7 @@ func appendBitsGenIPv4(dst []byte, v *genIPv4, o *bitpackwire.Options) ([]byte, 
 				}
 			}
 		}
-		x4 := ((w.Tell() - (at3 + 160)) >> 3) + 20
+		x4 := (int64(len(out)) - (at3 + 20)) + 20
 		if x4%4 != 0 {
 			goto fail
 		}
@@ -1186,9 +1193,9 @@ func appendBitsGenIPv4(dst []byte, v *genIPv4, o *bitpackwire.Options) ([]byte, 
 		if offset > 15 {
 			goto fail
 		}
-		bitpackwire.Store(w.Buffer(), at3+96, offset, 4, bitpackwire.MSB)
-		w.Bytes(v.TCP.Payload)
-		x5 := ((w.Tell() - at3) >> 3) - (int64(0) - (int64(iHL) * 4))
+		out[at3+12] |= byte(offset) << 4
+		out = append(out, v.TCP.Payload...)
+		x5 := (int64(len(out)) - at3) - (int64(0) - (int64(iHL) * 4))
 		if uint64(x5) > 65535 {
 			goto fail
 		}
@@ -1196,8 +1203,8 @@ func appendBitsGenIPv4(dst []byte, v *genIPv4, o *bitpackwire.Options) ([]byte, 
 		if total > 65535 {
 			goto fail
 		}
-		bitpackwire.Store(w.Buffer(), at+12, total, 16, bitpackwire.MSB)
-		return w.Finish(), nil
+		binary.BigEndian.PutUint16(out[at+2:], uint16(total))
+		return out, nil
 	}
 fail:
 	return bitpackwire.AppendCopy(dst, v, o)
@@ -2185,15 +2192,17 @@ func appendBitsGenRTP(dst []byte, v *genRTP, o *bitpackwire.Options) ([]byte, er
 		var last uint64
 		var at3 int64
 		var words uint64
-		var cursor bitpackwire.Output
-		w := &cursor
-		w.Start(dst, bitpackwire.MSB, o, nil)
-		at = w.Tell() + 4
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 60)
+		}
+		at = int64(len(out))
 		if uint64(v.Version) > 3 ||
 			uint64(v.Type) > 127 {
 			goto fail
 		}
-		b := (*[12]byte)(w.Extend(96))
+		out = bitpackwire.Grow(out, 12)
+		b := (*[12]byte)(out[len(out)-12:])
 		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<62|bitpackwire.Bit(v.Padded)<<61|bitpackwire.Bit(v.Extended)<<60|bitpackwire.Bit(v.Marker)<<55|uint64(v.Type)<<48|uint64(v.Sequence)<<32|uint64(v.Timestamp)))
 		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.Source)))
 		x := int64(len(v.Contributors))
@@ -2204,28 +2213,31 @@ func appendBitsGenRTP(dst []byte, v *genRTP, o *bitpackwire.Options) ([]byte, er
 		if count > 15 {
 			goto fail
 		}
-		bitpackwire.Store(w.Buffer(), at, count, 4, bitpackwire.MSB)
+		out[at] |= byte(count) << 0
 		if len(v.Contributors) >= 8 {
-			bulk.Append(w.Extend(int64(len(v.Contributors)) * 32)[:0], v.Contributors[:], binary.BigEndian)
+			out = bulk.Append(out, v.Contributors[:], binary.BigEndian)
 		} else {
 			for eIndex = range v.Contributors {
 				e = &v.Contributors[eIndex]
-				b2 := (*[4]byte)(w.Extend(32))
+				out = bitpackwire.Grow(out, 4)
+				b2 := (*[4]byte)(out[len(out)-4:])
 				binary.BigEndian.PutUint32(b2[0:], uint32(uint64(*e)))
 			}
 		}
 		if v.Extended {
-			at2 = w.Tell() + 16
-			b3 := (*[4]byte)(w.Extend(32))
+			at2 = int64(len(out)) + 2
+			out = bitpackwire.Grow(out, 4)
+			b3 := (*[4]byte)(out[len(out)-4:])
 			binary.BigEndian.PutUint32(b3[0:], uint32(uint64(v.Extension.Profile)<<16))
 			for e2Index = range v.Extension.Elements {
 				e2 = &v.Extension.Elements[e2Index]
 				last = uint64(e2.Last)
-				at3 = w.Tell() + 4
+				at3 = int64(len(out))
 				if uint64(e2.ID) > 15 {
 					goto fail
 				}
-				b4 := (*[1]byte)(w.Extend(8))
+				out = bitpackwire.Grow(out, 1)
+				b4 := (*[1]byte)(out[len(out)-1:])
 				b4[0] = byte(uint64(e2.ID) << 4)
 				if uint64(e2.ID) != 0 {
 					x2 := int64(len(e2.Data)) - 1
@@ -2233,7 +2245,7 @@ func appendBitsGenRTP(dst []byte, v *genRTP, o *bitpackwire.Options) ([]byte, er
 						goto fail
 					}
 					last = uint64(x2)
-					w.Bytes(e2.Data)
+					out = append(out, e2.Data...)
 				} else {
 					if len(e2.Data) != 0 {
 						goto fail
@@ -2242,9 +2254,9 @@ func appendBitsGenRTP(dst []byte, v *genRTP, o *bitpackwire.Options) ([]byte, er
 				if last > 15 {
 					goto fail
 				}
-				bitpackwire.Store(w.Buffer(), at3, last, 4, bitpackwire.MSB)
+				out[at3] |= byte(last) << 0
 			}
-			x3 := ((w.Tell() - (at2 + 16)) >> 3)
+			x3 := (int64(len(out)) - (at2 + 2))
 			if x3%4 != 0 {
 				goto fail
 			}
@@ -2256,14 +2268,14 @@ func appendBitsGenRTP(dst []byte, v *genRTP, o *bitpackwire.Options) ([]byte, er
 			if words > 65535 {
 				goto fail
 			}
-			bitpackwire.Store(w.Buffer(), at2, words, 16, bitpackwire.MSB)
+			binary.BigEndian.PutUint16(out[at2:], uint16(words))
 		} else {
 			if v.Extension.Profile != 0 || v.Extension.Words != 0 || len(v.Extension.Elements) != 0 {
 				goto fail
 			}
 		}
-		w.Bytes(v.Payload)
-		return w.Finish(), nil
+		out = append(out, v.Payload...)
+		return out, nil
 	}
 fail:
 	return bitpackwire.AppendCopy(dst, v, o)
@@ -2387,11 +2399,13 @@ func appendBitsGenSenderReport(dst []byte, v *genSenderReport, o *bitpackwire.Op
 		var e *protocols.Reception
 		var eIndex int
 		var words uint64
-		var cursor bitpackwire.Output
-		w := &cursor
-		w.Start(dst, bitpackwire.MSB, o, nil)
-		at = w.Tell() + 3
-		b := (*[28]byte)(w.Extend(224))
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 76)
+		}
+		at = int64(len(out))
+		out = bitpackwire.Grow(out, 28)
+		b := (*[28]byte)(out[len(out)-28:])
 		binary.BigEndian.PutUint64(b[0:], uint64(0x8000000000000000|0xc8000000000000|uint64(v.Source)))
 		binary.BigEndian.PutUint64(b[8:], uint64(v.Time))
 		binary.BigEndian.PutUint64(b[16:], uint64(uint64(v.Timestamp)<<32|uint64(v.Packets)))
@@ -2404,18 +2418,19 @@ func appendBitsGenSenderReport(dst []byte, v *genSenderReport, o *bitpackwire.Op
 		if count > 31 {
 			goto fail
 		}
-		bitpackwire.Store(w.Buffer(), at, count, 5, bitpackwire.MSB)
+		out[at] |= byte(count) << 0
 		for eIndex = range v.Receptions {
 			e = &v.Receptions[eIndex]
 			if uint64(e.Lost) > 16777215 {
 				goto fail
 			}
-			b2 := (*[24]byte)(w.Extend(192))
+			out = bitpackwire.Grow(out, 24)
+			b2 := (*[24]byte)(out[len(out)-24:])
 			binary.BigEndian.PutUint64(b2[0:], uint64(uint64(e.Source)<<32|uint64(e.Fraction)<<24|uint64(e.Lost)))
 			binary.BigEndian.PutUint64(b2[8:], uint64(uint64(e.Highest)<<32|uint64(e.Jitter)))
 			binary.BigEndian.PutUint64(b2[16:], uint64(uint64(e.LastReport)<<32|uint64(e.Delay)))
 		}
-		x2 := ((w.Tell() - (at + 221)) >> 3) + 24
+		x2 := (int64(len(out)) - (at + 28)) + 24
 		if x2%4 != 0 {
 			goto fail
 		}
@@ -2427,8 +2442,8 @@ func appendBitsGenSenderReport(dst []byte, v *genSenderReport, o *bitpackwire.Op
 		if words > 65535 {
 			goto fail
 		}
-		bitpackwire.Store(w.Buffer(), at+13, words, 16, bitpackwire.MSB)
-		return w.Finish(), nil
+		binary.BigEndian.PutUint16(out[at+2:], uint16(words))
+		return out, nil
 	}
 fail:
 	return bitpackwire.AppendCopy(dst, v, o)

@@ -17,7 +17,7 @@ func (m *maker) protocolGroup(c context) group {
 	if m.oneIn(2) {
 		return pick(m, m.union, m.union, m.union, m.padded, m.outer, m.equals, m.chosenOrder, m.byExpression, m.byParam)(c)
 	}
-	return m.single(pick(m, m.until, m.terminated, m.cString, m.otherVarint, m.otherPrefix, m.shifted, m.maybe, m.short, m.summed)(c))
+	return m.single(pick(m, m.until, m.terminated, m.cString, m.otherVarint, m.otherPrefix, m.shifted, m.maybe, m.short, m.summed, m.options, m.options)(c))
 }
 
 // union is a selector and its arms: two pointers, one with no body, and a default.
@@ -147,6 +147,51 @@ func (m *maker) chosenOrder(c context) group {
 		v[0].SetBool(x == 1)
 		integer(uint8Type, 3, x == 1).fill(s, v[1].Field(0))
 		integer(uint16Type, 13, x == 1).fill(s, v[1].Field(1))
+	}}
+}
+
+// options is a list of type, length and value. A low type may stand alone.
+func (m *maker) options(c context) part {
+	widths := pick(m, [2]int{8, 8}, [2]int{4, 4}, [2]int{16, 16}, [2]int{7, 9}, [2]int{8, 24})
+	kind, length := m.field(uint16Type, fmt.Sprint(widths[0])), m.field(uint32Type, fmt.Sprint(widths[1]))
+	mayStandAlone, bias := m.oneIn(2), m.IntN(3)
+	condition := map[bool]string{true: "if=" + kind.Name + ">1"}[mayStandAlone]
+	lengthIsAlwaysThere := !mayStandAlone || widths[0]%8 != 0
+	if !lengthIsAlwaysThere {
+		length = declare(length.Name, length.Type, with(fmt.Sprint(widths[1]), condition))
+	}
+	fields := []reflect.StructField{kind, length, m.field(reflect.TypeFor[[]byte](), with(fmt.Sprintf("size=%s-%d", length.Name, bias), condition))}
+	if widths[0]%8 == 0 && m.oneIn(3) {
+		fields, bias = []reflect.StructField{kind, m.field(fields[2].Type, with(fmt.Sprint("prefix=", widths[1]), condition))}, 0
+	}
+	elem := part{reflect.StructOf(fields), "", func(s *stream, v reflect.Value) {
+		x, data := s.Uint64N(5), s.someBytes(s.IntN(5))
+		v.Field(0).SetUint(x)
+		if s.put(x, widths[0], c.msb); mayStandAlone && x <= 1 {
+			if lengthIsAlwaysThere {
+				integer(uint32Type, widths[1], c.msb).fill(s, v.Field(1))
+			}
+			return
+		}
+		s.put(uint64(len(data)+bias), widths[1], c.msb)
+		s.putBytes(data, c.msb)
+		if v.Field(len(fields) - 1).SetBytes(data); len(fields) == 3 && !s.stale {
+			v.Field(1).SetUint(uint64(len(data) + bias))
+		}
+	}}
+	list, tag := reflect.SliceOf(elem.typ), "rest"
+	holder := []reflect.StructField{m.field(list, tag)}
+	if m.oneIn(2) {
+		size := m.field(uint8Type, "8")
+		holder, tag = []reflect.StructField{size, m.field(list, "size="+size.Name)}, "size"
+	}
+	return part{reflect.StructOf(holder), "prefix=8", func(s *stream, v reflect.Value) {
+		b := s.apart(func(s *stream) { s.fillSlice(v.Field(len(holder)-1), s.IntN(5), elem) })
+		if tag == "size" {
+			v.Field(0).SetUint(uint64(len(b)))
+			b = append([]byte{byte(len(b))}, b...)
+		}
+		s.putPrefixed(b, 8, c.msb)
 	}}
 }
 

@@ -201,15 +201,17 @@ func appendBitsIPv4(dst []byte, v *IPv4, o *bitpackwire.Options) ([]byte, error)
 		var at int64
 		var iHL uint64
 		var total uint64
-		var cursor bitpackwire.Output
-		w := &cursor
-		w.Start(dst, bitpackwire.MSB, o, nil)
-		at = w.Tell() + 4
+		out := dst
+		if cap(out) == 0 {
+			out = make([]byte, 0, 68)
+		}
+		at = int64(len(out))
 		if uint64(v.Flags) > 7 ||
 			uint64(v.Fragment) > 8191 {
 			goto fail
 		}
-		b := (*[20]byte)(w.Extend(160))
+		out = bitpackwire.Grow(out, 20)
+		b := (*[20]byte)(out[len(out)-20:])
 		binary.BigEndian.PutUint64(b[0:], uint64(0x4000000000000000|uint64(v.TOS)<<48|uint64(v.ID)<<16|uint64(v.Flags)<<13|uint64(v.Fragment)))
 		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.TTL)<<24|uint64(v.Protocol)<<16|uint64(v.Checksum)))
 		copy(b[12:16], v.Src[:])
@@ -226,8 +228,8 @@ func appendBitsIPv4(dst []byte, v *IPv4, o *bitpackwire.Options) ([]byte, error)
 		if iHL > 15 {
 			goto fail
 		}
-		bitpackwire.Store(w.Buffer(), at, iHL, 4, bitpackwire.MSB)
-		w.Bytes(v.Options)
+		out[at] |= byte(iHL) << 0
+		out = append(out, v.Options...)
 		x2 := int64(len(v.Payload)) - (int64(0) - (int64(iHL) * 4))
 		if uint64(x2) > 65535 {
 			goto fail
@@ -236,9 +238,9 @@ func appendBitsIPv4(dst []byte, v *IPv4, o *bitpackwire.Options) ([]byte, error)
 		if total > 65535 {
 			goto fail
 		}
-		bitpackwire.Store(w.Buffer(), at+12, total, 16, bitpackwire.MSB)
-		w.Bytes(v.Payload)
-		return w.Finish(), nil
+		binary.BigEndian.PutUint16(out[at+2:], uint16(total))
+		out = append(out, v.Payload...)
+		return out, nil
 	}
 fail:
 	return bitpackwire.AppendCopy(dst, v, o)
@@ -322,7 +324,7 @@ func writeBitsTree(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, depth
 	if depth+1 > min(o.MaxDepth(), 256) {
 		return false
 	}
-	at = w.Tell() + 1
+	at = w.Tell()
 	b := (*[1]byte)(w.Extend(3))
 	b[0] = byte(bitpackwire.Bit(v.HasNext))
 	if v.HasNext {
@@ -345,7 +347,7 @@ func writeBitsTree(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, depth
 	if count > 3 {
 		return false
 	}
-	bitpackwire.Store(w.Buffer(), at, count, 2, bitpackwire.LSB)
+	bitpackwire.Store(w.Buffer(), at+1, count, 2, bitpackwire.LSB)
 	for eIndex = range v.Children {
 		e = &v.Children[eIndex]
 		if !writeBitsTree9(w, e, o, depth+1) {
@@ -364,7 +366,7 @@ func writeBitsTree2(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if depth+1 > min(o.MaxDepth(), 256) {
 		return false
 	}
-	at = w.Tell() + 1
+	at = w.Tell()
 	w.Put(bitpackwire.Bit(v.HasNext), 3)
 	if v.HasNext {
 		if p = v.Next; p == nil {
@@ -386,7 +388,7 @@ func writeBitsTree2(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if count > 3 {
 		return false
 	}
-	bitpackwire.Store(w.Buffer(), at, count, 2, bitpackwire.LSB)
+	bitpackwire.Store(w.Buffer(), at+1, count, 2, bitpackwire.LSB)
 	for eIndex = range v.Children {
 		e = &v.Children[eIndex]
 		if !writeBitsTree9(w, e, o, depth+1) {
@@ -405,7 +407,7 @@ func writeBitsTree3(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if depth+1 > min(o.MaxDepth(), 256) {
 		return false
 	}
-	at = w.Tell() + 1
+	at = w.Tell()
 	w.Put(bitpackwire.Bit(v.HasNext), 3)
 	if v.HasNext {
 		if p = v.Next; p == nil {
@@ -427,7 +429,7 @@ func writeBitsTree3(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if count > 3 {
 		return false
 	}
-	bitpackwire.Store(w.Buffer(), at, count, 2, bitpackwire.LSB)
+	bitpackwire.Store(w.Buffer(), at+1, count, 2, bitpackwire.LSB)
 	for eIndex = range v.Children {
 		e = &v.Children[eIndex]
 		if !writeBitsTree9(w, e, o, depth+1) {
@@ -446,7 +448,7 @@ func writeBitsTree4(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if depth+1 > min(o.MaxDepth(), 256) {
 		return false
 	}
-	at = w.Tell() + 1
+	at = w.Tell()
 	w.Put(bitpackwire.Bit(v.HasNext), 3)
 	if v.HasNext {
 		if p = v.Next; p == nil {
@@ -468,7 +470,7 @@ func writeBitsTree4(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if count > 3 {
 		return false
 	}
-	bitpackwire.Store(w.Buffer(), at, count, 2, bitpackwire.LSB)
+	bitpackwire.Store(w.Buffer(), at+1, count, 2, bitpackwire.LSB)
 	for eIndex = range v.Children {
 		e = &v.Children[eIndex]
 		if !writeBitsTree9(w, e, o, depth+1) {
@@ -487,7 +489,7 @@ func writeBitsTree5(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if depth+1 > min(o.MaxDepth(), 256) {
 		return false
 	}
-	at = w.Tell() + 1
+	at = w.Tell()
 	w.Put(bitpackwire.Bit(v.HasNext), 3)
 	if v.HasNext {
 		if p = v.Next; p == nil {
@@ -509,7 +511,7 @@ func writeBitsTree5(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if count > 3 {
 		return false
 	}
-	bitpackwire.Store(w.Buffer(), at, count, 2, bitpackwire.LSB)
+	bitpackwire.Store(w.Buffer(), at+1, count, 2, bitpackwire.LSB)
 	for eIndex = range v.Children {
 		e = &v.Children[eIndex]
 		if !writeBitsTree9(w, e, o, depth+1) {
@@ -569,7 +571,7 @@ func writeBitsTree7(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if depth+1 > min(o.MaxDepth(), 256) {
 		return false
 	}
-	at = w.Tell() + 1
+	at = w.Tell()
 	w.Put(bitpackwire.Bit(v.HasNext), 3)
 	if v.HasNext {
 		if p = v.Next; p == nil {
@@ -591,7 +593,7 @@ func writeBitsTree7(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if count > 3 {
 		return false
 	}
-	bitpackwire.Store(w.Buffer(), at, count, 2, bitpackwire.LSB)
+	bitpackwire.Store(w.Buffer(), at+1, count, 2, bitpackwire.LSB)
 	for eIndex = range v.Children {
 		e = &v.Children[eIndex]
 		if !writeBitsTree9(w, e, o, depth+1) {
@@ -610,7 +612,7 @@ func writeBitsTree8(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if depth+1 > min(o.MaxDepth(), 256) {
 		return false
 	}
-	at = w.Tell() + 1
+	at = w.Tell()
 	w.Put(bitpackwire.Bit(v.HasNext), 3)
 	if v.HasNext {
 		if p = v.Next; p == nil {
@@ -632,7 +634,7 @@ func writeBitsTree8(w *bitpackwire.Output, v *Tree, o *bitpackwire.Options, dept
 	if count > 3 {
 		return false
 	}
-	bitpackwire.Store(w.Buffer(), at, count, 2, bitpackwire.LSB)
+	bitpackwire.Store(w.Buffer(), at+1, count, 2, bitpackwire.LSB)
 	for eIndex = range v.Children {
 		e = &v.Children[eIndex]
 		if !writeBitsTree9(w, e, o, depth+1) {
