@@ -14,6 +14,8 @@ linters:
     rules:
       - path: internal/release/first/.*_gen\.go # as the first release wrote them, for good
         text: QF1008
+      - path: taut_gen\.go # a bitpack program sets a variable on every path, and some never read it
+        text: SA4006
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

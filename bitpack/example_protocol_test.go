@@ -65,7 +65,7 @@ func ExampleNewDecoder() {
 	d := bitpack.NewDecoder(conn)
 	var e Extension
 	for d.Decode(&e) == nil {
-		fmt.Println(e.Type, e.Body.Other)
+		fmt.Printf("%d %v\n", e.Type, e.Body.Other)
 	}
 	// Output:
 	// 22 []

@@ -49,7 +49,9 @@ type use struct {
 
 func (u *use) format() string { return u.function.Pkg().Name() }
 
-func isTaut(p *types.Package) bool { return p != nil && strings.HasPrefix(p.Path()+"/", emit.Module+"/") }
+func isTaut(p *types.Package) bool {
+	return p != nil && strings.HasPrefix(p.Path()+"/", emit.Module+"/")
+}
 
 // callee returns the function of taut's that call calls, or nil.
 func (c *checker) callee(call *ast.CallExpr) *types.Func {

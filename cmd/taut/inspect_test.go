@@ -17,6 +17,7 @@ func TestLayoutsAreDrawn(t *testing.T) {
 		{"header", "Header", "", 0},
 		{"header-values", "Header", "82e0020100015f90deadbeef00000001000000026869", 0},
 		{"tree", "tree", "", 0},
+		{"control", "Control", "", 0},
 		{"tree-cut-short", "tree", "01 0100 0200 15" + strings.Repeat("ab", 20) + "02 68 07 02", exitFailure},
 		{"wrong", "Wrong", "", exitFailure},
 	} {

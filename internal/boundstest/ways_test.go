@@ -105,7 +105,7 @@ var generated = map[string][]any{
 }
 
 // call calls the generated method for what v points at, or reports that it has none.
-func call(release, method string, v any, b []byte) (result reflect.Value, err error, ok bool) { //nolint:staticcheck // ok is about err too
+func call(release, method string, v any, b []byte) (result reflect.Value, err error, ok bool) {
 	for _, root := range generated[release] {
 		if t, from := reflect.TypeOf(root), reflect.ValueOf(v); from.Type().Elem().ConvertibleTo(t.Elem()) {
 			out := reflect.NewAt(t.Elem(), from.UnsafePointer()).MethodByName(method).Call([]reflect.Value{reflect.ValueOf(b)})

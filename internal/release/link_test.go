@@ -52,9 +52,12 @@ func TestOneFormatLinksNoOtherAndAddsLittle(t *testing.T) {
 				t.Errorf("a program with %s links %s: %t", format, other, linked)
 			}
 		}
-		added := float64(size(format)-size("empty")) / (1 << 20)
-		if t.Logf("%s adds %.2f MiB", format, added); added > 1.1 {
-			t.Errorf("%s adds more than 1.1 MiB", format)
+		added, limit := float64(size(format)-size("empty"))/(1<<20), 1.1
+		if format == "bitpack" {
+			limit = 1.3 // any tag may turn up at run time, so all of its compiler is linked
+		}
+		if t.Logf("%s adds %.2f MiB", format, added); added > limit {
+			t.Errorf("%s adds more than %v MiB", format, limit)
 		}
 	}
 }

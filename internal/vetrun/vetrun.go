@@ -27,7 +27,9 @@ import (
 func Packages(ctx context.Context, analyzer *analysis.Analyzer, patterns, buildTags []string) ([]string, error) {
 	config := &packages.Config{
 		Context: ctx, Mode: packages.LoadSyntax | packages.NeedModule, Fset: token.NewFileSet(),
-		ParseFile: func(fset *token.FileSet, name string, _ []byte) (*ast.File, error) { return gotypes.ParseFile(fset, name) },
+		ParseFile: func(fset *token.FileSet, name string, _ []byte) (*ast.File, error) {
+			return gotypes.ParseFile(fset, name)
+		},
 	}
 	if len(buildTags) > 0 {
 		config.BuildFlags = []string{"-tags=" + strings.Join(buildTags, ",")}

@@ -20,7 +20,7 @@ type encoder struct {
 	cycleRoom int // the room at which a container is searched for a cycle
 	sorting   *sorting
 
-	stringifies bool // see appendStringified
+	stringifies bool //nolint:unused // by appendStringified, which needs Go 1.27
 }
 
 // Append appends v. After a ValueFault, dst has its old length.

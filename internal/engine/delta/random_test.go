@@ -31,7 +31,9 @@ func at(v any) memory.Pointer {
 	return memory.In(v)
 }
 
-func (c coder) append(base, v any) ([]byte, error) { return c.Append(nil, at(base), at(v), &options.Set{}) }
+func (c coder) append(base, v any) ([]byte, error) {
+	return c.Append(nil, at(base), at(v), &options.Set{})
+}
 
 func (c coder) decode(src []byte, base, v any) (int, error) {
 	return c.Decode(src, at(base), at(v), &options.Set{})

@@ -96,18 +96,18 @@ func (c *compiler) compileAt(i int) (end int) {
 }
 
 // emit adds an instruction, and returns it.
-func (c *compiler) emit(in instruction) *instruction {
+func (c *compiler) emit(in *instruction) *instruction {
 	c.advanced += c.pending
 	in.advance, in.from, in.rewind, c.pending = c.pending, c.from, c.advanced, 0
 	in.next = new(instruction)
-	*c.free = in
+	*c.free = *in
 	c.emitted, c.free = append(c.emitted, c.free), in.next
 	return c.emitted[len(c.emitted)-1]
 }
 
 // goTo ends the instructions that have been emitted.
 func (c *compiler) goTo(next *instruction) {
-	c.emit(instruction{opcode: proceed}).next = next
+	c.emit(&instruction{opcode: proceed}).next = next
 	c.free = nil
 }
 
@@ -158,7 +158,7 @@ func (c *compiler) caseAfter(code opcode) opcode {
 }
 
 // fork emits an instruction that goes on at yes or at no.
-func (c *compiler) fork(in instruction, yes, no *instruction) {
+func (c *compiler) fork(in *instruction, yes, no *instruction) {
 	in.other = no
 	c.emit(in)
 	c.goTo(yes)
@@ -181,7 +181,7 @@ func (c *compiler) refuseIf(condition bool) { c.refused = c.refused || condition
 // needBoundary makes sure that what follows starts on a byte boundary.
 func (c *compiler) needBoundary(phase program.Phase) {
 	if c.refuseIf(phase > 0); phase == program.Unknown {
-		c.emit(instruction{opcode: aligned})
+		c.emit(&instruction{opcode: aligned})
 	}
 }
 
@@ -193,7 +193,7 @@ func (c *compiler) control(o *op, i int) bool {
 	case program.Boundary:
 		c.needBoundary(o.Phase)
 	case program.Align:
-		c.emit(instruction{
+		c.emit(&instruction{
 			opcode: align, variable: slotOffset(o.At.Mark.Slot), back: o.At.Bits, constant: o.Bits, strictly: c.mode&strict != 0,
 		})
 	case program.Set:
@@ -207,10 +207,10 @@ func (c *compiler) control(o *op, i int) bool {
 	case program.Switch:
 		c.choose(o)
 	case program.Deref:
-		c.emit(instruction{opcode: deref, target: addressOf(o.place), variable: slotOffset(o.Var.Slot)})
+		c.emit(&instruction{opcode: deref, target: addressOf(o.place), variable: slotOffset(o.Var.Slot)})
 	case program.Sum:
 		c.refuseIf(c.program.Measures || c.mode&keepSums != 0)
-		c.emit(instruction{opcode: sum, checksum: c.quickSum(o)})
+		c.emit(&instruction{opcode: sum, checksum: c.quickSum(o)})
 	default:
 		return false
 	}
@@ -243,13 +243,13 @@ func (c *compiler) choose(o *op) {
 			}
 			if !small {
 				later := new(instruction)
-				c.fork(instruction{opcode: branch, operand: selector, mask: math.MaxUint64, low: low, span: high - low}, body, later)
+				c.fork(&instruction{opcode: branch, operand: selector, mask: math.MaxUint64, low: low, span: high - low}, body, later)
 				c.free = later
 			}
 		}
 	}
 	if small {
-		c.fork(instruction{opcode: choose, operand: selector, table: table}, nil, otherwise)
+		c.fork(&instruction{opcode: choose, operand: selector, table: table}, nil, otherwise)
 	} else {
 		c.goTo(otherwise)
 	}
@@ -257,10 +257,10 @@ func (c *compiler) choose(o *op) {
 
 // bulk returns the instruction that codes all the elements of the Loop at the index
 // i, if they are plain.
-func (c *compiler) bulk(i int) (in instruction, ok bool) {
+func (c *compiler) bulk(i int) (in *instruction, ok bool) {
 	o := &c.ops[i]
 	n, body := o.node, c.ops[i+2:o.Jump]
-	in = instruction{opcode: elements, node: n, target: addressOf(o.place), width: n.Elem.Bits, msb: n.Elem.MSB}
+	in = &instruction{opcode: elements, node: n, target: addressOf(o.place), width: n.Elem.Bits, msb: n.Elem.MSB}
 	if n.Elem.Bits <= 0 || n.Elem.Bits%8 != 0 || o.Phase > 0 || n.Last != nil || n.Until != nil || c.runEnd(i+2) != o.Jump {
 		return in, false
 	}
@@ -276,8 +276,8 @@ func (c *compiler) bulk(i int) (in instruction, ok bool) {
 }
 
 // elementOf returns the instruction for the Element o, less what ends a decoder's loop.
-func elementOf(o *op) instruction {
-	in := instruction{opcode: element, node: o.node, target: addressOf(o.place), variable: slotOffset(o.Var.Slot), width: int64(o.node.Elem.Size)}
+func elementOf(o *op) *instruction {
+	in := &instruction{opcode: element, node: o.node, target: addressOf(o.place), variable: slotOffset(o.Var.Slot), width: int64(o.node.Elem.Size)}
 	if o.Node.Kind == layout.Array {
 		in.constant = int64(o.Node.Len)
 	}

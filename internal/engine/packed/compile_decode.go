@@ -16,7 +16,7 @@ func (c *compiler) decode(o *op, i int) {
 	case program.Number:
 		c.refuseIf(o.Node.Varint == 0 || o.Node.Varint == bittoken.Golomb || o.value != nil || o.place.typ == nil)
 		c.needBoundary(o.Phase)
-		c.emit(instruction{opcode: varint, node: o.node, target: addressOf(o.place), op: o})
+		c.emit(&instruction{opcode: varint, node: o.node, target: addressOf(o.place), op: o})
 	case program.Bytes:
 		c.readBytes(o)
 	case program.Loop:
@@ -41,23 +41,23 @@ func (c *compiler) decode(o *op, i int) {
 		c.clear(o.place)
 	case program.Presence:
 		c.pending = 1
-		c.emit(instruction{opcode: length, target: variable(o.Var), back: 1, width: 1, msb: o.MSB})
+		c.emit(&instruction{opcode: length, target: variable(o.Var), back: 1, width: 1, msb: o.MSB})
 	case program.Push:
 		c.refuseIf(o.count != nil && (!o.count.Small || o.count.Min < 0)) // a step reports that first
 		if list := &c.ops[i+1]; list.Code == program.Loop && list.Node == o.Node && list.Count == nil && c.ops[list.Jump+1].Code == program.Pop &&
 			c.readRecords(o, i+1, list.Jump+2) {
 			break
 		}
-		in, _ := c.sized(instruction{opcode: push, target: variable(o.Var)}, o, 8)
+		in, _ := c.sized(&instruction{opcode: push, target: variable(o.Var)}, o, 8)
 		c.emit(in)
 	case program.Pop:
-		c.emit(instruction{opcode: pop, target: variable(o.Var), strictly: c.mode&strict != 0 || o.Node.Count != nil})
+		c.emit(&instruction{opcode: pop, target: variable(o.Var), strictly: c.mode&strict != 0 || o.Node.Count != nil})
 	case program.Hold:
-		c.emit(instruction{opcode: hold, target: variable(o.Var), width: o.Bits})
+		c.emit(&instruction{opcode: hold, target: variable(o.Var), width: o.Bits})
 	case program.Release:
-		c.emit(instruction{opcode: release, target: variable(o.Var)})
+		c.emit(&instruction{opcode: release, target: variable(o.Var)})
 	case program.Extend:
-		c.fork(instruction{opcode: has, width: o.Bits}, c.at(i+1), c.stop())
+		c.fork(&instruction{opcode: has, width: o.Bits}, c.at(i+1), c.stop())
 	default:
 		c.refused = true
 	}
@@ -71,7 +71,7 @@ func (c *compiler) readRecords(o *op, i, end int) bool {
 	if r == nil || list.Phase != 0 || o.Node.Prefix != nil || o.Node.Until != nil || c.mode&limited != 0 || o == list && c.waitsForInput() {
 		return false
 	}
-	in := instruction{opcode: records, record: r, target: addressOf(list.place), borrows: c.mode&borrow != 0, toLimit: true}
+	in := &instruction{opcode: records, record: r, target: addressOf(list.place), borrows: c.mode&borrow != 0, toLimit: true}
 	if o != list {
 		in.toLimit = false
 		in, _ = c.sized(in, o, 8)
@@ -83,7 +83,7 @@ func (c *compiler) readRecords(o *op, i, end int) bool {
 
 // sized returns in with the length that the tag of o gives, in units of at least so
 // many bits, and the phase after any prefix.
-func (c *compiler) sized(in instruction, o *op, unit int64) (instruction, program.Phase) {
+func (c *compiler) sized(in *instruction, o *op, unit int64) (*instruction, program.Phase) {
 	n, prefix := o.Node, o.Node.Prefix
 	switch {
 	case n.Rest && o.Code != program.Loop:
@@ -102,10 +102,10 @@ func (c *compiler) sized(in instruction, o *op, unit int64) (instruction, progra
 	}
 	if prefix.Varint != 0 {
 		c.refuseIf(prefix.Varint == bittoken.Golomb)
-		c.emit(instruction{opcode: lengthVarint, target: scratch, node: &Node{Node: prefix}, factor: unit})
+		c.emit(&instruction{opcode: lengthVarint, target: scratch, node: &Node{Node: prefix}, factor: unit})
 	} else {
 		c.pending = prefix.Bits
-		c.emit(instruction{opcode: length, target: scratch, back: prefix.Bits, width: prefix.Bits, msb: prefix.MSB, shape: shapeOf(o.Phase, prefix.Bits)})
+		c.emit(&instruction{opcode: length, target: scratch, back: prefix.Bits, width: prefix.Bits, msb: prefix.MSB, shape: shapeOf(o.Phase, prefix.Bits)})
 	}
 	in.operand, in.factor = operand{source: scratch}, 1
 	if prefix.Varint != 0 {
@@ -118,7 +118,7 @@ func (c *compiler) readBytes(o *op) {
 	n := o.Node
 	if n.HasTerm && n.Size == nil && c.mode&(limited|borrow) != limited {
 		c.needBoundary(o.Phase)
-		c.emit(instruction{opcode: terminated, target: addressOf(o.place), constant: int64(n.Term), variable: slotOffset(c.shared),
+		c.emit(&instruction{opcode: terminated, target: addressOf(o.place), constant: int64(n.Term), variable: slotOffset(c.shared),
 			borrows: c.mode&borrow != 0, shares: c.mode&streaming == 0 && c.SharesText()})
 		return
 	}
@@ -127,7 +127,7 @@ func (c *compiler) readBytes(o *op) {
 	if c.refused {
 		return
 	}
-	in := instruction{opcode: copied, target: addressOf(o.place)}
+	in := &instruction{opcode: copied, target: addressOf(o.place)}
 	switch {
 	case n.Kind == layout.String:
 		in.opcode, in.variable = text, slotOffset(c.shared)
@@ -147,14 +147,14 @@ func (c *compiler) readLoop(o *op, i int) {
 	c.refuseIf(c.mode&limited != 0 && n.Kind == layout.Slice)
 	in, isBulk := c.bulk(i)
 	if !isBulk {
-		in = instruction{opcode: loop, node: n, target: addressOf(o.place), variable: slotOffset(o.Var.Slot), width: max(n.Elem.MinBits, 1)}
+		in = &instruction{opcode: loop, node: n, target: addressOf(o.place), variable: slotOffset(o.Var.Slot), width: max(n.Elem.MinBits, 1)}
 	}
 	phase := o.Phase
 	switch {
 	case n.Kind == layout.Array && isBulk:
 		in.constant = int64(n.Len)
 	case n.Kind == layout.Array:
-		in = instruction{opcode: set, target: variable(o.Var), constant: -1}
+		in = &instruction{opcode: set, target: variable(o.Var), constant: -1}
 	case o.Count != nil:
 		in, phase = c.sized(in, o, in.width)
 		if !isBulk {
@@ -179,7 +179,7 @@ func (c *compiler) readLoop(o *op, i int) {
 const maxClearedPointers = 64
 
 func (c *compiler) clear(p place) {
-	in := instruction{opcode: clearMemory, target: addressOf(p), width: int64(p.typ.Size())}
+	in := &instruction{opcode: clearMemory, target: addressOf(p), width: int64(p.typ.Size())}
 	switch kind := p.typ.Kind(); {
 	case kind == reflect.Slice:
 		in.opcode = clearSlice
@@ -204,7 +204,7 @@ func (c *compiler) clearArms(o *op) {
 			continue
 		}
 		if joined == nil || arm.Index != previous+1 {
-			joined = c.emit(instruction{opcode: clearMemory, target: address{slotOffset(o.place.slot), o.place.offset + arm.Offset}})
+			joined = c.emit(&instruction{opcode: clearMemory, target: address{slotOffset(o.place.slot), o.place.offset + arm.Offset}})
 		}
 		offset := o.place.offset + arm.Offset - joined.target.offset
 		joined.width, joined.clears, previous = int64(offset+typ.Size()), AppendPointers(joined.clears, typ, offset), arm.Index

@@ -15,27 +15,27 @@ func (c *compiler) encode(o *op, i int) {
 	case program.Number, program.Prefix:
 		c.refuseIf(o.Node.Varint == 0 || o.Node.Varint == bittoken.Golomb || o.Node.Equals != nil)
 		c.needBoundary(o.Phase)
-		in := instruction{opcode: varint, node: o.node}
+		in := &instruction{opcode: varint, node: o.node}
 		in.operand, _ = c.operandFor(writtenBy(o))
 		c.emit(in)
 	case program.Bytes:
 		c.refuseIf(o.value.Kind != program.Load)
 		c.needBoundary(o.Phase)
-		c.emit(instruction{opcode: write, target: addressOf(o.value.place)})
+		c.emit(&instruction{opcode: write, target: addressOf(o.value.place)})
 	case program.Text:
 		c.refuseIf(o.Node.Size != nil || o.value.Kind != program.Load)
 		c.needBoundary(o.Phase)
-		c.emit(instruction{opcode: terminated, target: addressOf(o.value.place), constant: int64(o.Node.Term)})
+		c.emit(&instruction{opcode: terminated, target: addressOf(o.value.place), constant: int64(o.Node.Term)})
 	case program.Loop:
 		if in, ok := c.bulk(i); ok {
 			c.needBoundary(o.Phase)
 			c.emit(in)
 			c.goTo(c.at(o.Jump + 1))
 		} else if r := recordOf(o.node); r != nil && o.Phase == 0 && o.Node.Until == nil && !c.program.TracksRest {
-			c.emit(instruction{opcode: records, record: r, target: addressOf(o.place)})
+			c.emit(&instruction{opcode: records, record: r, target: addressOf(o.place)})
 			c.goTo(c.at(o.Jump + 1))
 		} else {
-			c.emit(instruction{opcode: set, target: variable(o.Var), constant: -1})
+			c.emit(&instruction{opcode: set, target: variable(o.Var), constant: -1})
 		}
 	case program.Element:
 		c.fork(elementOf(o), c.at(i+1), c.at(o.Jump+1))
@@ -53,7 +53,7 @@ func (c *compiler) encode(o *op, i int) {
 		c.branchOnLinear(c.plus(c.plus(linear{}, o.value, 1), o.size, -1), "==", c.at(i+1), c.stop())
 	case program.Patch:
 		c.refuseIf(!isPut(o))
-		in := c.putting(instruction{width: o.Node.Bits, msb: o.Node.MSB, node: o.node}, o, o.Phase)
+		in := c.putting(&instruction{width: o.Node.Bits, msb: o.Node.MSB, node: o.node}, o, o.Phase)
 		in.opcode, in.variable, in.back = patch, slotOffset(o.At.Mark.Slot), -o.At.Bits
 		c.emit(in)
 	default:
@@ -99,7 +99,7 @@ func shiftOf(phase program.Phase, width int64, msb bool) uint8 {
 }
 
 // putting returns in as the instruction that stores the number of o.
-func (c *compiler) putting(in instruction, o *op, phase program.Phase) instruction {
+func (c *compiler) putting(in *instruction, o *op, phase program.Phase) *instruction {
 	n, v := o.node, writtenBy(o)
 	in.opcode, in.shape, in.swaps, in.mask = put, shapeOf(phase, in.width), in.msb, n.rawMask()
 	in.shift = shiftOf(phase, in.width, in.msb)
@@ -143,6 +143,6 @@ func (c *compiler) solve(o *op) {
 		most = min(most, math.MaxInt64)
 		c.refuseIf(n.Min > most)
 	}
-	in := instruction{opcode: solve, target: variable(o.Var), shift: uint8(bits.TrailingZeros64(factor)), mask: factor - 1, low: n.Min, span: most - n.Min}
+	in := &instruction{opcode: solve, target: variable(o.Var), shift: uint8(bits.TrailingZeros64(factor)), mask: factor - 1, low: n.Min, span: most - n.Min}
 	c.emit(c.taking(in, c.plus(c.plus(linear{}, o.size, 1), o.rest, -1)))
 }

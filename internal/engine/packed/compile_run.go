@@ -165,7 +165,7 @@ func (c *compiler) run(ops []op) {
 
 	singles := p.rest
 	if c.worthKernel(p, phase) {
-		in := instruction{opcode: run, target: variable(p.base), back: p.bits, variable: slotOffset(c.scratch)}
+		in := &instruction{opcode: run, target: variable(p.base), back: p.bits, variable: slotOffset(c.scratch)}
 		if len(singles) > 0 && singles[0].Code == program.Mark { // it comes free
 			in.variable, in.constant, singles = slotOffset(singles[0].Var.Slot), p.bits-singles[0].offset, singles[1:]
 		}
@@ -186,7 +186,7 @@ func (c *compiler) run(ops []op) {
 	} else {
 		singles = append(p.taken, singles...)
 		if c.encodes && !overwritesAll(singles, p.bits) {
-			c.emit(instruction{opcode: zero, back: p.bits})
+			c.emit(&instruction{opcode: zero, back: p.bits})
 		}
 	}
 	for _, o := range singles {
@@ -218,7 +218,7 @@ func overwritesAll(ops []placed, bits int64) bool {
 
 func (c *compiler) checkRange(o *op) {
 	n := o.node
-	in := instruction{opcode: branch, operand: operand{addressOf(c.placeOf(o)), n.Size, n.sign}, mask: math.MaxUint64, low: n.Min, span: n.Max - n.Min}
+	in := &instruction{opcode: branch, operand: operand{addressOf(c.placeOf(o)), n.Size, n.sign}, mask: math.MaxUint64, low: n.Min, span: n.Max - n.Min}
 	if n.HasConst {
 		in.low, in.span = n.Const, 0
 	}
@@ -228,7 +228,7 @@ func (c *compiler) checkRange(o *op) {
 
 // single compiles an op of a run, which starts back bits before the run's end.
 func (c *compiler) single(o placed, back int64) {
-	in := instruction{back: back, width: o.width, msb: o.MSB, node: o.node, target: addressOf(c.placeOf(o.op)), op: o.op}
+	in := &instruction{back: back, width: o.width, msb: o.MSB, node: o.node, target: addressOf(c.placeOf(o.op)), op: o.op}
 	switch shape := shapeOf(o.Phase, o.width); {
 	case o.Code == program.Mark:
 		in.opcode, in.target = mark, variable(o.Var)

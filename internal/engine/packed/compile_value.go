@@ -75,7 +75,7 @@ func (v *value) find(part *program.Value) *value {
 
 func (c *compiler) assign(to address, v *value) {
 	if o, ok := plainOperand(v); ok {
-		c.emit(instruction{opcode: set, target: to, operand: o, factor: 1})
+		c.emit(&instruction{opcode: set, target: to, operand: o, factor: 1})
 		return
 	}
 	c.accumulate(to, c.plus(linear{}, v, 1))
@@ -83,13 +83,13 @@ func (c *compiler) assign(to address, v *value) {
 
 // accumulate emits the instructions that leave l in the variable to.
 func (c *compiler) accumulate(to address, l linear) {
-	first := instruction{opcode: set, target: to, constant: l.constant}
-	var others []instruction
+	first := &instruction{opcode: set, target: to, constant: l.constant}
+	var others []*instruction
 	for _, t := range l.terms {
 		o, ok := plainOperand(t.value)
 		switch {
 		case ok:
-			others = append(others, instruction{opcode: add, target: to, operand: o, factor: t.factor})
+			others = append(others, &instruction{opcode: add, target: to, operand: o, factor: t.factor})
 		case first.opcode == set && (t.Kind == program.BitsSince || t.Kind == program.BytesSince):
 			first.opcode, first.factor, first.variable, first.back = since, t.factor, slotOffset(t.At.Mark.Slot), t.At.Bits
 			first.shift = 3 * bit(t.Kind == program.BytesSince)
@@ -100,13 +100,13 @@ func (c *compiler) accumulate(to address, l linear) {
 	if first.opcode == set && others != nil {
 		first.operand, first.factor, others = others[0].operand, others[0].factor, others[1:]
 	}
-	for _, in := range append([]instruction{first}, others...) {
+	for _, in := range append([]*instruction{first}, others...) {
 		c.emit(in)
 	}
 }
 
 // taking returns in with l as its x, which then has no sign to extend.
-func (c *compiler) taking(in instruction, l linear) instruction {
+func (c *compiler) taking(in *instruction, l linear) *instruction {
 	in.constant = l.constant
 	if len(l.terms) == 0 {
 		return in
@@ -123,7 +123,7 @@ func (c *compiler) taking(in instruction, l linear) instruction {
 
 // takingLength is taking for a length. One of 64 bits is no danger if it stands
 // alone: past 2^63 it counts as negative, and is refused like any that is too long.
-func (c *compiler) takingLength(in instruction, v *value) instruction {
+func (c *compiler) takingLength(in *instruction, v *value) *instruction {
 	if o, ok := plainOperand(v); ok && o.sign == 0 {
 		in.operand, in.factor = o, 1
 		return in
@@ -142,7 +142,7 @@ func (c *compiler) branch(v *value, yes, no *instruction) {
 		c.branchIfSet(v.node, v.place, v.Place.IsPointer(), yes, no)
 	case v.Kind == program.AtEnd:
 		c.refuseIf(c.waitsForInput())
-		c.fork(instruction{opcode: has, width: 1}, no, yes)
+		c.fork(&instruction{opcode: has, width: 1}, no, yes)
 	case v.Kind != program.Operation || !v.IsTruth():
 		c.compare(v, "!=", bittoken.Wide{}, yes, no)
 	case v.Op == "!":
@@ -170,7 +170,7 @@ func (c *compiler) waitsForInput() bool { return c.mode&streaming != 0 && !c.ops
 func (c *compiler) branchOnLinear(l linear, op bittoken.Operator, yes, no *instruction) {
 	scratch := address{slot: slotOffset(c.scratch)}
 	c.accumulate(scratch, l)
-	c.test(instruction{operand: operand{source: scratch}, mask: math.MaxUint64}, true, op, 0, yes, no)
+	c.test(&instruction{operand: operand{source: scratch}, mask: math.MaxUint64}, true, op, 0, yes, no)
 }
 
 func (c *compiler) compare(v *value, op bittoken.Operator, with bittoken.Wide, yes, no *instruction) {
@@ -180,11 +180,11 @@ func (c *compiler) compare(v *value, op bittoken.Operator, with bittoken.Wide, y
 	}
 	o, signed := c.operandFor(v)
 	c.refuseIf(!with.Fits(signed) || signed && !mask.Fits(true))
-	c.test(instruction{operand: o, mask: mask.Low()}, signed, op, with.Low(), yes, no)
+	c.test(&instruction{operand: o, mask: mask.Low()}, signed, op, with.Low(), yes, no)
 }
 
 // test emits the branch in, with the range for which its operand op with holds.
-func (c *compiler) test(in instruction, signed bool, op bittoken.Operator, with uint64, yes, no *instruction) {
+func (c *compiler) test(in *instruction, signed bool, op bittoken.Operator, with uint64, yes, no *instruction) {
 	least, most := bittoken.Limits(64, signed)
 	switch op {
 	case "==", "!=":
@@ -203,7 +203,7 @@ func (c *compiler) test(in instruction, signed bool, op bittoken.Operator, with 
 
 // branchIfSet tests the n at p, or the pointer to one.
 func (c *compiler) branchIfSet(n *Node, p place, pointer bool, yes, no *instruction) {
-	in := instruction{operand: operand{source: addressOf(p), size: n.Size}, mask: math.MaxUint64}
+	in := &instruction{operand: operand{source: addressOf(p), size: n.Size}, mask: math.MaxUint64}
 	switch {
 	case pointer:
 		in.size = memory.WordSize
@@ -212,7 +212,7 @@ func (c *compiler) branchIfSet(n *Node, p place, pointer bool, yes, no *instruct
 	case n.Kind == layout.Float || n.Kind == layout.Quantized:
 		in.mask = 1<<(8*n.Size-1) - 1 // negative zero is not set
 	case !n.IsNumber():
-		c.fork(instruction{opcode: isSet, node: n, target: addressOf(p), constant: sizeInWords(n.Type)}, yes, no)
+		c.fork(&instruction{opcode: isSet, node: n, target: addressOf(p), constant: sizeInWords(n.Type)}, yes, no)
 		return
 	}
 	c.test(in, false, "!=", 0, yes, no)

@@ -2,6 +2,7 @@ package bitpackgen
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/taut/taut/internal/schema/layout"
 	"github.com/taut/taut/internal/schema/program"
@@ -139,7 +140,11 @@ func (fn *function) negation(v *program.Value) string {
 	if v.Kind == program.Operation && v.Op == "!" {
 		return fn.condition(v.X)
 	}
-	return "!" + paren(fn.condition(v))
+	condition := fn.condition(v)
+	if x, ok := strings.CutSuffix(condition, " != 0"); ok && (!v.IsTruth() || v.Op == "!=") {
+		return x + " == 0"
+	}
+	return "!" + paren(condition)
 }
 
 // compared returns x op c, where x is an int64 if signed and else a uint64.

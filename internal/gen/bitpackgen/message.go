@@ -1,6 +1,7 @@
 package bitpackgen
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -159,8 +160,6 @@ func (m *message) whole(fn *function) {
 			fn.checked = true
 		}
 		fn.declare("pos", "int64")
-		fn.declare("limit", "int64")
-		m.Printf("limit = %s", fn.fromBytes("int64(len(src))"))
 	case m.bytewise:
 		m.Printf("out := dst")
 		if m.root.Bits == layout.Variable {
@@ -172,17 +171,13 @@ func (m *message) whole(fn *function) {
 		origin = "8 * int64(len(dst))"
 	}
 
-	root := m.Routines[0]
-	if m.routines != nil {
-		fn.call(root, "v", origin, "0", "false", nil)
-	} else {
-		if root.Origin != nil {
-			m.Printf("%s = %s", fn.variable(root.Origin), origin)
-		}
-		fn.ops(0, len(root.Ops))
+	body := m.Capture(func() { m.body(fn, origin) })
+	if !m.encodes && limitWord.MatchString(body) {
+		fn.declare("limit", "int64")
+		m.Printf("limit = %s", fn.fromBytes("int64(len(src))"))
 	}
-	if !m.encodes && !m.bytewise && root.End != 0 {
-		fn.requireZeros("pos", "-pos&7", m.root.MSB)
+	if body != "" {
+		m.Printf("%s", strings.TrimSuffix(body, "\n"))
 	}
 	if m.HasHooks {
 		m.Printf("log.Release()")
@@ -198,6 +193,23 @@ func (m *message) whole(fn *function) {
 		m.Printf("return out, nil")
 	default:
 		m.Printf("return w.Finish(), nil")
+	}
+}
+
+var limitWord = regexp.MustCompile(`\blimit\b`)
+
+func (m *message) body(fn *function, origin string) {
+	root := m.Routines[0]
+	if m.routines != nil {
+		fn.call(root, "v", origin, "0", "false", nil)
+	} else {
+		if root.Origin != nil {
+			m.Printf("%s = %s", fn.variable(root.Origin), origin)
+		}
+		fn.ops(0, len(root.Ops))
+	}
+	if !m.encodes && !m.bytewise && root.End != 0 {
+		fn.requireZeros("pos", "-pos&7", m.root.MSB)
 	}
 }
 

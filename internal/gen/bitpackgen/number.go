@@ -15,6 +15,14 @@ import (
 
 func mask(bits int64) uint64 { return 1<<bits - 1 }
 
+// narrowTo converts a uint64 to the unsigned type of so many bits.
+func narrowTo(bits int64, x string) string {
+	if bits == 64 {
+		return x
+	}
+	return sprintf("uint%d(%s)", bits, x)
+}
+
 var varintNames = map[bittoken.Varint]string{bittoken.LEB128: "LEB128", bittoken.QUIC: "QUIC", bittoken.VLQ: "VLQ", bittoken.Golomb: "Golomb"}
 
 func (g *generator) varint(n *layout.Node) string { return g.wire + "." + varintNames[n.Varint] }
@@ -62,11 +70,14 @@ func (fn *function) unpack(op *program.Op, raw string) {
 	switch {
 	case isConverted(n):
 		value, ok := fn.local("x"), fn.local("ok")
-		fn.Printf("%s, %s := %s.Unpack(uint64(%s))", value, ok, fn.float(n), x)
+		if signed {
+			x = "uint64(" + x + ")"
+		}
+		fn.Printf("%s, %s := %s.Unpack(%s)", value, ok, fn.float(n), x)
 		fn.failIf("!" + ok)
 		store(value, "float64")
 	case n.Kind == layout.Float:
-		store(sprintf("%s.Float%dfrombits(uint%[2]d(%s))", fn.Import("math"), n.Bits, raw), sprintf("float%d", n.Bits))
+		store(sprintf("%s.Float%dfrombits(%s)", fn.Import("math"), n.Bits, narrowTo(n.Bits, raw)), sprintf("float%d", n.Bits))
 	case n.Kind == layout.Bool && n.HasConst:
 		fn.failIf(sprintf("%s != %d", raw, n.Const))
 		store(strconv.FormatBool(n.Const != 0), "bool")

@@ -130,7 +130,7 @@ func (fn *function) readRun(ops []program.Op, total int64) {
 	if last := &ops[len(ops)-1]; fn.bytewise && total%8 != 0 && fn.options != "" { // the end of the message
 		fn.failIf(sprintf("o.Strict() && %s != 0", in.word(total, -total&7, last.MSB).bits(total, -total&7)))
 	}
-	if total > 0 {
+	if isEnd := fn.checked && fn.bytewise && &ops[len(ops)-1] == &fn.Ops[len(fn.Ops)-1]; total > 0 && !isEnd {
 		fn.Printf("pos += %d", fn.units(total))
 	}
 }

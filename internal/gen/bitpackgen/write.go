@@ -215,7 +215,7 @@ func (fn *function) store(at program.Position, raw string, n *layout.Node) {
 	case phase == 0 && n.Bits == 8:
 		fn.Printf("out[%s] = byte(%s)", position, raw)
 	case phase == 0 && n.Bits > 8 && n.Bits&(n.Bits-1) == 0:
-		fn.Printf("%s.PutUint%d(out[%s:], uint%[2]d(%[4]s))", fn.byteOrder(n.MSB), n.Bits, position, raw)
+		fn.Printf("%s.PutUint%d(out[%s:], %s)", fn.byteOrder(n.MSB), n.Bits, position, narrowTo(n.Bits, raw))
 	case phase+n.Bits <= 8:
 		if n.MSB {
 			phase = 8 - phase - n.Bits

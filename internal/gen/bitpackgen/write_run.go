@@ -90,7 +90,7 @@ func (fn *function) fill(b string, pieces []piece, end int64) {
 			if word := fn.word(pieces, from, width, first.op.MSB); width == 8 {
 				fn.Printf("%s[%d] = byte(%s)", b, from/8, word)
 			} else {
-				fn.Printf("%s.PutUint%d(%s[%d:], uint%[2]d(%[5]s))", fn.byteOrder(first.op.MSB), width, b, from/8, word)
+				fn.Printf("%s.PutUint%d(%s[%d:], %s)", fn.byteOrder(first.op.MSB), width, b, from/8, narrowTo(width, word))
 			}
 			from += width
 		}

@@ -45,19 +45,15 @@ fail:
 func (v *Player) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 4 {
 			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 4)
 		}
-		limit = int64(len(src))
 		b := (*[4]byte)(src[pos:])
 		word := uint64(binary.LittleEndian.Uint32(b[0:]))
 		v.Alive = word&0x1 != 0
 		v.Weapon = uint8((word >> 1) & 0xf)
 		v.X = int16(int64(((word>>5)&0xfff)<<52) >> 52)
 		v.Y = int16(int64(((word>>17)&0xfff)<<52) >> 52)
-		pos += 4
 		return 4, nil
 	})
 }
@@ -65,12 +61,9 @@ func (v *Player) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsPlayer(src []byte, v *Player, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 4 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[4]byte)(src[pos:])
 		word := uint64(binary.LittleEndian.Uint32(b[0:]))
 		v.Alive = word&0x1 != 0
@@ -80,7 +73,6 @@ func decodeBitsPlayer(src []byte, v *Player, o *bitpackwire.Options) (int, error
 		if o.Strict() && uint64(b[3])>>5 != 0 {
 			goto fail
 		}
-		pos += 4
 		return 4, nil
 	}
 fail:

@@ -75,7 +75,7 @@ func (b *builder) briefAt(d detail) *document.Section {
 			doc.Add(b.winnersTable(s))
 		}
 	}
-	return doc.Add(b.briefLosses()...).Add(document.List(slices.Concat(b.briefFailures(), b.soundness())))
+	return doc.Add(b.briefLosses()...).Add(slices.Concat(b.briefFailures(), b.soundness()))
 }
 
 // cut keeps text within briefLines, which no run of the lab's own suites exceeds.

@@ -9,9 +9,9 @@ import (
 // A Quantization is what the tags say about a float that is stored as an
 // integer.
 type Quantization struct {
-	Width     int  // of the integer
-	Signed    bool // the integer is two's complement
-	Single    bool // the field is a float32
+	Width  int  // of the integer
+	Signed bool // the integer is two's complement
+	Single bool // the field is a float32
 
 	// The value is raw*Scale + Offset, and Min and Max may be infinite. If Scale
 	// is 0, Min to Max is spread over the width.

@@ -52,3 +52,16 @@ func (d *doubled) UnmarshalBits(r *bitpack.Reader) error {
 type Wrong struct {
 	Flags uint8 `bits:"9"`
 }
+
+// Control has a union, and a pointer behind a bit.
+type Control struct {
+	_    struct{} `bits:"msb"`
+	Kind uint8    `bits:"7"`
+	Body struct {
+		Bye    *uint32  `bits:"case=3"`
+		_      struct{} `bits:"case=4|8..9"`
+		Report *struct {
+			Lost *uint8 `bits:"optional"`
+		} `bits:"default"`
+	} `bits:"switch=Kind"`
+}

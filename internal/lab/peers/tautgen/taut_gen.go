@@ -27,7 +27,7 @@ func (v *genPacket) AppendBits(dst []byte) ([]byte, error) {
 		}
 		out = bitpackwire.Grow(out, 8)
 		b := (*[8]byte)(out[len(out)-8:])
-		binary.LittleEndian.PutUint64(b[0:], uint64(bitpackwire.Bit(v.IsAlive)|uint64(v.WeaponID)<<1|uint64(v.TeamID)<<5|uint64(v.Health)<<7|(uint64(int64(v.PosX))&0xfff)<<16|(uint64(int64(v.PosY))&0xfff)<<28|uint64(v.Rotation)<<40|uint64(v.Score)<<48))
+		binary.LittleEndian.PutUint64(b[0:], bitpackwire.Bit(v.IsAlive)|uint64(v.WeaponID)<<1|uint64(v.TeamID)<<5|uint64(v.Health)<<7|(uint64(int64(v.PosX))&0xfff)<<16|(uint64(int64(v.PosY))&0xfff)<<28|uint64(v.Rotation)<<40|uint64(v.Score)<<48)
 		return out, nil
 	})
 }
@@ -45,7 +45,7 @@ func appendBitsGenPacket(dst []byte, v *genPacket, o *bitpackwire.Options) ([]by
 		}
 		out = bitpackwire.Grow(out, 8)
 		b := (*[8]byte)(out[len(out)-8:])
-		binary.LittleEndian.PutUint64(b[0:], uint64(bitpackwire.Bit(v.IsAlive)|uint64(v.WeaponID)<<1|uint64(v.TeamID)<<5|uint64(v.Health)<<7|(uint64(int64(v.PosX))&0xfff)<<16|(uint64(int64(v.PosY))&0xfff)<<28|uint64(v.Rotation)<<40|uint64(v.Score)<<48))
+		binary.LittleEndian.PutUint64(b[0:], bitpackwire.Bit(v.IsAlive)|uint64(v.WeaponID)<<1|uint64(v.TeamID)<<5|uint64(v.Health)<<7|(uint64(int64(v.PosX))&0xfff)<<16|(uint64(int64(v.PosY))&0xfff)<<28|uint64(v.Rotation)<<40|uint64(v.Score)<<48)
 		return out, nil
 	}
 fail:
@@ -56,12 +56,9 @@ fail:
 func (v *genPacket) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 8 {
 			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 8)
 		}
-		limit = int64(len(src))
 		b := (*[8]byte)(src[pos:])
 		word := binary.LittleEndian.Uint64(b[0:])
 		v.IsAlive = word&0x1 != 0
@@ -72,7 +69,6 @@ func (v *genPacket) DecodeBits(src []byte) (n int, err error) {
 		v.PosY = int16(int64(((word>>28)&0xfff)<<52) >> 52)
 		v.Rotation = uint8((word >> 40) & 0xff)
 		v.Score = uint32(word >> 48)
-		pos += 8
 		return 8, nil
 	})
 }
@@ -80,12 +76,9 @@ func (v *genPacket) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenPacket(src []byte, v *genPacket, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 8 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[8]byte)(src[pos:])
 		word := binary.LittleEndian.Uint64(b[0:])
 		v.IsAlive = word&0x1 != 0
@@ -96,7 +89,6 @@ func decodeBitsGenPacket(src []byte, v *genPacket, o *bitpackwire.Options) (int,
 		v.PosY = int16(int64(((word>>28)&0xfff)<<52) >> 52)
 		v.Rotation = uint8((word >> 40) & 0xff)
 		v.Score = uint32(word >> 48)
-		pos += 8
 		return 8, nil
 	}
 fail:
@@ -114,7 +106,7 @@ func (v *genHeader) AppendBits(dst []byte) ([]byte, error) {
 		}
 		out = bitpackwire.Grow(out, 12)
 		b := (*[12]byte)(out[len(out)-12:])
-		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<62|bitpackwire.Bit(v.Padding)<<61|bitpackwire.Bit(v.Extension)<<60|uint64(v.Sources)<<56|bitpackwire.Bit(v.Marker)<<55|uint64(v.PayloadType)<<48|uint64(v.Sequence)<<32|uint64(v.Timestamp)))
+		binary.BigEndian.PutUint64(b[0:], uint64(v.Version)<<62|bitpackwire.Bit(v.Padding)<<61|bitpackwire.Bit(v.Extension)<<60|uint64(v.Sources)<<56|bitpackwire.Bit(v.Marker)<<55|uint64(v.PayloadType)<<48|uint64(v.Sequence)<<32|uint64(v.Timestamp))
 		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.Source)))
 		return out, nil
 	})
@@ -130,7 +122,7 @@ func appendBitsGenHeader(dst []byte, v *genHeader, o *bitpackwire.Options) ([]by
 		}
 		out = bitpackwire.Grow(out, 12)
 		b := (*[12]byte)(out[len(out)-12:])
-		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<62|bitpackwire.Bit(v.Padding)<<61|bitpackwire.Bit(v.Extension)<<60|uint64(v.Sources)<<56|bitpackwire.Bit(v.Marker)<<55|uint64(v.PayloadType)<<48|uint64(v.Sequence)<<32|uint64(v.Timestamp)))
+		binary.BigEndian.PutUint64(b[0:], uint64(v.Version)<<62|bitpackwire.Bit(v.Padding)<<61|bitpackwire.Bit(v.Extension)<<60|uint64(v.Sources)<<56|bitpackwire.Bit(v.Marker)<<55|uint64(v.PayloadType)<<48|uint64(v.Sequence)<<32|uint64(v.Timestamp))
 		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.Source)))
 		return out, nil
 	}
@@ -142,12 +134,9 @@ fail:
 func (v *genHeader) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 12 {
 			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 12)
 		}
-		limit = int64(len(src))
 		b := (*[12]byte)(src[pos:])
 		word := binary.BigEndian.Uint64(b[0:])
 		v.Version = uint8(word >> 62)
@@ -159,7 +148,6 @@ func (v *genHeader) DecodeBits(src []byte) (n int, err error) {
 		v.Sequence = uint16((word >> 32) & 0xffff)
 		v.Timestamp = uint32(word & 0xffffffff)
 		v.Source = uint32(uint64(binary.BigEndian.Uint32(b[8:])))
-		pos += 12
 		return 12, nil
 	})
 }
@@ -167,12 +155,9 @@ func (v *genHeader) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenHeader(src []byte, v *genHeader, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 12 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[12]byte)(src[pos:])
 		word := binary.BigEndian.Uint64(b[0:])
 		v.Version = uint8(word >> 62)
@@ -184,7 +169,6 @@ func decodeBitsGenHeader(src []byte, v *genHeader, o *bitpackwire.Options) (int,
 		v.Sequence = uint16((word >> 32) & 0xffff)
 		v.Timestamp = uint32(word & 0xffffffff)
 		v.Source = uint32(uint64(binary.BigEndian.Uint32(b[8:])))
-		pos += 12
 		return 12, nil
 	}
 fail:
@@ -236,12 +220,9 @@ fail:
 func (v *genReading) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 7 {
 			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 7)
 		}
-		limit = int64(len(src))
 		b := (*[7]byte)(src[pos:])
 		word := uint64(binary.LittleEndian.Uint32(b[0:])) | uint64(binary.LittleEndian.Uint16(b[4:]))<<32 | uint64(b[6])<<48
 		v.Sensor = int64((word&0x7ff)<<53) >> 53
@@ -250,7 +231,6 @@ func (v *genReading) DecodeBits(src []byte) (n int, err error) {
 		v.LowBattery = (word>>31)&0x1 != 0
 		v.Pressure = (word >> 32) & 0x1ffff
 		v.Trend = int8(int64(((word>>49)&0xf)<<60) >> 60)
-		pos += 7
 		return 7, nil
 	})
 }
@@ -258,12 +238,9 @@ func (v *genReading) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenReading(src []byte, v *genReading, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 7 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[7]byte)(src[pos:])
 		word := uint64(binary.LittleEndian.Uint32(b[0:])) | uint64(binary.LittleEndian.Uint16(b[4:]))<<32 | uint64(b[6])<<48
 		v.Sensor = int64((word&0x7ff)<<53) >> 53
@@ -275,7 +252,6 @@ func decodeBitsGenReading(src []byte, v *genReading, o *bitpackwire.Options) (in
 		if o.Strict() && uint64(b[6])>>5 != 0 {
 			goto fail
 		}
-		pos += 7
 		return 7, nil
 	}
 fail:
@@ -305,15 +281,11 @@ func appendBitsGenByte(dst []byte, v *genByte, o *bitpackwire.Options) ([]byte, 
 func (v *genByte) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 1 {
 			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 1)
 		}
-		limit = int64(len(src))
 		b := (*[1]byte)(src[pos:])
 		v.V = uint8(uint64(b[0]))
-		pos += 1
 		return 1, nil
 	})
 }
@@ -321,15 +293,11 @@ func (v *genByte) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenByte(src []byte, v *genByte, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 1 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[1]byte)(src[pos:])
 		v.V = uint8(uint64(b[0]))
-		pos += 1
 		return 1, nil
 	}
 fail:
@@ -359,15 +327,11 @@ func appendBitsGenShort(dst []byte, v *genShort, o *bitpackwire.Options) ([]byte
 func (v *genShort) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 2 {
 			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 2)
 		}
-		limit = int64(len(src))
 		b := (*[2]byte)(src[pos:])
 		v.V = uint16(uint64(binary.LittleEndian.Uint16(b[0:])))
-		pos += 2
 		return 2, nil
 	})
 }
@@ -375,15 +339,11 @@ func (v *genShort) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenShort(src []byte, v *genShort, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 2 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[2]byte)(src[pos:])
 		v.V = uint16(uint64(binary.LittleEndian.Uint16(b[0:])))
-		pos += 2
 		return 2, nil
 	}
 fail:
@@ -413,15 +373,11 @@ func appendBitsGenWord(dst []byte, v *genWord, o *bitpackwire.Options) ([]byte, 
 func (v *genWord) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 4 {
 			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 4)
 		}
-		limit = int64(len(src))
 		b := (*[4]byte)(src[pos:])
 		v.V = uint32(uint64(binary.LittleEndian.Uint32(b[0:])))
-		pos += 4
 		return 4, nil
 	})
 }
@@ -429,15 +385,11 @@ func (v *genWord) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenWord(src []byte, v *genWord, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 4 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[4]byte)(src[pos:])
 		v.V = uint32(uint64(binary.LittleEndian.Uint32(b[0:])))
-		pos += 4
 		return 4, nil
 	}
 fail:
@@ -450,7 +402,7 @@ func (v *genLong) AppendBits(dst []byte) ([]byte, error) {
 		out := dst
 		out = bitpackwire.Grow(out, 8)
 		b := (*[8]byte)(out[len(out)-8:])
-		binary.LittleEndian.PutUint64(b[0:], uint64(v.V))
+		binary.LittleEndian.PutUint64(b[0:], v.V)
 		return out, nil
 	})
 }
@@ -459,7 +411,7 @@ func appendBitsGenLong(dst []byte, v *genLong, o *bitpackwire.Options) ([]byte, 
 	out := dst
 	out = bitpackwire.Grow(out, 8)
 	b := (*[8]byte)(out[len(out)-8:])
-	binary.LittleEndian.PutUint64(b[0:], uint64(v.V))
+	binary.LittleEndian.PutUint64(b[0:], v.V)
 	return out, nil
 }
 
@@ -467,15 +419,11 @@ func appendBitsGenLong(dst []byte, v *genLong, o *bitpackwire.Options) ([]byte, 
 func (v *genLong) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 8 {
 			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 8)
 		}
-		limit = int64(len(src))
 		b := (*[8]byte)(src[pos:])
 		v.V = binary.LittleEndian.Uint64(b[0:])
-		pos += 8
 		return 8, nil
 	})
 }
@@ -483,15 +431,11 @@ func (v *genLong) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenLong(src []byte, v *genLong, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 8 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[8]byte)(src[pos:])
 		v.V = binary.LittleEndian.Uint64(b[0:])
-		pos += 8
 		return 8, nil
 	}
 fail:
@@ -557,7 +501,7 @@ func (v *genRow) AppendBits(dst []byte) ([]byte, error) {
 		out := dst
 		out = bitpackwire.Grow(out, 15)
 		b := (*[15]byte)(out[len(out)-15:])
-		binary.LittleEndian.PutUint64(b[0:], uint64(uint64(v.A)|uint64(v.B)<<8|uint64(v.C)<<24|v.D<<56))
+		binary.LittleEndian.PutUint64(b[0:], uint64(v.A)|uint64(v.B)<<8|uint64(v.C)<<24|v.D<<56)
 		binary.LittleEndian.PutUint32(b[8:], uint32(v.D>>8))
 		binary.LittleEndian.PutUint16(b[12:], uint16(v.D>>40))
 		b[14] = byte(v.D >> 56)
@@ -569,7 +513,7 @@ func appendBitsGenRow(dst []byte, v *genRow, o *bitpackwire.Options) ([]byte, er
 	out := dst
 	out = bitpackwire.Grow(out, 15)
 	b := (*[15]byte)(out[len(out)-15:])
-	binary.LittleEndian.PutUint64(b[0:], uint64(uint64(v.A)|uint64(v.B)<<8|uint64(v.C)<<24|v.D<<56))
+	binary.LittleEndian.PutUint64(b[0:], uint64(v.A)|uint64(v.B)<<8|uint64(v.C)<<24|v.D<<56)
 	binary.LittleEndian.PutUint32(b[8:], uint32(v.D>>8))
 	binary.LittleEndian.PutUint16(b[12:], uint16(v.D>>40))
 	b[14] = byte(v.D >> 56)
@@ -580,18 +524,14 @@ func appendBitsGenRow(dst []byte, v *genRow, o *bitpackwire.Options) ([]byte, er
 func (v *genRow) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 15 {
 			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 15)
 		}
-		limit = int64(len(src))
 		b := (*[15]byte)(src[pos:])
 		v.A = uint8(uint64(b[0]))
 		v.B = uint16(uint64(binary.LittleEndian.Uint16(b[1:])))
 		v.C = uint32(uint64(binary.LittleEndian.Uint32(b[3:])))
 		v.D = binary.LittleEndian.Uint64(b[7:])
-		pos += 15
 		return 15, nil
 	})
 }
@@ -599,18 +539,14 @@ func (v *genRow) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenRow(src []byte, v *genRow, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 15 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[15]byte)(src[pos:])
 		v.A = uint8(uint64(b[0]))
 		v.B = uint16(uint64(binary.LittleEndian.Uint16(b[1:])))
 		v.C = uint32(uint64(binary.LittleEndian.Uint32(b[3:])))
 		v.D = binary.LittleEndian.Uint64(b[7:])
-		pos += 15
 		return 15, nil
 	}
 fail:
@@ -641,7 +577,7 @@ func appendBitsGenTable(dst []byte, v *genTable, o *bitpackwire.Options) ([]byte
 			e = &v.Rows[eIndex]
 			out = bitpackwire.Grow(out, 15)
 			b2 := (*[15]byte)(out[len(out)-15:])
-			binary.LittleEndian.PutUint64(b2[0:], uint64(uint64(e.A)|uint64(e.B)<<8|uint64(e.C)<<24|e.D<<56))
+			binary.LittleEndian.PutUint64(b2[0:], uint64(e.A)|uint64(e.B)<<8|uint64(e.C)<<24|e.D<<56)
 			binary.LittleEndian.PutUint32(b2[8:], uint32(e.D>>8))
 			binary.LittleEndian.PutUint16(b2[12:], uint16(e.D>>40))
 			b2[14] = byte(e.D >> 56)
@@ -660,9 +596,9 @@ func (v *genTable) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenTable(src []byte, v *genTable, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
 		var e *packets.Row
 		var eIndex int
+		var limit int64
 		limit = int64(len(src))
 		if limit-pos < 2 {
 			goto fail
@@ -703,7 +639,7 @@ func (v *genMove) AppendBits(dst []byte) ([]byte, error) {
 		out := dst
 		out = bitpackwire.Grow(out, 15)
 		b := (*[15]byte)(out[len(out)-15:])
-		binary.LittleEndian.PutUint64(b[0:], uint64(uint64(v.Op)|uint64(v.ID)<<8|uint64(math.Float32bits(v.X))<<40))
+		binary.LittleEndian.PutUint64(b[0:], uint64(v.Op)|uint64(v.ID)<<8|uint64(math.Float32bits(v.X))<<40)
 		binary.LittleEndian.PutUint32(b[8:], uint32(uint64(math.Float32bits(v.X))>>24|uint64(math.Float32bits(v.Y))<<8))
 		binary.LittleEndian.PutUint16(b[12:], uint16(uint64(math.Float32bits(v.Y))>>24|(uint64(int64(v.Facing))&0xffff)<<8))
 		b[14] = byte((uint64(int64(v.Facing)) & 0xffff) >> 8)
@@ -715,7 +651,7 @@ func appendBitsGenMove(dst []byte, v *genMove, o *bitpackwire.Options) ([]byte, 
 	out := dst
 	out = bitpackwire.Grow(out, 15)
 	b := (*[15]byte)(out[len(out)-15:])
-	binary.LittleEndian.PutUint64(b[0:], uint64(uint64(v.Op)|uint64(v.ID)<<8|uint64(math.Float32bits(v.X))<<40))
+	binary.LittleEndian.PutUint64(b[0:], uint64(v.Op)|uint64(v.ID)<<8|uint64(math.Float32bits(v.X))<<40)
 	binary.LittleEndian.PutUint32(b[8:], uint32(uint64(math.Float32bits(v.X))>>24|uint64(math.Float32bits(v.Y))<<8))
 	binary.LittleEndian.PutUint16(b[12:], uint16(uint64(math.Float32bits(v.Y))>>24|(uint64(int64(v.Facing))&0xffff)<<8))
 	b[14] = byte((uint64(int64(v.Facing)) & 0xffff) >> 8)
@@ -726,19 +662,15 @@ func appendBitsGenMove(dst []byte, v *genMove, o *bitpackwire.Options) ([]byte, 
 func (v *genMove) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 15 {
 			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 15)
 		}
-		limit = int64(len(src))
 		b := (*[15]byte)(src[pos:])
 		v.Op = uint8(uint64(b[0]))
 		v.ID = uint32(uint64(binary.LittleEndian.Uint32(b[1:])))
 		v.X = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[5:]))))
 		v.Y = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[9:]))))
 		v.Facing = int16(int64(uint64(binary.LittleEndian.Uint16(b[13:]))<<48) >> 48)
-		pos += 15
 		return 15, nil
 	})
 }
@@ -746,19 +678,15 @@ func (v *genMove) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenMove(src []byte, v *genMove, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 15 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[15]byte)(src[pos:])
 		v.Op = uint8(uint64(b[0]))
 		v.ID = uint32(uint64(binary.LittleEndian.Uint32(b[1:])))
 		v.X = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[5:]))))
 		v.Y = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[9:]))))
 		v.Facing = int16(int64(uint64(binary.LittleEndian.Uint16(b[13:]))<<48) >> 48)
-		pos += 15
 		return 15, nil
 	}
 fail:
@@ -796,8 +724,8 @@ func appendBitsGenPlayer(dst []byte, v *genPlayer, o *bitpackwire.Options) ([]by
 		out = append(out, v.Guild...)
 		out = bitpackwire.Grow(out, 22)
 		b3 := (*[22]byte)(out[len(out)-22:])
-		binary.LittleEndian.PutUint64(b3[0:], uint64(uint64(v.Level)|uint64(v.Health)<<8|uint64(v.Mana)<<24|v.Experience<<40))
-		binary.LittleEndian.PutUint64(b3[8:], uint64(v.Experience>>24|uint64(math.Float32bits(v.X))<<40))
+		binary.LittleEndian.PutUint64(b3[0:], uint64(v.Level)|uint64(v.Health)<<8|uint64(v.Mana)<<24|v.Experience<<40)
+		binary.LittleEndian.PutUint64(b3[8:], v.Experience>>24|uint64(math.Float32bits(v.X))<<40)
 		binary.LittleEndian.PutUint32(b3[16:], uint32(uint64(math.Float32bits(v.X))>>24|uint64(math.Float32bits(v.Y))<<8))
 		binary.LittleEndian.PutUint16(b3[20:], uint16(uint64(math.Float32bits(v.Y))>>24|bitpackwire.Bit(v.Online)<<8))
 		return out, nil
@@ -814,8 +742,8 @@ func (v *genPlayer) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenPlayer(src []byte, v *genPlayer, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
 		var shared string
+		var limit int64
 		limit = int64(len(src))
 		if limit-pos < 5 {
 			goto fail
@@ -910,8 +838,8 @@ func appendBitsGenZone(dst []byte, v *genZone, o *bitpackwire.Options) ([]byte, 
 			out = append(out, e.Guild...)
 			out = bitpackwire.Grow(out, 22)
 			b4 := (*[22]byte)(out[len(out)-22:])
-			binary.LittleEndian.PutUint64(b4[0:], uint64(uint64(e.Level)|uint64(e.Health)<<8|uint64(e.Mana)<<24|e.Experience<<40))
-			binary.LittleEndian.PutUint64(b4[8:], uint64(e.Experience>>24|uint64(math.Float32bits(e.X))<<40))
+			binary.LittleEndian.PutUint64(b4[0:], uint64(e.Level)|uint64(e.Health)<<8|uint64(e.Mana)<<24|e.Experience<<40)
+			binary.LittleEndian.PutUint64(b4[8:], e.Experience>>24|uint64(math.Float32bits(e.X))<<40)
 			binary.LittleEndian.PutUint32(b4[16:], uint32(uint64(math.Float32bits(e.X))>>24|uint64(math.Float32bits(e.Y))<<8))
 			binary.LittleEndian.PutUint16(b4[20:], uint16(uint64(math.Float32bits(e.Y))>>24|bitpackwire.Bit(e.Online)<<8))
 		}
@@ -929,10 +857,10 @@ func (v *genZone) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenZone(src []byte, v *genZone, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
 		var e *packets.Player
 		var eIndex int
 		var shared string
+		var limit int64
 		limit = int64(len(src))
 		if limit-pos < 5 {
 			goto fail
@@ -1100,7 +1028,7 @@ func appendBitsGenIPv4(dst []byte, v *genIPv4, o *bitpackwire.Options) ([]byte, 
 		}
 		out = bitpackwire.Grow(out, 20)
 		b := (*[20]byte)(out[len(out)-20:])
-		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<60|uint64(v.Service)<<48|uint64(v.ID)<<16|uint64(v.Flags)<<13|uint64(v.Fragment)))
+		binary.BigEndian.PutUint64(b[0:], uint64(v.Version)<<60|uint64(v.Service)<<48|uint64(v.ID)<<16|uint64(v.Flags)<<13|uint64(v.Fragment))
 		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.TTL)<<24|uint64(v.Protocol)<<16|uint64(v.Checksum)))
 		copy(b[12:16], v.Source[:])
 		copy(b[16:20], v.Destination[:])
@@ -1149,8 +1077,8 @@ func appendBitsGenIPv4(dst []byte, v *genIPv4, o *bitpackwire.Options) ([]byte, 
 		at3 = int64(len(out))
 		out = bitpackwire.Grow(out, 20)
 		b4 := (*[20]byte)(out[len(out)-20:])
-		binary.BigEndian.PutUint64(b4[0:], uint64(uint64(v.TCP.SourcePort)<<48|uint64(v.TCP.DestinationPort)<<32|uint64(v.TCP.Sequence)))
-		binary.BigEndian.PutUint64(b4[8:], uint64(uint64(v.TCP.Acknowledgment)<<32|bitpackwire.Bit(v.TCP.NS)<<24|bitpackwire.Bit(v.TCP.CWR)<<23|bitpackwire.Bit(v.TCP.ECE)<<22|bitpackwire.Bit(v.TCP.URG)<<21|bitpackwire.Bit(v.TCP.ACK)<<20|bitpackwire.Bit(v.TCP.PSH)<<19|bitpackwire.Bit(v.TCP.RST)<<18|bitpackwire.Bit(v.TCP.SYN)<<17|bitpackwire.Bit(v.TCP.FIN)<<16|uint64(v.TCP.Window)))
+		binary.BigEndian.PutUint64(b4[0:], uint64(v.TCP.SourcePort)<<48|uint64(v.TCP.DestinationPort)<<32|uint64(v.TCP.Sequence))
+		binary.BigEndian.PutUint64(b4[8:], uint64(v.TCP.Acknowledgment)<<32|bitpackwire.Bit(v.TCP.NS)<<24|bitpackwire.Bit(v.TCP.CWR)<<23|bitpackwire.Bit(v.TCP.ECE)<<22|bitpackwire.Bit(v.TCP.URG)<<21|bitpackwire.Bit(v.TCP.ACK)<<20|bitpackwire.Bit(v.TCP.PSH)<<19|bitpackwire.Bit(v.TCP.RST)<<18|bitpackwire.Bit(v.TCP.SYN)<<17|bitpackwire.Bit(v.TCP.FIN)<<16|uint64(v.TCP.Window))
 		binary.BigEndian.PutUint32(b4[16:], uint32(uint64(v.TCP.Checksum)<<16|uint64(v.TCP.Urgent)))
 		for e2Index = range v.TCP.Options {
 			e2 = &v.TCP.Options[e2Index]
@@ -1218,7 +1146,6 @@ func (v *genIPv4) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenIPv4(src []byte, v *genIPv4, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
 		var limit2 int64
 		var e *packets.TaggedOption
 		var eIndex int
@@ -1226,6 +1153,7 @@ func decodeBitsGenIPv4(src []byte, v *genIPv4, o *bitpackwire.Options) (int, err
 		var limit4 int64
 		var e2 *packets.TaggedOption
 		var e2Index int
+		var limit int64
 		limit = int64(len(src))
 		if limit-pos < 20 {
 			goto fail
@@ -1457,7 +1385,7 @@ func appendBitsGenARP(dst []byte, v *genARP, o *bitpackwire.Options) ([]byte, er
 		at = int64(len(out)) + 4
 		out = bitpackwire.Grow(out, 8)
 		b := (*[8]byte)(out[len(out)-8:])
-		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Hardware)<<48|uint64(v.Protocol)<<32|uint64(v.Operation)))
+		binary.BigEndian.PutUint64(b[0:], uint64(v.Hardware)<<48|uint64(v.Protocol)<<32|uint64(v.Operation))
 		x := int64(len(v.SenderHardware))
 		if uint64(x) > 255 {
 			goto fail
@@ -1558,7 +1486,7 @@ func appendBitsGenUDP(dst []byte, v *genUDP, o *bitpackwire.Options) ([]byte, er
 		at = int64(len(out)) + 4
 		out = bitpackwire.Grow(out, 8)
 		b := (*[8]byte)(out[len(out)-8:])
-		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.SourcePort)<<48|uint64(v.DestinationPort)<<32|uint64(v.Checksum)))
+		binary.BigEndian.PutUint64(b[0:], uint64(v.SourcePort)<<48|uint64(v.DestinationPort)<<32|uint64(v.Checksum))
 		x := int64(len(v.Payload)) + 8
 		if uint64(x) > 65535 {
 			goto fail
@@ -1618,7 +1546,7 @@ func appendBitsGenICMP(dst []byte, v *genICMP, o *bitpackwire.Options) ([]byte, 
 	}
 	out = bitpackwire.Grow(out, 8)
 	b := (*[8]byte)(out[len(out)-8:])
-	binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Type)<<56|uint64(v.Code)<<48|uint64(v.Checksum)<<32|uint64(v.ID)<<16|uint64(v.Sequence)))
+	binary.BigEndian.PutUint64(b[0:], uint64(v.Type)<<56|uint64(v.Code)<<48|uint64(v.Checksum)<<32|uint64(v.ID)<<16|uint64(v.Sequence))
 	out = append(out, v.Payload...)
 	return out, nil
 }
@@ -1668,7 +1596,7 @@ func appendBitsGenVXLAN(dst []byte, v *genVXLAN, o *bitpackwire.Options) ([]byte
 		}
 		out = bitpackwire.Grow(out, 8)
 		b := (*[8]byte)(out[len(out)-8:])
-		binary.BigEndian.PutUint64(b[0:], uint64(bitpackwire.Bit(v.HasPolicy)<<63|bitpackwire.Bit(v.HasID)<<59|bitpackwire.Bit(v.DontLearn)<<54|bitpackwire.Bit(v.Applied)<<51|uint64(v.Policy)<<32|uint64(v.ID)<<8))
+		binary.BigEndian.PutUint64(b[0:], bitpackwire.Bit(v.HasPolicy)<<63|bitpackwire.Bit(v.HasID)<<59|bitpackwire.Bit(v.DontLearn)<<54|bitpackwire.Bit(v.Applied)<<51|uint64(v.Policy)<<32|uint64(v.ID)<<8)
 		out = append(out, v.Payload...)
 		return out, nil
 	}
@@ -1861,7 +1789,7 @@ func appendBitsGenDHCP(dst []byte, v *genDHCP, o *bitpackwire.Options) ([]byte, 
 		}
 		out = bitpackwire.Grow(out, 44)
 		b := (*[44]byte)(out[len(out)-44:])
-		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Operation)<<56|uint64(v.Hardware)<<48|uint64(v.AddressLen)<<40|uint64(v.Hops)<<32|uint64(v.Transaction)))
+		binary.BigEndian.PutUint64(b[0:], uint64(v.Operation)<<56|uint64(v.Hardware)<<48|uint64(v.AddressLen)<<40|uint64(v.Hops)<<32|uint64(v.Transaction))
 		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.Seconds)<<16|uint64(v.Flags)))
 		copy(b[12:16], v.Client[:])
 		copy(b[16:20], v.Yours[:])
@@ -1914,10 +1842,10 @@ func (v *genDHCP) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenDHCP(src []byte, v *genDHCP, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
 		var limit2 int64
 		var e *protocols.DHCPOption
 		var eIndex int
+		var limit int64
 		limit = int64(len(src))
 		if limit-pos < 44 {
 			goto fail
@@ -2011,12 +1939,12 @@ func appendBitsGenNTP(dst []byte, v *genNTP, o *bitpackwire.Options) ([]byte, er
 		}
 		out = bitpackwire.Grow(out, 48)
 		b := (*[48]byte)(out[len(out)-48:])
-		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Leap)<<62|uint64(v.Version)<<59|uint64(v.Mode)<<56|uint64(v.Stratum)<<48|(uint64(int64(v.Poll))&0xff)<<40|(uint64(int64(v.Precision))&0xff)<<32|uint64(v.RootDelay)))
-		binary.BigEndian.PutUint64(b[8:], uint64(uint64(v.RootDispersion)<<32|uint64(v.Clock)))
-		binary.BigEndian.PutUint64(b[16:], uint64(v.Reference))
-		binary.BigEndian.PutUint64(b[24:], uint64(v.Origin))
-		binary.BigEndian.PutUint64(b[32:], uint64(v.Receive))
-		binary.BigEndian.PutUint64(b[40:], uint64(v.Transmit))
+		binary.BigEndian.PutUint64(b[0:], uint64(v.Leap)<<62|uint64(v.Version)<<59|uint64(v.Mode)<<56|uint64(v.Stratum)<<48|(uint64(int64(v.Poll))&0xff)<<40|(uint64(int64(v.Precision))&0xff)<<32|uint64(v.RootDelay))
+		binary.BigEndian.PutUint64(b[8:], uint64(v.RootDispersion)<<32|uint64(v.Clock))
+		binary.BigEndian.PutUint64(b[16:], v.Reference)
+		binary.BigEndian.PutUint64(b[24:], v.Origin)
+		binary.BigEndian.PutUint64(b[32:], v.Receive)
+		binary.BigEndian.PutUint64(b[40:], v.Transmit)
 		return out, nil
 	}
 fail:
@@ -2031,12 +1959,9 @@ func (v *genNTP) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenNTP(src []byte, v *genNTP, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 48 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[48]byte)(src[pos:])
 		word := binary.BigEndian.Uint64(b[0:])
 		v.Leap = uint8(word >> 62)
@@ -2052,7 +1977,6 @@ func decodeBitsGenNTP(src []byte, v *genNTP, o *bitpackwire.Options) (int, error
 		v.Origin = binary.BigEndian.Uint64(b[24:])
 		v.Receive = binary.BigEndian.Uint64(b[32:])
 		v.Transmit = binary.BigEndian.Uint64(b[40:])
-		pos += 48
 		return 48, nil
 	}
 fail:
@@ -2081,7 +2005,7 @@ func appendBitsGenDNSQuery(dst []byte, v *genDNSQuery, o *bitpackwire.Options) (
 		}
 		out = bitpackwire.Grow(out, 12)
 		b := (*[12]byte)(out[len(out)-12:])
-		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.ID)<<48|bitpackwire.Bit(v.Response)<<47|uint64(v.Opcode)<<43|bitpackwire.Bit(v.Authoritative)<<42|bitpackwire.Bit(v.Truncated)<<41|bitpackwire.Bit(v.Recurse)<<40|bitpackwire.Bit(v.Recurses)<<39|uint64(v.Code)<<32|uint64(v.Answers)))
+		binary.BigEndian.PutUint64(b[0:], uint64(v.ID)<<48|bitpackwire.Bit(v.Response)<<47|uint64(v.Opcode)<<43|bitpackwire.Bit(v.Authoritative)<<42|bitpackwire.Bit(v.Truncated)<<41|bitpackwire.Bit(v.Recurse)<<40|bitpackwire.Bit(v.Recurses)<<39|uint64(v.Code)<<32|uint64(v.Answers))
 		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.Authorities)<<16|uint64(v.Additionals)))
 		x := int64(len(v.Questions))
 		if uint64(x) > 65535 {
@@ -2118,10 +2042,10 @@ func (v *genDNSQuery) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenDNSQuery(src []byte, v *genDNSQuery, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
 		var e *protocols.DNSQuestion
 		var eIndex int
 		var shared string
+		var limit int64
 		limit = int64(len(src))
 		if limit-pos < 12 {
 			goto fail
@@ -2203,7 +2127,7 @@ func appendBitsGenRTP(dst []byte, v *genRTP, o *bitpackwire.Options) ([]byte, er
 		}
 		out = bitpackwire.Grow(out, 12)
 		b := (*[12]byte)(out[len(out)-12:])
-		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<62|bitpackwire.Bit(v.Padded)<<61|bitpackwire.Bit(v.Extended)<<60|bitpackwire.Bit(v.Marker)<<55|uint64(v.Type)<<48|uint64(v.Sequence)<<32|uint64(v.Timestamp)))
+		binary.BigEndian.PutUint64(b[0:], uint64(v.Version)<<62|bitpackwire.Bit(v.Padded)<<61|bitpackwire.Bit(v.Extended)<<60|bitpackwire.Bit(v.Marker)<<55|uint64(v.Type)<<48|uint64(v.Sequence)<<32|uint64(v.Timestamp))
 		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.Source)))
 		x := int64(len(v.Contributors))
 		if uint64(x) > 15 {
@@ -2289,12 +2213,12 @@ func (v *genRTP) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenRTP(src []byte, v *genRTP, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
 		var e *uint32
 		var eIndex int
 		var limit2 int64
 		var e2 *protocols.RTPElement
 		var e2Index int
+		var limit int64
 		limit = int64(len(src))
 		if limit-pos < 12 {
 			goto fail
@@ -2406,9 +2330,9 @@ func appendBitsGenSenderReport(dst []byte, v *genSenderReport, o *bitpackwire.Op
 		at = int64(len(out))
 		out = bitpackwire.Grow(out, 28)
 		b := (*[28]byte)(out[len(out)-28:])
-		binary.BigEndian.PutUint64(b[0:], uint64(0x8000000000000000|0xc8000000000000|uint64(v.Source)))
-		binary.BigEndian.PutUint64(b[8:], uint64(v.Time))
-		binary.BigEndian.PutUint64(b[16:], uint64(uint64(v.Timestamp)<<32|uint64(v.Packets)))
+		binary.BigEndian.PutUint64(b[0:], 0x8000000000000000|0xc8000000000000|uint64(v.Source))
+		binary.BigEndian.PutUint64(b[8:], v.Time)
+		binary.BigEndian.PutUint64(b[16:], uint64(v.Timestamp)<<32|uint64(v.Packets))
 		binary.BigEndian.PutUint32(b[24:], uint32(uint64(v.Sent)))
 		x := int64(len(v.Receptions))
 		if uint64(x) > 31 {
@@ -2426,9 +2350,9 @@ func appendBitsGenSenderReport(dst []byte, v *genSenderReport, o *bitpackwire.Op
 			}
 			out = bitpackwire.Grow(out, 24)
 			b2 := (*[24]byte)(out[len(out)-24:])
-			binary.BigEndian.PutUint64(b2[0:], uint64(uint64(e.Source)<<32|uint64(e.Fraction)<<24|uint64(e.Lost)))
-			binary.BigEndian.PutUint64(b2[8:], uint64(uint64(e.Highest)<<32|uint64(e.Jitter)))
-			binary.BigEndian.PutUint64(b2[16:], uint64(uint64(e.LastReport)<<32|uint64(e.Delay)))
+			binary.BigEndian.PutUint64(b2[0:], uint64(e.Source)<<32|uint64(e.Fraction)<<24|uint64(e.Lost))
+			binary.BigEndian.PutUint64(b2[8:], uint64(e.Highest)<<32|uint64(e.Jitter))
+			binary.BigEndian.PutUint64(b2[16:], uint64(e.LastReport)<<32|uint64(e.Delay))
 		}
 		x2 := (int64(len(out)) - (at + 28)) + 24
 		if x2%4 != 0 {
@@ -2457,11 +2381,11 @@ func (v *genSenderReport) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenSenderReport(src []byte, v *genSenderReport, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
 		var limit2 int64
 		var at int64
 		var e *protocols.Reception
 		var eIndex int
+		var limit int64
 		_ = at
 		limit = int64(len(src))
 		if limit-pos < 28 {
@@ -2544,7 +2468,7 @@ func appendBitsGenCheckedICMP(dst []byte, v *genCheckedICMP, o *bitpackwire.Opti
 	at = int64(len(out))
 	out = bitpackwire.Grow(out, 8)
 	b := (*[8]byte)(out[len(out)-8:])
-	binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Type)<<56|uint64(v.Code)<<48|uint64(v.ID)<<16|uint64(v.Sequence)))
+	binary.BigEndian.PutUint64(b[0:], uint64(v.Type)<<56|uint64(v.Code)<<48|uint64(v.ID)<<16|uint64(v.Sequence))
 	out = append(out, v.Payload...)
 	at2 = int64(len(out))
 	if o.KeepSums() {
@@ -2564,9 +2488,9 @@ func (v *genCheckedICMP) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenCheckedICMP(src []byte, v *genCheckedICMP, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
 		var at int64
 		var at2 int64
+		var limit int64
 		limit = int64(len(src))
 		if limit-pos < 8 {
 			goto fail
@@ -2634,7 +2558,7 @@ func appendBitsGenCheckedIPv4(dst []byte, v *genCheckedIPv4, o *bitpackwire.Opti
 		}
 		out = bitpackwire.Grow(out, 20)
 		b := (*[20]byte)(out[len(out)-20:])
-		binary.BigEndian.PutUint64(b[0:], uint64(uint64(v.Version)<<60|uint64(v.Service)<<48|uint64(v.ID)<<16|uint64(v.Flags)<<13|uint64(v.Fragment)))
+		binary.BigEndian.PutUint64(b[0:], uint64(v.Version)<<60|uint64(v.Service)<<48|uint64(v.ID)<<16|uint64(v.Flags)<<13|uint64(v.Fragment))
 		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.TTL)<<24|uint64(v.Protocol)<<16))
 		copy(b[12:16], v.Source[:])
 		copy(b[16:20], v.Destination[:])
@@ -2691,7 +2615,7 @@ func appendBitsGenCheckedIPv4(dst []byte, v *genCheckedIPv4, o *bitpackwire.Opti
 			at4 = int64(len(out))
 			out = bitpackwire.Grow(out, 8)
 			b4 := (*[8]byte)(out[len(out)-8:])
-			binary.BigEndian.PutUint64(b4[0:], uint64(uint64(v.Body.ICMP.Type)<<56|uint64(v.Body.ICMP.Code)<<48|uint64(v.Body.ICMP.ID)<<16|uint64(v.Body.ICMP.Sequence)))
+			binary.BigEndian.PutUint64(b4[0:], uint64(v.Body.ICMP.Type)<<56|uint64(v.Body.ICMP.Code)<<48|uint64(v.Body.ICMP.ID)<<16|uint64(v.Body.ICMP.Sequence))
 			out = append(out, v.Body.ICMP.Payload...)
 			at5 = int64(len(out))
 			if o.KeepSums() {
@@ -2708,8 +2632,8 @@ func appendBitsGenCheckedIPv4(dst []byte, v *genCheckedIPv4, o *bitpackwire.Opti
 			at6 = int64(len(out))
 			out = bitpackwire.Grow(out, 20)
 			b5 := (*[20]byte)(out[len(out)-20:])
-			binary.BigEndian.PutUint64(b5[0:], uint64(uint64(v.Body.TCP.SourcePort)<<48|uint64(v.Body.TCP.DestinationPort)<<32|uint64(v.Body.TCP.Sequence)))
-			binary.BigEndian.PutUint64(b5[8:], uint64(uint64(v.Body.TCP.Acknowledgment)<<32|bitpackwire.Bit(v.Body.TCP.NS)<<24|bitpackwire.Bit(v.Body.TCP.CWR)<<23|bitpackwire.Bit(v.Body.TCP.ECE)<<22|bitpackwire.Bit(v.Body.TCP.URG)<<21|bitpackwire.Bit(v.Body.TCP.ACK)<<20|bitpackwire.Bit(v.Body.TCP.PSH)<<19|bitpackwire.Bit(v.Body.TCP.RST)<<18|bitpackwire.Bit(v.Body.TCP.SYN)<<17|bitpackwire.Bit(v.Body.TCP.FIN)<<16|uint64(v.Body.TCP.Window)))
+			binary.BigEndian.PutUint64(b5[0:], uint64(v.Body.TCP.SourcePort)<<48|uint64(v.Body.TCP.DestinationPort)<<32|uint64(v.Body.TCP.Sequence))
+			binary.BigEndian.PutUint64(b5[8:], uint64(v.Body.TCP.Acknowledgment)<<32|bitpackwire.Bit(v.Body.TCP.NS)<<24|bitpackwire.Bit(v.Body.TCP.CWR)<<23|bitpackwire.Bit(v.Body.TCP.ECE)<<22|bitpackwire.Bit(v.Body.TCP.URG)<<21|bitpackwire.Bit(v.Body.TCP.ACK)<<20|bitpackwire.Bit(v.Body.TCP.PSH)<<19|bitpackwire.Bit(v.Body.TCP.RST)<<18|bitpackwire.Bit(v.Body.TCP.SYN)<<17|bitpackwire.Bit(v.Body.TCP.FIN)<<16|uint64(v.Body.TCP.Window))
 			binary.BigEndian.PutUint32(b5[16:], uint32(uint64(v.Body.TCP.Urgent)))
 			for e2Index = range v.Body.TCP.Options {
 				e2 = &v.Body.TCP.Options[e2Index]
@@ -2770,7 +2694,7 @@ func appendBitsGenCheckedIPv4(dst []byte, v *genCheckedIPv4, o *bitpackwire.Opti
 			at9 = int64(len(out))
 			out = bitpackwire.Grow(out, 8)
 			b8 := (*[8]byte)(out[len(out)-8:])
-			binary.BigEndian.PutUint64(b8[0:], uint64(uint64(v.Body.UDP.SourcePort)<<48|uint64(v.Body.UDP.DestinationPort)<<32))
+			binary.BigEndian.PutUint64(b8[0:], uint64(v.Body.UDP.SourcePort)<<48|uint64(v.Body.UDP.DestinationPort)<<32)
 			x5 := int64(len(v.Body.UDP.Payload)) + 8
 			if uint64(x5) > 65535 {
 				goto fail
@@ -2821,7 +2745,6 @@ func (v *genCheckedIPv4) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsGenCheckedIPv4(src []byte, v *genCheckedIPv4, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
 		var at int64
 		var limit2 int64
 		var e *packets.TaggedOption
@@ -2837,6 +2760,7 @@ func decodeBitsGenCheckedIPv4(src []byte, v *genCheckedIPv4, o *bitpackwire.Opti
 		var at6 int64
 		var at7 int64
 		var at8 int64
+		var limit int64
 		limit = int64(len(src))
 		if limit-pos < 20 {
 			goto fail

@@ -26,7 +26,7 @@ func (v *Player) AppendBits(dst []byte) ([]byte, error) {
 		}
 		out = bitpackwire.Grow(out, 8)
 		b := (*[8]byte)(out[len(out)-8:])
-		binary.LittleEndian.PutUint64(b[0:], uint64(bitpackwire.Bit(v.IsAlive)|uint64(v.WeaponID)<<1|uint64(v.TeamID)<<5|uint64(v.Health)<<7|(uint64(int64(v.PosX))&0xfff)<<16|(uint64(int64(v.PosY))&0xfff)<<28|uint64(v.Rotation)<<40|uint64(v.Score)<<48))
+		binary.LittleEndian.PutUint64(b[0:], bitpackwire.Bit(v.IsAlive)|uint64(v.WeaponID)<<1|uint64(v.TeamID)<<5|uint64(v.Health)<<7|(uint64(int64(v.PosX))&0xfff)<<16|(uint64(int64(v.PosY))&0xfff)<<28|uint64(v.Rotation)<<40|uint64(v.Score)<<48)
 		return out, nil
 	})
 }
@@ -44,7 +44,7 @@ func appendBitsPlayer(dst []byte, v *Player, o *bitpackwire.Options) ([]byte, er
 		}
 		out = bitpackwire.Grow(out, 8)
 		b := (*[8]byte)(out[len(out)-8:])
-		binary.LittleEndian.PutUint64(b[0:], uint64(bitpackwire.Bit(v.IsAlive)|uint64(v.WeaponID)<<1|uint64(v.TeamID)<<5|uint64(v.Health)<<7|(uint64(int64(v.PosX))&0xfff)<<16|(uint64(int64(v.PosY))&0xfff)<<28|uint64(v.Rotation)<<40|uint64(v.Score)<<48))
+		binary.LittleEndian.PutUint64(b[0:], bitpackwire.Bit(v.IsAlive)|uint64(v.WeaponID)<<1|uint64(v.TeamID)<<5|uint64(v.Health)<<7|(uint64(int64(v.PosX))&0xfff)<<16|(uint64(int64(v.PosY))&0xfff)<<28|uint64(v.Rotation)<<40|uint64(v.Score)<<48)
 		return out, nil
 	}
 fail:
@@ -55,12 +55,9 @@ fail:
 func (v *Player) DecodeBits(src []byte) (n int, err error) {
 	return bitpackwire.Inline(func() (int, error) {
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 8 {
 			return bitpackwire.DecodeFixed(src, v, bitpackwire.Defaults(), 8)
 		}
-		limit = int64(len(src))
 		b := (*[8]byte)(src[pos:])
 		word := binary.LittleEndian.Uint64(b[0:])
 		v.IsAlive = word&0x1 != 0
@@ -71,7 +68,6 @@ func (v *Player) DecodeBits(src []byte) (n int, err error) {
 		v.PosY = int16(int64(((word>>28)&0xfff)<<52) >> 52)
 		v.Rotation = uint8((word >> 40) & 0xff)
 		v.Score = uint32(word >> 48)
-		pos += 8
 		return 8, nil
 	})
 }
@@ -79,12 +75,9 @@ func (v *Player) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsPlayer(src []byte, v *Player, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 8 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[8]byte)(src[pos:])
 		word := binary.LittleEndian.Uint64(b[0:])
 		v.IsAlive = word&0x1 != 0
@@ -95,7 +88,6 @@ func decodeBitsPlayer(src []byte, v *Player, o *bitpackwire.Options) (int, error
 		v.PosY = int16(int64(((word>>28)&0xfff)<<52) >> 52)
 		v.Rotation = uint8((word >> 40) & 0xff)
 		v.Score = uint32(word >> 48)
-		pos += 8
 		return 8, nil
 	}
 fail:
@@ -124,7 +116,7 @@ func appendBitsSensor(dst []byte, v *Sensor, o *bitpackwire.Options) ([]byte, er
 		b := (*[21]byte)(out[len(out)-21:])
 		b[0] = byte(0x47)
 		copy(b[1:7], v.Address[:])
-		binary.BigEndian.PutUint64(b[7:], uint64(uint64(v.Channel)<<61|(uint64(int64(v.Total))&0x1fffffffffffffff)))
+		binary.BigEndian.PutUint64(b[7:], uint64(v.Channel)<<61|(uint64(int64(v.Total))&0x1fffffffffffffff))
 		binary.LittleEndian.PutUint16(b[15:], uint16(uint64(v.Serial)))
 		binary.BigEndian.PutUint32(b[17:], uint32(x<<22|x2<<17|x3<<1))
 		return out, nil
@@ -141,12 +133,9 @@ func (v *Sensor) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsSensor(src []byte, v *Sensor, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 21 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[21]byte)(src[pos:])
 		x := uint64(b[0])
 		if x != 71 {
@@ -166,17 +155,17 @@ func decodeBitsSensor(src []byte, v *Sensor, o *bitpackwire.Options) (int, error
 		v.Total = int(x3)
 		v.Serial = uint16(uint64(binary.LittleEndian.Uint16(b[15:])))
 		word2 := uint64(binary.BigEndian.Uint32(b[17:]))
-		x4, ok2 := bitsFloat.Unpack(uint64(word2 >> 22))
+		x4, ok2 := bitsFloat.Unpack(word2 >> 22)
 		if !ok2 {
 			goto fail
 		}
 		v.Celsius = float32(x4)
-		x5, ok3 := bitsFloat2.Unpack(uint64((word2 >> 17) & 0x1f))
+		x5, ok3 := bitsFloat2.Unpack((word2 >> 17) & 0x1f)
 		if !ok3 {
 			goto fail
 		}
 		v.Tilt = x5
-		x6, ok4 := bitsFloat3.Unpack(uint64((word2 >> 1) & 0xffff))
+		x6, ok4 := bitsFloat3.Unpack((word2 >> 1) & 0xffff)
 		if !ok4 {
 			goto fail
 		}
@@ -184,7 +173,6 @@ func decodeBitsSensor(src []byte, v *Sensor, o *bitpackwire.Options) (int, error
 		if o.Strict() && uint64(b[20])&0x1 != 0 {
 			goto fail
 		}
-		pos += 21
 		return 21, nil
 	}
 fail:
@@ -212,7 +200,7 @@ func appendBitsIPv4(dst []byte, v *IPv4, o *bitpackwire.Options) ([]byte, error)
 		}
 		out = bitpackwire.Grow(out, 20)
 		b := (*[20]byte)(out[len(out)-20:])
-		binary.BigEndian.PutUint64(b[0:], uint64(0x4000000000000000|uint64(v.TOS)<<48|uint64(v.ID)<<16|uint64(v.Flags)<<13|uint64(v.Fragment)))
+		binary.BigEndian.PutUint64(b[0:], 0x4000000000000000|uint64(v.TOS)<<48|uint64(v.ID)<<16|uint64(v.Flags)<<13|uint64(v.Fragment))
 		binary.BigEndian.PutUint32(b[8:], uint32(uint64(v.TTL)<<24|uint64(v.Protocol)<<16|uint64(v.Checksum)))
 		copy(b[12:16], v.Src[:])
 		copy(b[16:20], v.Dst[:])
@@ -1242,7 +1230,7 @@ func appendBitsFrame(dst []byte, v *Frame, o *bitpackwire.Options) ([]byte, erro
 			if !w.Hook((bitpackwire.Context{Origin: origin, Depth: 1, Order: bitpackwire.LSB}), e3.MarshalBits) {
 				goto fail
 			}
-			if !(w.Tell()-at3 != 0) {
+			if w.Tell()-at3 == 0 {
 				goto fail
 			}
 		}
@@ -1297,7 +1285,6 @@ func decodeBitsFrame(src []byte, v *Frame, o *bitpackwire.Options) (int, error) 
 	log := bitpackwire.NewLog()
 	{
 		var pos int64
-		var limit int64
 		var origin int64
 		var shared string
 		var p *Body
@@ -1314,6 +1301,7 @@ func decodeBitsFrame(src []byte, v *Frame, o *bitpackwire.Options) (int, error) 
 		var e3Index int
 		var limit4 int64
 		var at4 int64
+		var limit int64
 		_, _ = at, at3
 		limit = int64(len(src)) << 3
 		origin = 0
@@ -1400,7 +1388,7 @@ func decodeBitsFrame(src []byte, v *Frame, o *bitpackwire.Options) (int, error) 
 			if pos = log.Hook(src, pos, limit, (bitpackwire.Context{Origin: origin, Depth: 1, Order: bitpackwire.LSB, Bounded: false}), o, e2.UnmarshalBits); pos < 0 {
 				goto fail
 			}
-			if !(pos-at2 != 0) {
+			if pos-at2 == 0 {
 				goto fail
 			}
 		}
@@ -1490,7 +1478,7 @@ func appendBitsRecord(dst []byte, v *Record, o *bitpackwire.Options) ([]byte, er
 		count = uint64(v.Count)
 		solved = int64(0)
 		if v.Timed {
-			if !(solved != 0) {
+			if solved == 0 {
 				x := int64(len(v.Times))
 				if uint64(x) > 549755813887 {
 					goto fail
@@ -1499,7 +1487,7 @@ func appendBitsRecord(dst []byte, v *Record, o *bitpackwire.Options) ([]byte, er
 				solved = int64(1)
 			}
 		}
-		if !(solved != 0) {
+		if solved == 0 {
 			x2 := int64(len(v.Values))
 			if uint64(x2) > 549755813887 {
 				goto fail
@@ -1511,7 +1499,7 @@ func appendBitsRecord(dst []byte, v *Record, o *bitpackwire.Options) ([]byte, er
 			goto fail
 		}
 		b := (*[11]byte)(w.Extend(88))
-		binary.LittleEndian.PutUint64(b[0:], uint64(uint64(v.Host)|uint64(v.Port)<<8|uint64(v.Ticks)<<16|uint64(v.Bounds.First)<<32|uint64(v.Bounds.Second)<<40|bitpackwire.Bit(v.Timed)<<48|count<<49))
+		binary.LittleEndian.PutUint64(b[0:], uint64(v.Host)|uint64(v.Port)<<8|uint64(v.Ticks)<<16|uint64(v.Bounds.First)<<32|uint64(v.Bounds.Second)<<40|bitpackwire.Bit(v.Timed)<<48|count<<49)
 		binary.LittleEndian.PutUint16(b[8:], uint16(count>>15))
 		b[10] = byte(count >> 31)
 		if v.Timed {
@@ -1561,7 +1549,6 @@ func (v *Record) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsRecord(src []byte, v *Record, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
 		var origin int64
 		var e *uint8
 		var eIndex int
@@ -1569,6 +1556,7 @@ func decodeBitsRecord(src []byte, v *Record, o *bitpackwire.Options) (int, error
 		var e2Index int
 		var limit2 int64
 		var at int64
+		var limit int64
 		_ = at
 		limit = int64(len(src)) << 3
 		origin = 0
@@ -1677,16 +1665,16 @@ func appendBitsSamples(dst []byte, v *Samples, o *bitpackwire.Options) ([]byte, 
 	out := dst
 	out = bitpackwire.Grow(out, 80)
 	b := (*[80]byte)(out[len(out)-80:])
-	binary.LittleEndian.PutUint64(b[0:], uint64(uint64(math.Float32bits(v[0]))|uint64(math.Float32bits(v[1]))<<32))
-	binary.LittleEndian.PutUint64(b[8:], uint64(uint64(math.Float32bits(v[2]))|uint64(math.Float32bits(v[3]))<<32))
-	binary.LittleEndian.PutUint64(b[16:], uint64(uint64(math.Float32bits(v[4]))|uint64(math.Float32bits(v[5]))<<32))
-	binary.LittleEndian.PutUint64(b[24:], uint64(uint64(math.Float32bits(v[6]))|uint64(math.Float32bits(v[7]))<<32))
-	binary.LittleEndian.PutUint64(b[32:], uint64(uint64(math.Float32bits(v[8]))|uint64(math.Float32bits(v[9]))<<32))
-	binary.LittleEndian.PutUint64(b[40:], uint64(uint64(math.Float32bits(v[10]))|uint64(math.Float32bits(v[11]))<<32))
-	binary.LittleEndian.PutUint64(b[48:], uint64(uint64(math.Float32bits(v[12]))|uint64(math.Float32bits(v[13]))<<32))
-	binary.LittleEndian.PutUint64(b[56:], uint64(uint64(math.Float32bits(v[14]))|uint64(math.Float32bits(v[15]))<<32))
-	binary.LittleEndian.PutUint64(b[64:], uint64(uint64(math.Float32bits(v[16]))|uint64(math.Float32bits(v[17]))<<32))
-	binary.LittleEndian.PutUint64(b[72:], uint64(uint64(math.Float32bits(v[18]))|uint64(math.Float32bits(v[19]))<<32))
+	binary.LittleEndian.PutUint64(b[0:], uint64(math.Float32bits(v[0]))|uint64(math.Float32bits(v[1]))<<32)
+	binary.LittleEndian.PutUint64(b[8:], uint64(math.Float32bits(v[2]))|uint64(math.Float32bits(v[3]))<<32)
+	binary.LittleEndian.PutUint64(b[16:], uint64(math.Float32bits(v[4]))|uint64(math.Float32bits(v[5]))<<32)
+	binary.LittleEndian.PutUint64(b[24:], uint64(math.Float32bits(v[6]))|uint64(math.Float32bits(v[7]))<<32)
+	binary.LittleEndian.PutUint64(b[32:], uint64(math.Float32bits(v[8]))|uint64(math.Float32bits(v[9]))<<32)
+	binary.LittleEndian.PutUint64(b[40:], uint64(math.Float32bits(v[10]))|uint64(math.Float32bits(v[11]))<<32)
+	binary.LittleEndian.PutUint64(b[48:], uint64(math.Float32bits(v[12]))|uint64(math.Float32bits(v[13]))<<32)
+	binary.LittleEndian.PutUint64(b[56:], uint64(math.Float32bits(v[14]))|uint64(math.Float32bits(v[15]))<<32)
+	binary.LittleEndian.PutUint64(b[64:], uint64(math.Float32bits(v[16]))|uint64(math.Float32bits(v[17]))<<32)
+	binary.LittleEndian.PutUint64(b[72:], uint64(math.Float32bits(v[18]))|uint64(math.Float32bits(v[19]))<<32)
 	return out, nil
 }
 
@@ -1698,12 +1686,9 @@ func (v *Samples) DecodeBits(src []byte) (n int, err error) {
 func decodeBitsSamples(src []byte, v *Samples, o *bitpackwire.Options) (int, error) {
 	{
 		var pos int64
-		var limit int64
-		_ = limit
 		if len(src) < 80 {
 			goto fail
 		}
-		limit = int64(len(src))
 		b := (*[80]byte)(src[pos:])
 		v[0] = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[0:]))))
 		v[1] = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[4:]))))
@@ -1725,7 +1710,6 @@ func decodeBitsSamples(src []byte, v *Samples, o *bitpackwire.Options) (int, err
 		v[17] = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[68:]))))
 		v[18] = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[72:]))))
 		v[19] = math.Float32frombits(uint32(uint64(binary.LittleEndian.Uint32(b[76:]))))
-		pos += 80
 		return 80, nil
 	}
 fail:
