@@ -12,25 +12,25 @@ import (
 // It is safe for concurrent use.
 type Codec[T any] struct {
 	settings delimited.Settings
-	plan     *engine.Plan // of *T
+	handle   *engine.Handle // of *T
 }
 
 // For returns a Codec for T. It fails if T can hold a type that JSON cannot,
 // such as a channel, where [Marshal] fails only on meeting such a value.
 func For[T any](opts ...taut.Option) (*Codec[T], error) {
 	c := &Codec[T]{settings: With(opts...).settings}
-	c.plan = c.settings.Plan(reflect.TypeFor[*T]())
-	if c.plan.FirstTypeFault != nil {
-		return nil, public(c.plan.FirstTypeFault, c.plan.Type)
+	c.handle = c.settings.Handle(reflect.TypeFor[*T]())
+	if p := c.handle.Plan(); p.FirstTypeFault != nil {
+		return nil, public(p.FirstTypeFault, p.Type)
 	}
 	return c, nil
 }
 
 // Append is [Append] for a *T.
 func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) {
-	out, f := delimited.AppendTyped(&c.settings, dst, c.plan, v)
+	out, f := delimited.AppendTyped(&c.settings, dst, c.handle.Plan(), v)
 	if f != nil {
-		return out, encodeError(f, c.plan.Type)
+		return out, encodeError(f, reflect.TypeFor[*T]())
 	}
 	return out, nil
 }
@@ -39,11 +39,11 @@ func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) {
 // ends. More may follow it.
 func (c *Codec[T]) Decode(src []byte, v *T) (n int, err error) {
 	if v == nil {
-		return 0, &InvalidUnmarshalError{c.plan.Type}
+		return 0, &InvalidUnmarshalError{reflect.TypeFor[*T]()}
 	}
-	n, f := delimited.DecodeTyped(&c.settings, src, c.plan, v)
+	n, f := delimited.DecodeTyped(&c.settings, src, c.handle.Plan(), v)
 	if f != nil {
-		return 0, decodeError(f, c.plan.Type, src, beginning)
+		return 0, decodeError(f, reflect.TypeFor[*T](), src, beginning)
 	}
 	return n, nil
 }

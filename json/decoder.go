@@ -105,7 +105,18 @@ func (d *Decoder) value(v any) error {
 func (d *Decoder) await() ([]byte, error) {
 	d.scanner.MaxDepth = d.config.settings.MaxDepth() - len(d.open)
 	var status jsontoken.Status
+	skims := 0 // each starts again, so only a value's first two reads get one
+	if d.scanner.Pos == 0 {
+		skims = 2
+	}
 	value, f := d.stream.Await(func(buffered []byte) int {
+		if skims > 0 {
+			if end := jsontoken.ContainerEnd(buffered, d.scanner.MaxDepth); end > 0 {
+				status = jsontoken.Complete
+				return end
+			}
+			skims--
+		}
 		if status = d.scanner.Scan(buffered, false); status == jsontoken.Incomplete {
 			return 0
 		}

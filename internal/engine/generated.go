@@ -57,7 +57,7 @@ type Handle struct {
 	pointer reflect.Type
 }
 
-// Handle returns the Handle for what the pointer type t points at.
+// Handle returns the Handle for the pointer type t.
 func (pl *Planner) Handle(t reflect.Type) *Handle {
 	pl.mu.Lock()
 	defer pl.mu.Unlock()
@@ -81,7 +81,7 @@ func (h *Handle) Plan() *Plan {
 func (h *Handle) refresh() *Plan {
 	h.planner.mu.Lock()
 	defer h.planner.mu.Unlock()
-	p := h.planner.root(h.pointer).Elem
+	p := h.planner.root(h.pointer)
 	h.plan.Store(p)
 	return p
 }

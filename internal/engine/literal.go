@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/taut/taut/internal/inline"
 	"github.com/taut/taut/internal/memory"
 )
 
@@ -38,6 +39,16 @@ func NewLiteral(text []byte) Literal {
 func (l *Literal) IsAt(src memory.Pointer) bool {
 	return binary.LittleEndian.Uint64(memory.As[[8]byte](src)[:])&l.mask == binary.LittleEndian.Uint64(l.Padded[:]) &&
 		(l.Len <= 8 || *memory.As[[8]byte](src.Add(l.Len - 8)) == l.last && *memory.As[[8]byte](src.Add(l.Len>>1 - 4)) == l.middle)
+}
+
+// IsAtEnd is IsAt for a pos that has fewer than l.Needs bytes after it. It misses l if src
+// is shorter than eight bytes, or has nothing after l.
+func (l *Literal) IsAtEnd(src []byte, pos int) bool {
+	return inline.One(func() bool {
+		rest := len(src) - pos
+		return rest > l.Len && rest < 8 && len(src) >= 8 && l.Needs == 8 &&
+			binary.LittleEndian.Uint64(src[len(src)-8:])>>(-8*rest&63)&l.mask == binary.LittleEndian.Uint64(l.Padded[:])
+	})
 }
 
 // Prefixes reports whether src starts with l, whatever their lengths.

@@ -28,6 +28,8 @@ type Plan struct {
 	Required    bool // some member must be there
 	NilZeroes   bool // see model.Coding
 
+	IsPlainPointer bool // a root that has no FirstTypeFault, and that only stands for its Elem
+
 	FoldsCase, FirstKeyWins bool // see model.Fields
 
 	Size uintptr
@@ -60,7 +62,7 @@ type Plan struct {
 
 	id           int
 	kind         reflect.Kind
-	byKey        map[string]int
+	byKey        keyTable
 	byIntKey     map[int64]int
 	mapAccess    mapAccess
 	exposed      exposure
@@ -77,7 +79,9 @@ type Member struct {
 	// must take its general path: behind an embedded pointer, and for a type
 	// that is Tagged or a member that is Quoted.
 	Encode, Decode model.Form
+	Quick          model.Form // Decode, if that is a scalar or a pointer to one
 
+	Bit      uint64  // 1 << Ordinal, which is 0 from the 65th on
 	Optional bool    // omitempty, omitzero, or behind an embedded pointer
 	Offset   uintptr // in the struct; 0 behind an embedded pointer
 	telltale int     // see findTelltale
@@ -97,9 +101,6 @@ type embeddedPointer struct {
 	elem     reflect.Type
 	exported bool
 }
-
-// Find returns the index of the member with this key, or -1.
-func (p *Plan) Find(key []byte) int { return p.byKey[string(key)] - 1 }
 
 // FindFolded returns the index of the first member whose key differs from this one
 // in letter case at most, or -1.

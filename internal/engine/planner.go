@@ -81,6 +81,9 @@ func (pl *Planner) Plan(t reflect.Type) *Plan {
 }
 
 // root is Plan with the lock held.
+// Known is PlanFor if that has been called for the type of v, and else nil.
+func (pl *Planner) Known(v any) *Plan { return pl.roots.LoadFor(v) }
+
 func (pl *Planner) root(t reflect.Type) *Plan {
 	if p := pl.roots.Load(t); p != nil {
 		return p
@@ -93,6 +96,7 @@ func (pl *Planner) root(t reflect.Type) *Plan {
 	node = cmp.Or(node.Outermost, node)
 	p := &Plan{FirstTypeFault: node.FirstTypeFault()}
 	pl.compile(p, node)
+	p.IsPlainPointer = p.FirstTypeFault == nil && p.kind == reflect.Pointer && p.Encode == model.Pointer && !p.EndsInInterface()
 	for _, added := range pl.unprepared {
 		added.Prepared = pl.Prepare(added)
 	}
@@ -167,7 +171,7 @@ func (pl *Planner) compileMembers(p *Plan, n *model.Node) {
 	withEnd := make([]Member, len(members)+1)
 	withEnd[len(members)] = Member{Ordinal: len(members), Key: Literal{Needs: math.MaxInt}}
 	p.Members, p.FoldOrder = withEnd[:len(members)], n.FoldOrder
-	p.byKey, p.byIntKey = map[string]int{}, map[int64]int{}
+	p.byIntKey = map[int64]int{}
 	for i := range members {
 		m := &p.Members[i]
 		m.Member, m.Ordinal = &members[i], i
@@ -182,21 +186,26 @@ func (pl *Planner) compileMembers(p *Plan, n *model.Node) {
 		if len(m.via) == 0 && !m.Plan.Tagged && !m.Quoted {
 			m.Encode, m.Decode = m.Plan.Encode, m.Plan.Decode
 		}
+		if m.Bit = 1 << i; m.Decode.IsScalar() || m.Decode == model.Pointer && isPlainScalar(m.Plan.Elem) {
+			m.Quick = m.Decode
+		}
 
 		p.Optional = p.Optional || m.Optional
 		p.Required = p.Required || m.Required
 		if key, ok := n.IntegerKey(i); ok {
 			p.byIntKey[key] = i + 1
 		}
-		if !m.IntKey {
-			p.byKey[m.Member.Key] = i + 1
-		}
 	}
+	p.byKey.fill(p.Members)
 	pl.unprepared = append(pl.unprepared, p)
 	p.Sorted = slices.Clone(p.Members)
 	// slices.SortFunc would add 20 KB of code for this type to every program.
 	sort.SliceStable(p.Sorted, func(i, j int) bool { return p.Sorted[i].Key.Text < p.Sorted[j].Key.Text })
 }
+
+// isPlainScalar takes nil, which the Elem of a pointer is while a type that holds
+// itself is being compiled.
+func isPlainScalar(p *Plan) bool { return p != nil && p.Decode.IsScalar() && !p.Tagged }
 
 // locate turns the index of m in the struct t into offsets.
 func (m *Member) locate(t reflect.Type) {

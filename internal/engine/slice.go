@@ -50,6 +50,31 @@ func (s *Slices) Make(p *Plan, ptr memory.Pointer, n int, pool *block.Pool, rest
 	return first, lease
 }
 
+// New returns a new zero value for a pointer to point at, or nil past MaxMemory. A number
+// comes from a block, and so does a string that is known to be short.
+func (s *Slices) New(p *Plan, pool *block.Pool, rest int, isShortText bool) memory.Pointer {
+	var v memory.Pointer
+	switch {
+	case !p.HasPointers && p.Size-1 < 8:
+		v = pool.Aligned(8, rest/2)
+	case isShortText && p.kind == reflect.String:
+		v = s.NewString(pool, rest)
+	case pool.Spend(uint64(max(p.Size, 8))):
+		v = p.New()
+	}
+	if !pool.Fits(0) {
+		return memory.Pointer{}
+	}
+	return v
+}
+
+// NewString is New for a string that is known to be short.
+func (s *Slices) NewString(pool *block.Pool, rest int) memory.Pointer {
+	const bytesForEach = 16 // of input: a guess at how many more may come
+	pool.Lease()
+	return memory.First(s.Strings.Take(pool, 1, rest/bytesForEach))
+}
+
 func (s *Slices) take(p *Plan, ptr memory.Pointer, n int, pool *block.Pool, lease block.Lease, rest int) memory.Pointer {
 	const worthBlocks = 4
 	if s.count++; s.count < worthBlocks {

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"io"
+	"slices"
+	"sync"
 
 	"github.com/taut/taut/internal/fault"
 )
@@ -76,18 +78,42 @@ func (s *Stream) Fill() error {
 		s.pending = nil
 		return err
 	}
+	if len(s.buf) == smallestRead && cap(s.buf) == smallestRead && s.start < len(s.buf) {
+		return s.outgrow()
+	}
 	s.makeRoom()
+	n, err := s.read(s.buf[len(s.buf):cap(s.buf)])
+	s.buf = s.buf[:len(s.buf)+n]
+	return err
+}
+
+var overflows = sync.Pool{New: func() any { return new([busyBuffer]byte) }}
+
+// outgrow is Fill for a value that the first buffer cannot hold. It reads into pooled
+// memory to learn how much is there, so that a stream with one message allocates once more.
+func (s *Stream) outgrow() error {
+	overflow := overflows.Get().(*[busyBuffer]byte)
+	n, err := s.read(overflow[:])
+	if n > 0 {
+		s.buf, s.start = slices.Concat(s.Buffered(), overflow[:n]), 0
+	}
+	overflows.Put(overflow)
+	return err
+}
+
+// read returns some bytes, or else an error.
+func (s *Stream) read(into []byte) (int, error) {
 	for range maxEmptyReads {
-		n, err := s.Reader.Read(s.buf[len(s.buf):cap(s.buf)])
+		n, err := s.Reader.Read(into)
 		if n > 0 {
-			s.buf, s.pending = s.buf[:len(s.buf)+n], err
-			return nil
+			s.pending = err
+			return n, nil
 		}
 		if err != nil {
-			return err
+			return 0, err
 		}
 	}
-	return io.ErrNoProgress
+	return 0, io.ErrNoProgress
 }
 
 func (s *Stream) makeRoom() {

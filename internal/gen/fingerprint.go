@@ -1,6 +1,14 @@
 package gen
 
-// TEMPORARY
 import "github.com/taut/taut/internal/schema"
 
-func Fingerprint(format string, t schema.Type) (string, bool) { return "", false }
+// Fingerprint returns what generated code for t would now register in a format, and
+// false if that format cannot code t.
+func Fingerprint(format string, t schema.Type) (string, bool) {
+	for _, b := range backends {
+		if b.Format == format {
+			return b.Fingerprint(t)
+		}
+	}
+	return "", false
+}

@@ -24,6 +24,12 @@ func Of[T any](v *T) Pointer { return Pointer{unsafe.Pointer(v)} }
 // First returns the address of the array behind s, which is nil for a nil slice.
 func First[T any](s []T) Pointer { return Pointer{unsafe.Pointer(unsafe.SliceData(s))} }
 
+// OfText returns the address of the bytes of s.
+func OfText(s string) Pointer { return Pointer{unsafe.Pointer(unsafe.StringData(s))} }
+
+// Text returns the n bytes at p as a string, with no copy.
+func Text(p Pointer, n int) string { return unsafe.String((*byte)(p.p), n) }
+
 // In returns the pointer that the interface v holds. It must hold one.
 func In(v any) Pointer { return Pointer{typecache.PointerIn(v)} }
 

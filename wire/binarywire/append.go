@@ -23,16 +23,16 @@ func appended(b []byte, f *fault.Fault) ([]byte, Fault) { return b, Fault{f} }
 func (w *Format) AppendBool(b []byte, v bool) []byte { return w.syntax.AppendBool(b, v) }
 
 // AppendInt appends v.
-func (w *Format) AppendInt(b []byte, v int64) []byte { return w.syntax.AppendInt(b, v) }
+func (w *Format) AppendInt(b []byte, v int64) []byte { return w.syntax.InlineInt(b, v) }
 
 // AppendUint appends v.
-func (w *Format) AppendUint(b []byte, v uint64) []byte { return w.syntax.AppendUint(b, v) }
+func (w *Format) AppendUint(b []byte, v uint64) []byte { return w.syntax.InlineUint(b, v) }
 
 // AppendFloat32 appends v.
 func (w *Format) AppendFloat32(b []byte, v float32) []byte { return w.syntax.AppendFloat32(b, v) }
 
 // AppendFloat64 appends v.
-func (w *Format) AppendFloat64(b []byte, v float64) []byte { return w.syntax.AppendFloat64(b, v) }
+func (w *Format) AppendFloat64(b []byte, v float64) []byte { return w.syntax.InlineFloat64(b, v) }
 
 // AppendArray appends the head of an array of n elements.
 func (w *Format) AppendArray(b []byte, n int) []byte { return w.syntax.Arrays.Append(b, uint64(n)) }

@@ -15,6 +15,20 @@ func New[T any](d *Decoder) *T {
 	return new(T)
 }
 
+// NewScalar is New for a number or a boolean, which can share a block.
+func NewScalar[T block.Scalar](d *Decoder) *T {
+	return memory.As[T](d.walker.Blocks.Aligned(8, d.walker.Rest()/2))
+}
+
+// NewString is New for the string that comes next, which can share a block if it is short.
+func NewString[T ~string](d *Decoder) *T {
+	w := &d.walker
+	if w.Rest() == 0 || d.lead(w.Src, w.Pos).Short != head.String {
+		return New[T](d)
+	}
+	return memory.As[T](w.Slices.NewString(&w.Blocks, w.Rest()))
+}
+
 // Entries enters a map, and makes *p ready for its n entries or nil. Pass room to
 // LeaveMap afterwards.
 func Entries[M ~map[K]V, K comparable, V any](d *Decoder, p *M) (n, room int, f Fault) {

@@ -62,6 +62,9 @@ func (d *Decoder) Array(length int) (int, Fault) {
 
 // Struct enters the map that holds a struct.
 func (d *Decoder) Struct() (int, Fault) {
+	if n, ok := d.walker.QuickStruct(); ok {
+		return n, Fault{}
+	}
 	n, _, f := d.walker.Struct(false)
 	return entered(n, f)
 }
@@ -71,44 +74,6 @@ func (d *Decoder) Row() (n int, isArray bool, f Fault) {
 	n, isArray, f.fault = d.walker.Struct(true)
 	n, f = entered(n, f.fault)
 	return n, isArray, f
-}
-
-// Take reads these bytes, an encoded key, if they come next.
-func (d *Decoder) Take(key string) bool { return d.walker.Take(key) }
-
-// Members describes a struct, for the keys that do not come in their declared order.
-type Members struct {
-	Type   string   // as reflect prints it
-	Fields []string // the name of each member in Go
-
-	// These return the index of the member with this key, or -1. Either may be nil.
-	Text func(key []byte) int
-	Int  func(key int64) int
-}
-
-// Member reads a key, and returns the index of its member or -1. Strict refuses one
-// that is unknown, or whose member has been seen.
-func (d *Decoder) Member(m *Members, seen []bool) (int, Fault) {
-	start, i := d.walker.Pos, -1
-	var key head.Key
-	if key.Text, key.IsText = d.walker.PlainString(); !key.IsText {
-		if f := d.walker.Key(&key); f != nil {
-			return i, Fault{f}
-		}
-	}
-	if key.IsText && m.Text != nil {
-		i = m.Text(key.Text)
-	} else if key.IsInt && m.Int != nil {
-		i = m.Int(key.Int)
-	}
-	switch {
-	case !d.Strict():
-	case i < 0:
-		return i, Fault{head.UnknownKey(start, m.Type, &key)}
-	case seen[i]:
-		return i, Repeated(start).Field(m.Fields[i])
-	}
-	return i, Fault{}
 }
 
 // Strict reports whether that option is set.

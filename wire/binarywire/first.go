@@ -89,7 +89,7 @@ func (d *Decoder) Find(keys ...string) (int, Fault) {
 // Next reads the encoded key if it comes next. It counts it off the *n pairs
 // that are left, of which one is the current.
 func (d *Decoder) Next(n *int, key string) bool {
-	if *n < 2 || !d.Take(key) {
+	if *n < 2 || !d.walker.Take(key) {
 		return false
 	}
 	*n--

@@ -15,6 +15,7 @@ type List struct {
 
 	start   int
 	entered bool
+	elem    any // a nil pointer to an element, if its type is known
 }
 
 // Array enters an array.
@@ -26,10 +27,24 @@ func (d Decoder) Array() List {
 // Next moves on after an element.
 func (d Decoder) Next(l *List) {
 	if d.walker.Failed() {
-		d.walker.Blame().Index(l.Index)
+		d.blameElement(l)
 	}
 	l.Index++
 	l.More = d.walker.Comma() || d.walker.Element()
+}
+
+func (d Decoder) blameElement(l *List) {
+	if l.elem != nil {
+		d.walker.Note(l.elem)
+	}
+	d.walker.Blame().Index(l.Index)
+}
+
+// Elements enters an array whose elements are of the type E.
+func Elements[E any](d Decoder) List {
+	l := d.Array()
+	l.elem = (*E)(nil)
+	return l
 }
 
 // ClearRest zeroes the elements of a Go array that l did not reach.
@@ -45,7 +60,7 @@ func Slice[S ~[]E, E any](d Decoder, v *S) List {
 		*v = nil
 		return List{}
 	}
-	l := d.Array()
+	l := Elements[E](d)
 	if l.More {
 		*v = (*v)[:0]
 	} else if l.entered {
@@ -73,6 +88,11 @@ func Strings[S ~[]E, E ~string](d Decoder, v *S) List {
 		return List{}
 	}
 	return l
+}
+
+// NewScalar returns a new zero number or boolean, which can share a block.
+func NewScalar[T block.Scalar](d Decoder) *T {
+	return memory.As[T](d.walker.Blocks().Aligned(8, d.walker.Left()/2))
 }
 
 // Extend lengthens v by one element, which keeps what v's capacity held there.

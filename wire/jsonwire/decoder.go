@@ -81,11 +81,28 @@ func (d Decoder) Ahead(n int) []byte { return d.walker.Ahead(n) }
 // Pass moves over n bytes that Ahead has shown to be a comma, a key and a colon.
 func (d Decoder) Pass(n int) { d.walker.Pass(n) }
 
-// Failed reports whether the member just read has failed. If so, call Field.
+// Failed reports whether the member just read has failed. If so, call Blame.
 func (d Decoder) Failed() bool { return d.walker.Failed() }
 
-// Field adds the step into a struct's field.
+// Field is Blame for code of the first release.
 func (d Decoder) Field(name string) { d.walker.Blame().Field(name) }
+
+// Blame adds the step into the member i of the struct *v.
+func Blame[T any](d Decoder, _ *T, i int) { d.walker.BlameMember((*T)(nil), i) }
+
+// Once records that a member has come, which under Strict it may not have done before.
+func (d Decoder) Once(seen *bool) {
+	if *seen {
+		d.again()
+	}
+	*seen = true
+}
+
+func (d Decoder) again() {
+	if d.walker.RefusesRepeats() {
+		d.walker.Repeated(d.walker.KeyStart())
+	}
+}
 
 type (
 	signed interface {

@@ -5,12 +5,14 @@ package jsonwire
 import (
 	"encoding"
 	"encoding/json"
+	"reflect"
 	"time"
 
 	_ "github.com/taut/taut" // makes the errors
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/engine/delimited"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/schema/model"
 	"github.com/taut/taut/internal/token/jsontoken"
@@ -48,7 +50,10 @@ func refuses[T any](v *T, depth int) bool {
 	return depth == 0 || depth == MaxDepth-engine.CycleLevel && delimited.HoldsItself(new(*v))
 }
 
-// TooDeep returns the Fault for a container that Refuses.
+// Refusal returns the Fault for the container *v, which Refuses.
+func Refusal[T any](*T) Fault { return Fault{delimited.TooDeep(reflect.TypeFor[T]())} }
+
+// TooDeep is Refusal for code of the first release.
 func TooDeep() Fault {
 	f := fault.New(fault.ErrLimit, fault.NoOffset, "a cycle, or nesting deeper than %d", MaxDepth)
 	return Fault{&delimited.ValueFault{TokenFault: jsontoken.TokenFault{Fault: *f}}}
@@ -87,19 +92,20 @@ func AppendBytes[S ~[]E, E ~uint8](b []byte, v S) []byte {
 }
 
 // AppendFloat32 appends v, which fails unless it is finite.
-func AppendFloat32(b []byte, v float32) ([]byte, Fault) {
-	if !jsontoken.Finite(float64(v)) {
-		return AppendAny(b, v, 0)
-	}
-	return jsontoken.AppendFloat32(b, v), Fault{}
-}
+func AppendFloat32(b []byte, v float32) ([]byte, Fault) { return AppendFloat(b, v) }
 
 // AppendFloat64 appends v, which fails unless it is finite.
-func AppendFloat64(b []byte, v float64) ([]byte, Fault) {
-	if !jsontoken.Finite(v) {
+func AppendFloat64(b []byte, v float64) ([]byte, Fault) { return AppendFloat(b, v) }
+
+// AppendFloat appends v, which fails unless it is finite.
+func AppendFloat[T ~float32 | ~float64](b []byte, v T) ([]byte, Fault) {
+	switch {
+	case !jsontoken.Finite(float64(v)):
 		return AppendAny(b, v, 0)
+	case memory.SizeOf[T]() == 4:
+		return jsontoken.AppendFloat32(b, float32(v)), Fault{}
 	}
-	return jsontoken.AppendFloat64(b, v), Fault{}
+	return jsontoken.AppendFloat64(b, float64(v)), Fault{}
 }
 
 // AppendNumber appends the text of a json.Number.

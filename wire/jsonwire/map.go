@@ -3,6 +3,7 @@ package jsonwire
 import (
 	"encoding"
 	"encoding/json"
+	"reflect"
 	"sync"
 
 	"github.com/taut/taut/internal/engine/delimited"
@@ -45,6 +46,9 @@ func (e *Entries[V]) AddUint(key uint64, value V) { e.Add(e.keys.Uint(key), valu
 // AddText is Add for a key that writes itself.
 func (e *Entries[V]) AddText(key encoding.TextMarshaler, value V) Fault {
 	text, f := delimited.KeyText(nil, key)
+	if f != nil {
+		f.Type = reflect.TypeOf(key)
+	}
 	e.Add(text, value)
 	return Fault{f}
 }
@@ -83,8 +87,9 @@ type Entry struct {
 
 // Map enters an object for v. Its caller reads every value into one variable, so Map
 // leaves the whole object to reflection if a hook could keep that variable's address.
+// It does so under Strict too.
 func Map[M ~map[K]V, K comparable, V any](d Decoder, v *M) Entry {
-	if delimited.PlanOf((*V)(nil)).ExposedByDecoding() {
+	if d.walker.RefusesRepeats() || delimited.PlanOf((*V)(nil)).ExposedByDecoding() {
 		plain := new(map[K]V(*v))
 		d.walker.Dynamic(plain)
 		*v = *plain
@@ -105,6 +110,9 @@ func Map[M ~map[K]V, K comparable, V any](d Decoder, v *M) Entry {
 
 // Store moves *value into m, and goes on to the next entry.
 func Store[M ~map[K]V, K ~string, V any](d Decoder, e Entry, m M, value *V) Entry {
+	if d.walker.Failed() {
+		d.walker.Note((*V)(nil))
+	}
 	if !d.walker.Stopped() {
 		m[K(e.key)] = *value
 	}
@@ -114,9 +122,14 @@ func Store[M ~map[K]V, K ~string, V any](d Decoder, e Entry, m M, value *V) Entr
 
 // StoreByInteger is Store for keys that are integers.
 func StoreByInteger[M ~map[K]V, K signed | unsigned, V any](d Decoder, e Entry, m M, value *V) Entry {
+	if d.walker.Failed() {
+		d.walker.Note((*V)(nil))
+	}
 	var key K
 	if !d.walker.Stopped() && storeNumeral(d.walker.KeyNumeral(e.key, e.start), &key) {
 		m[key] = *value
+	} else if d.walker.Failed() {
+		d.walker.NoteKey((*K)(nil))
 	}
 	*value = *new(V)
 	return d.nextEntry(e, true)
@@ -124,6 +137,9 @@ func StoreByInteger[M ~map[K]V, K signed | unsigned, V any](d Decoder, e Entry, 
 
 // StoreByHook is Store for keys that read themselves.
 func StoreByHook[M ~map[K]V, K comparable, V any](d Decoder, e Entry, m M, value *V) Entry {
+	if d.walker.Failed() {
+		d.walker.Note((*V)(nil))
+	}
 	if key := new(K); !d.walker.Stopped() && d.hookKey(e, key) {
 		m[*key] = *value
 	}

@@ -329,43 +329,60 @@ func decodeMsgpackLists(d *binarywire.Decoder, v *Lists) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	src, pos := d.Input()
 	var seen [4]bool
-	if n == 0 || seen[0] || !d.Take("\xa7Strings") {
+	if n > 0 && !seen[0] && binarywire.HasKey(src, pos, "\xa7Strings") {
+		pos += 8
+	} else {
 		goto find
 	}
 member0:
 	n, seen[0] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackStringSliceSlice(d, &v.Strings); f.Failed() {
 		return f.Field("Strings")
 	}
-	if n == 0 || seen[1] || !d.Take("\xa4Anys") {
+	pos = d.Offset()
+	if n > 0 && !seen[1] && binarywire.HasKey(src, pos, "\xa4Anys") {
+		pos += 5
+	} else {
 		goto find
 	}
 member1:
 	n, seen[1] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackInterfaceSliceSlice(d, &v.Anys); f.Failed() {
 		return f.Field("Anys")
 	}
-	if n == 0 || seen[2] || !d.Take("\xa5Seats") {
+	pos = d.Offset()
+	if n > 0 && !seen[2] && binarywire.HasKey(src, pos, "\xa5Seats") {
+		pos += 6
+	} else {
 		goto find
 	}
 member2:
 	n, seen[2] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackSeatSliceSlice(d, &v.Seats); f.Failed() {
 		return f.Field("Seats")
 	}
-	if n == 0 || seen[3] || !d.Take("\xa5Bytes") {
+	pos = d.Offset()
+	if n > 0 && !seen[3] && binarywire.HasKey(src, pos, "\xa5Bytes") {
+		pos += 6
+	} else {
 		goto find
 	}
 member3:
 	n, seen[3] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackUint8SliceSliceSlice(d, &v.Bytes); f.Failed() {
 		return f.Field("Bytes")
 	}
+	pos = d.Offset()
 find:
 	for ; n > 0; n-- {
-		i, f := d.Member(&membersMsgpackLists, seen[:])
-		if f.Failed() {
+		var i int
+		if i, pos, f = d.Member(&membersMsgpackLists, src, pos, seen[:]); f.Failed() {
 			return f
 		}
 		switch i {
@@ -378,10 +395,8 @@ find:
 		case 3:
 			goto member3
 		}
-		if f := d.Skip(); f.Failed() {
-			return f
-		}
 	}
+	d.Seek(pos)
 	d.Leave()
 	return f
 }
@@ -433,17 +448,24 @@ func decodeMsgpackTokens(d *binarywire.Decoder, v *Tokens) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	src, pos := d.Input()
 	var seen [5]bool
 	inOrder := true
-	if n == 0 || seen[0] || !d.Take("\xa6Values") {
+	if n > 0 && !seen[0] && binarywire.HasKey(src, pos, "\xa6Values") {
+		pos += 7
+	} else {
 		goto find
 	}
 member0:
 	n, seen[0] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackTokenMap(d, &v.Values); f.Failed() {
 		return f.Field("Values")
 	}
-	if n == 0 || seen[1] || !d.Take("\xa4Keys") {
+	pos = d.Offset()
+	if n > 0 && !seen[1] && binarywire.HasKey(src, pos, "\xa4Keys") {
+		pos += 5
+	} else {
 		if inOrder && n > 0 {
 			goto key2
 		}
@@ -451,39 +473,53 @@ member0:
 	}
 member1:
 	n, seen[1] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackIntMap(d, &v.Keys); f.Failed() {
 		return f.Field("Keys")
 	}
+	pos = d.Offset()
 key2:
-	if n == 0 || seen[2] || !d.Take("\xa7Holders") {
+	if n > 0 && !seen[2] && binarywire.HasKey(src, pos, "\xa7Holders") {
+		pos += 8
+	} else {
 		goto find
 	}
 member2:
 	n, seen[2] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackHolderMap(d, &v.Holders); f.Failed() {
 		return f.Field("Holders")
 	}
-	if n == 0 || seen[3] || !d.Take("\xa5Lists") {
+	pos = d.Offset()
+	if n > 0 && !seen[3] && binarywire.HasKey(src, pos, "\xa5Lists") {
+		pos += 6
+	} else {
 		goto find
 	}
 member3:
 	n, seen[3] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackTokenSliceMap(d, &v.Lists); f.Failed() {
 		return f.Field("Lists")
 	}
-	if n == 0 || seen[4] || !d.Take("\xa3Any") {
+	pos = d.Offset()
+	if n > 0 && !seen[4] && binarywire.HasKey(src, pos, "\xa3Any") {
+		pos += 4
+	} else {
 		goto find
 	}
 member4:
 	n, seen[4] = n-1, true
+	d.Seek(pos)
 	if f := binarywire.ReadAny(d, &v.Any); f.Failed() {
 		return f.Field("Any")
 	}
+	pos = d.Offset()
 find:
 	for ; n > 0; n-- {
 		inOrder = false
-		i, f := d.Member(&membersMsgpackTokens, seen[:])
-		if f.Failed() {
+		var i int
+		if i, pos, f = d.Member(&membersMsgpackTokens, src, pos, seen[:]); f.Failed() {
 			return f
 		}
 		switch i {
@@ -498,10 +534,8 @@ find:
 		case 4:
 			goto member4
 		}
-		if f := d.Skip(); f.Failed() {
-			return f
-		}
 	}
+	d.Seek(pos)
 	d.Leave()
 	return f
 }
@@ -542,20 +576,26 @@ func decodeMsgpackLoop(d *binarywire.Decoder, v *Loop) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	src, pos := d.Input()
 	var seen [5]bool
-	if n == 0 || seen[0] || !d.Take("\xa4Text") {
+	if n > 0 && !seen[0] && binarywire.HasKey(src, pos, "\xa4Text") {
+		pos += 5
+	} else {
 		goto find
 	}
 member0:
 	n, seen[0] = n-1, true
-	if f := binarywire.ReadString(d, &v.Text); f.Failed() {
+	if pos, f = binarywire.StringAt(d, src, pos, &v.Text); f.Failed() {
 		return f.Field("Text")
 	}
-	if n == 0 || seen[1] || !d.Take("\xa4Next") {
+	if n > 0 && !seen[1] && binarywire.HasKey(src, pos, "\xa4Next") {
+		pos += 5
+	} else {
 		goto find
 	}
 member1:
 	n, seen[1] = n-1, true
+	d.Seek(pos)
 	if d.Nil() {
 		v.Next = nil
 	} else {
@@ -566,34 +606,47 @@ member1:
 			return f.Field("Next")
 		}
 	}
-	if n == 0 || seen[2] || !d.Take("\xa4List") {
+	pos = d.Offset()
+	if n > 0 && !seen[2] && binarywire.HasKey(src, pos, "\xa4List") {
+		pos += 5
+	} else {
 		goto find
 	}
 member2:
 	n, seen[2] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackLoopSlice(d, &v.List); f.Failed() {
 		return f.Field("List")
 	}
-	if n == 0 || seen[3] || !d.Take("\xa5Table") {
+	pos = d.Offset()
+	if n > 0 && !seen[3] && binarywire.HasKey(src, pos, "\xa5Table") {
+		pos += 6
+	} else {
 		goto find
 	}
 member3:
 	n, seen[3] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackLoopMap(d, &v.Table); f.Failed() {
 		return f.Field("Table")
 	}
-	if n == 0 || seen[4] || !d.Take("\xa3Any") {
+	pos = d.Offset()
+	if n > 0 && !seen[4] && binarywire.HasKey(src, pos, "\xa3Any") {
+		pos += 4
+	} else {
 		goto find
 	}
 member4:
 	n, seen[4] = n-1, true
+	d.Seek(pos)
 	if f := binarywire.ReadAny(d, &v.Any); f.Failed() {
 		return f.Field("Any")
 	}
+	pos = d.Offset()
 find:
 	for ; n > 0; n-- {
-		i, f := d.Member(&membersMsgpackLoop, seen[:])
-		if f.Failed() {
+		var i int
+		if i, pos, f = d.Member(&membersMsgpackLoop, src, pos, seen[:]); f.Failed() {
 			return f
 		}
 		switch i {
@@ -608,10 +661,8 @@ find:
 		case 4:
 			goto member4
 		}
-		if f := d.Skip(); f.Failed() {
-			return f
-		}
 	}
+	d.Seek(pos)
 	d.Leave()
 	return f
 }
@@ -631,29 +682,30 @@ func decodeMsgpackPage(d *binarywire.Decoder, v *shape.Page) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	src, pos := d.Input()
 	var seen [1]bool
-	if n == 0 || seen[0] || !d.Take("\xa1N") {
+	if n > 0 && !seen[0] && binarywire.HasKey(src, pos, "\xa1N") {
+		pos += 2
+	} else {
 		goto find
 	}
 member0:
 	n, seen[0] = n-1, true
-	if f := binarywire.ReadInt(d, &v.N); f.Failed() {
+	if pos, f = binarywire.IntAt(d, src, pos, &v.N); f.Failed() {
 		return f.Field("N")
 	}
 find:
 	for ; n > 0; n-- {
-		i, f := d.Member(&membersMsgpackPage, seen[:])
-		if f.Failed() {
+		var i int
+		if i, pos, f = d.Member(&membersMsgpackPage, src, pos, seen[:]); f.Failed() {
 			return f
 		}
 		switch i {
 		case 0:
 			goto member0
 		}
-		if f := d.Skip(); f.Failed() {
-			return f
-		}
 	}
+	d.Seek(pos)
 	d.Leave()
 	return f
 }
@@ -678,27 +730,36 @@ func decodeMsgpackBook(d *binarywire.Decoder, v *shape.Book) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	src, pos := d.Input()
 	var seen [2]bool
-	if n == 0 || seen[0] || !d.Take("\xa5Parts") {
+	if n > 0 && !seen[0] && binarywire.HasKey(src, pos, "\xa5Parts") {
+		pos += 6
+	} else {
 		goto find
 	}
 member0:
 	n, seen[0] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackBookSlice(d, &v.Parts); f.Failed() {
 		return f.Field("Parts")
 	}
-	if n == 0 || seen[1] || !d.Take("\xa4Page") {
+	pos = d.Offset()
+	if n > 0 && !seen[1] && binarywire.HasKey(src, pos, "\xa4Page") {
+		pos += 5
+	} else {
 		goto find
 	}
 member1:
 	n, seen[1] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackPage(d, &v.Page); f.Failed() {
 		return f.Field("Page")
 	}
+	pos = d.Offset()
 find:
 	for ; n > 0; n-- {
-		i, f := d.Member(&membersMsgpackBook, seen[:])
-		if f.Failed() {
+		var i int
+		if i, pos, f = d.Member(&membersMsgpackBook, src, pos, seen[:]); f.Failed() {
 			return f
 		}
 		switch i {
@@ -707,10 +768,8 @@ find:
 		case 1:
 			goto member1
 		}
-		if f := d.Skip(); f.Failed() {
-			return f
-		}
 	}
+	d.Seek(pos)
 	d.Leave()
 	return f
 }
@@ -1118,20 +1177,26 @@ func decodeMsgpackLoop2(d *binarywire.Decoder, v *shape.Loop) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	src, pos := d.Input()
 	var seen [5]bool
-	if n == 0 || seen[0] || !d.Take("\xa4Text") {
+	if n > 0 && !seen[0] && binarywire.HasKey(src, pos, "\xa4Text") {
+		pos += 5
+	} else {
 		goto find
 	}
 member0:
 	n, seen[0] = n-1, true
-	if f := binarywire.ReadString(d, &v.Text); f.Failed() {
+	if pos, f = binarywire.StringAt(d, src, pos, &v.Text); f.Failed() {
 		return f.Field("Text")
 	}
-	if n == 0 || seen[1] || !d.Take("\xa4Next") {
+	if n > 0 && !seen[1] && binarywire.HasKey(src, pos, "\xa4Next") {
+		pos += 5
+	} else {
 		goto find
 	}
 member1:
 	n, seen[1] = n-1, true
+	d.Seek(pos)
 	if d.Nil() {
 		v.Next = nil
 	} else {
@@ -1142,34 +1207,47 @@ member1:
 			return f.Field("Next")
 		}
 	}
-	if n == 0 || seen[2] || !d.Take("\xa4List") {
+	pos = d.Offset()
+	if n > 0 && !seen[2] && binarywire.HasKey(src, pos, "\xa4List") {
+		pos += 5
+	} else {
 		goto find
 	}
 member2:
 	n, seen[2] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackLoopSlice(d, &v.List); f.Failed() {
 		return f.Field("List")
 	}
-	if n == 0 || seen[3] || !d.Take("\xa5Table") {
+	pos = d.Offset()
+	if n > 0 && !seen[3] && binarywire.HasKey(src, pos, "\xa5Table") {
+		pos += 6
+	} else {
 		goto find
 	}
 member3:
 	n, seen[3] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackLoopMap(d, &v.Table); f.Failed() {
 		return f.Field("Table")
 	}
-	if n == 0 || seen[4] || !d.Take("\xa3Any") {
+	pos = d.Offset()
+	if n > 0 && !seen[4] && binarywire.HasKey(src, pos, "\xa3Any") {
+		pos += 4
+	} else {
 		goto find
 	}
 member4:
 	n, seen[4] = n-1, true
+	d.Seek(pos)
 	if f := binarywire.ReadAny(d, &v.Any); f.Failed() {
 		return f.Field("Any")
 	}
+	pos = d.Offset()
 find:
 	for ; n > 0; n-- {
-		i, f := d.Member(&membersMsgpackLoop2, seen[:])
-		if f.Failed() {
+		var i int
+		if i, pos, f = d.Member(&membersMsgpackLoop2, src, pos, seen[:]); f.Failed() {
 			return f
 		}
 		switch i {
@@ -1184,10 +1262,8 @@ find:
 		case 4:
 			goto member4
 		}
-		if f := d.Skip(); f.Failed() {
-			return f
-		}
 	}
+	d.Seek(pos)
 	d.Leave()
 	return f
 }
@@ -1474,9 +1550,12 @@ func decodeMsgpackHolder(d *binarywire.Decoder, v *shape.Holder) binarywire.Faul
 	if n < 0 {
 		return f
 	}
+	src, pos := d.Input()
 	var seen [2]bool
 	inOrder := true
-	if n == 0 || seen[0] || !d.Take("\xa3One") {
+	if n > 0 && !seen[0] && binarywire.HasKey(src, pos, "\xa3One") {
+		pos += 4
+	} else {
 		if inOrder && n > 0 {
 			goto key1
 		}
@@ -1484,23 +1563,29 @@ func decodeMsgpackHolder(d *binarywire.Decoder, v *shape.Holder) binarywire.Faul
 	}
 member0:
 	n, seen[0] = n-1, true
+	d.Seek(pos)
 	if _, f := binarywire.ReadHook(d, binarywire.TextHook, &v.One); f.Failed() {
 		return f.Field("One")
 	}
+	pos = d.Offset()
 key1:
-	if n == 0 || seen[1] || !d.Take("\xa4Pair") {
+	if n > 0 && !seen[1] && binarywire.HasKey(src, pos, "\xa4Pair") {
+		pos += 5
+	} else {
 		goto find
 	}
 member1:
 	n, seen[1] = n-1, true
+	d.Seek(pos)
 	if f := decodeMsgpackTokenArray(d, &v.Pair); f.Failed() {
 		return f.Field("Pair")
 	}
+	pos = d.Offset()
 find:
 	for ; n > 0; n-- {
 		inOrder = false
-		i, f := d.Member(&membersMsgpackHolder, seen[:])
-		if f.Failed() {
+		var i int
+		if i, pos, f = d.Member(&membersMsgpackHolder, src, pos, seen[:]); f.Failed() {
 			return f
 		}
 		switch i {
@@ -1509,10 +1594,8 @@ find:
 		case 1:
 			goto member1
 		}
-		if f := d.Skip(); f.Failed() {
-			return f
-		}
 	}
+	d.Seek(pos)
 	d.Leave()
 	return f
 }
@@ -1567,29 +1650,30 @@ func decodeMsgpackSeat(d *binarywire.Decoder, v *shape.Seat) binarywire.Fault {
 	if n < 0 {
 		return f
 	}
+	src, pos := d.Input()
 	var seen [1]bool
-	if n == 0 || seen[0] || !d.Take("\xa4Name") {
+	if n > 0 && !seen[0] && binarywire.HasKey(src, pos, "\xa4Name") {
+		pos += 5
+	} else {
 		goto find
 	}
 member0:
 	n, seen[0] = n-1, true
-	if f := binarywire.ReadString(d, &v.Name); f.Failed() {
+	if pos, f = binarywire.StringAt(d, src, pos, &v.Name); f.Failed() {
 		return f.Field("Name")
 	}
 find:
 	for ; n > 0; n-- {
-		i, f := d.Member(&membersMsgpackSeat, seen[:])
-		if f.Failed() {
+		var i int
+		if i, pos, f = d.Member(&membersMsgpackSeat, src, pos, seen[:]); f.Failed() {
 			return f
 		}
 		switch i {
 		case 0:
 			goto member0
 		}
-		if f := d.Skip(); f.Failed() {
-			return f
-		}
 	}
+	d.Seek(pos)
 	d.Leave()
 	return f
 }
@@ -1647,6 +1731,17 @@ var membersMsgpackSeat = binarywire.Members{
 		}
 		return -1
 	},
+}
+
+// Package json runs this file's code for these types, while their fingerprints match.
+func init() {
+	jsonwire.Register[Pages]("json:30e8248a189062d6", 2, appendJSONPages, decodeJSONPages)
+	jsonwire.Register[Books]("json:5fdd5cc8de7f4886", 4, appendJSONBooks, decodeJSONBooks)
+	jsonwire.Register[Words]("json:b86ce493ff89f171", 1, jsonwire.Infallible(appendJSONWords), decodeJSONWords)
+	jsonwire.Register[Counts]("json:aca38c5a91acbc6b", 1, jsonwire.Infallible(appendJSONCounts), decodeJSONCounts)
+	jsonwire.Register[Lists]("json:61bffe624c60897b", 10, appendJSONLists, decodeJSONLists)
+	jsonwire.Register[Tokens]("json:2730478ad67d6eb8", 8, appendJSONTokens, decodeJSONTokens)
+	jsonwire.Register[Loop]("json:ce670e61d5cd79e7", 7, appendJSONLoop, decodeJSONLoop)
 }
 
 // AppendJSON appends the encoding of v to dst, as json.Append does.
@@ -1944,12 +2039,14 @@ func decodeJSONLists(d jsonwire.Decoder, v *Lists) {
 	if !d.Object(&keysJSONLists, "Strings,Anys,Seats,Bytes") {
 		return
 	}
+	var seen [4]bool
 	for next := 0; ; {
 		switch d.Member(&keysJSONLists, next) {
 		case 0:
+			d.Once(&seen[0])
 			decodeJSONStringSliceSlice(d, &v.Strings)
 			if d.Failed() {
-				d.Field("Strings")
+				jsonwire.Blame(d, v, 0)
 			}
 			if string(d.Ahead(8)) != `,"Anys":` {
 				next = 1
@@ -1958,9 +2055,10 @@ func decodeJSONLists(d jsonwire.Decoder, v *Lists) {
 			d.Pass(8)
 			fallthrough
 		case 1:
+			d.Once(&seen[1])
 			decodeJSONInterfaceSliceSlice(d, &v.Anys)
 			if d.Failed() {
-				d.Field("Anys")
+				jsonwire.Blame(d, v, 1)
 			}
 			if string(d.Ahead(9)) != `,"Seats":` {
 				next = 2
@@ -1969,9 +2067,10 @@ func decodeJSONLists(d jsonwire.Decoder, v *Lists) {
 			d.Pass(9)
 			fallthrough
 		case 2:
+			d.Once(&seen[2])
 			decodeJSONSeatSliceSlice(d, &v.Seats)
 			if d.Failed() {
-				d.Field("Seats")
+				jsonwire.Blame(d, v, 2)
 			}
 			if string(d.Ahead(9)) != `,"Bytes":` {
 				next = 3
@@ -1980,9 +2079,10 @@ func decodeJSONLists(d jsonwire.Decoder, v *Lists) {
 			d.Pass(9)
 			fallthrough
 		case 3:
+			d.Once(&seen[3])
 			decodeJSONUint8SliceSliceSlice(d, &v.Bytes)
 			if d.Failed() {
-				d.Field("Bytes")
+				jsonwire.Blame(d, v, 3)
 			}
 			next = 4
 		case jsonwire.End:
@@ -2026,12 +2126,14 @@ func decodeJSONTokens(d jsonwire.Decoder, v *Tokens) {
 	if !d.Object(&keysJSONTokens, "Values,Keys,Holders,Lists,Any") {
 		return
 	}
+	var seen [5]bool
 	for next := 0; ; {
 		switch d.Member(&keysJSONTokens, next) {
 		case 0:
+			d.Once(&seen[0])
 			decodeJSONTokenMap(d, &v.Values)
 			if d.Failed() {
-				d.Field("Values")
+				jsonwire.Blame(d, v, 0)
 			}
 			if string(d.Ahead(8)) != `,"Keys":` {
 				next = 1
@@ -2040,9 +2142,10 @@ func decodeJSONTokens(d jsonwire.Decoder, v *Tokens) {
 			d.Pass(8)
 			fallthrough
 		case 1:
+			d.Once(&seen[1])
 			decodeJSONIntMap(d, &v.Keys)
 			if d.Failed() {
-				d.Field("Keys")
+				jsonwire.Blame(d, v, 1)
 			}
 			if string(d.Ahead(11)) != `,"Holders":` {
 				next = 2
@@ -2051,9 +2154,10 @@ func decodeJSONTokens(d jsonwire.Decoder, v *Tokens) {
 			d.Pass(11)
 			fallthrough
 		case 2:
+			d.Once(&seen[2])
 			decodeJSONHolderMap(d, &v.Holders)
 			if d.Failed() {
-				d.Field("Holders")
+				jsonwire.Blame(d, v, 2)
 			}
 			if string(d.Ahead(9)) != `,"Lists":` {
 				next = 3
@@ -2062,9 +2166,10 @@ func decodeJSONTokens(d jsonwire.Decoder, v *Tokens) {
 			d.Pass(9)
 			fallthrough
 		case 3:
+			d.Once(&seen[3])
 			decodeJSONTokenSliceMap(d, &v.Lists)
 			if d.Failed() {
-				d.Field("Lists")
+				jsonwire.Blame(d, v, 3)
 			}
 			if string(d.Ahead(7)) != `,"Any":` {
 				next = 4
@@ -2073,9 +2178,10 @@ func decodeJSONTokens(d jsonwire.Decoder, v *Tokens) {
 			d.Pass(7)
 			fallthrough
 		case 4:
+			d.Once(&seen[4])
 			d.Any(&v.Any)
 			if d.Failed() {
-				d.Field("Any")
+				jsonwire.Blame(d, v, 4)
 			}
 			next = 5
 		case jsonwire.End:
@@ -2121,12 +2227,14 @@ func decodeJSONLoop(d jsonwire.Decoder, v *Loop) {
 	if !d.Object(&keysJSONLoop, "Text,Next,List,Table,Any") {
 		return
 	}
+	var seen [5]bool
 	for next := 0; ; {
 		switch d.Member(&keysJSONLoop, next) {
 		case 0:
+			d.Once(&seen[0])
 			jsonwire.ReadString(d, &v.Text)
 			if d.Failed() {
-				d.Field("Text")
+				jsonwire.Blame(d, v, 0)
 			}
 			if string(d.Ahead(8)) != `,"Next":` {
 				next = 1
@@ -2135,6 +2243,7 @@ func decodeJSONLoop(d jsonwire.Decoder, v *Loop) {
 			d.Pass(8)
 			fallthrough
 		case 1:
+			d.Once(&seen[1])
 			if d.Null() {
 				v.Next = nil
 			} else {
@@ -2144,7 +2253,7 @@ func decodeJSONLoop(d jsonwire.Decoder, v *Loop) {
 				decodeJSONLoop2(d, v.Next)
 			}
 			if d.Failed() {
-				d.Field("Next")
+				jsonwire.Blame(d, v, 1)
 			}
 			if string(d.Ahead(8)) != `,"List":` {
 				next = 2
@@ -2153,9 +2262,10 @@ func decodeJSONLoop(d jsonwire.Decoder, v *Loop) {
 			d.Pass(8)
 			fallthrough
 		case 2:
+			d.Once(&seen[2])
 			decodeJSONLoopSlice(d, &v.List)
 			if d.Failed() {
-				d.Field("List")
+				jsonwire.Blame(d, v, 2)
 			}
 			if string(d.Ahead(9)) != `,"Table":` {
 				next = 3
@@ -2164,9 +2274,10 @@ func decodeJSONLoop(d jsonwire.Decoder, v *Loop) {
 			d.Pass(9)
 			fallthrough
 		case 3:
+			d.Once(&seen[3])
 			decodeJSONLoopMap(d, &v.Table)
 			if d.Failed() {
-				d.Field("Table")
+				jsonwire.Blame(d, v, 3)
 			}
 			if string(d.Ahead(7)) != `,"Any":` {
 				next = 4
@@ -2175,9 +2286,10 @@ func decodeJSONLoop(d jsonwire.Decoder, v *Loop) {
 			d.Pass(7)
 			fallthrough
 		case 4:
+			d.Once(&seen[4])
 			d.Any(&v.Any)
 			if d.Failed() {
-				d.Field("Any")
+				jsonwire.Blame(d, v, 4)
 			}
 			next = 5
 		case jsonwire.End:
@@ -2192,7 +2304,7 @@ func decodeJSONLoop(d jsonwire.Decoder, v *Loop) {
 
 func appendJSONPage(b []byte, v *shape.Page, depth int) (_ []byte, f jsonwire.Fault) {
 	if jsonwire.Refuses(v, depth) {
-		return b, jsonwire.TooDeep()
+		return b, jsonwire.Refusal(v)
 	}
 	b = append(b, `{"N":`...)
 	b = jsonwire.AppendInt(b, int64(v.N))
@@ -2206,12 +2318,14 @@ func decodeJSONPage(d jsonwire.Decoder, v *shape.Page) {
 	if !d.Object(&keysJSONPage, "N") {
 		return
 	}
+	var seen [1]bool
 	for next := 0; ; {
 		switch d.Member(&keysJSONPage, next) {
 		case 0:
+			d.Once(&seen[0])
 			jsonwire.ReadInt(d, &v.N)
 			if d.Failed() {
-				d.Field("N")
+				jsonwire.Blame(d, v, 0)
 			}
 			next = 1
 		case jsonwire.End:
@@ -2226,7 +2340,7 @@ func decodeJSONPage(d jsonwire.Decoder, v *shape.Page) {
 
 func appendJSONBook(b []byte, v *shape.Book, depth int) (_ []byte, f jsonwire.Fault) {
 	if jsonwire.Refuses(v, depth) {
-		return b, jsonwire.TooDeep()
+		return b, jsonwire.Refusal(v)
 	}
 	b = append(b, `{"Parts":`...)
 	if b, f = appendJSONBookSlice(b, &v.Parts, depth-1); f.Failed() {
@@ -2246,12 +2360,14 @@ func decodeJSONBook(d jsonwire.Decoder, v *shape.Book) {
 	if !d.Object(&keysJSONBook, "Parts,Page") {
 		return
 	}
+	var seen [2]bool
 	for next := 0; ; {
 		switch d.Member(&keysJSONBook, next) {
 		case 0:
+			d.Once(&seen[0])
 			decodeJSONBookSlice(d, &v.Parts)
 			if d.Failed() {
-				d.Field("Parts")
+				jsonwire.Blame(d, v, 0)
 			}
 			if string(d.Ahead(8)) != `,"Page":` {
 				next = 1
@@ -2260,9 +2376,10 @@ func decodeJSONBook(d jsonwire.Decoder, v *shape.Book) {
 			d.Pass(8)
 			fallthrough
 		case 1:
+			d.Once(&seen[1])
 			decodeJSONPage(d, &v.Page)
 			if d.Failed() {
-				d.Field("Page")
+				jsonwire.Blame(d, v, 1)
 			}
 			next = 2
 		case jsonwire.End:
@@ -2453,7 +2570,7 @@ func decodeJSONTokenSliceMap(d jsonwire.Decoder, v *map[string][]shape.Token) {
 
 func appendJSONLoop2(b []byte, v *shape.Loop, depth int) (_ []byte, f jsonwire.Fault) {
 	if jsonwire.Refuses(v, depth) {
-		return b, jsonwire.TooDeep()
+		return b, jsonwire.Refusal(v)
 	}
 	b = append(b, `{"Text":`...)
 	b = jsonwire.AppendString(b, v.Text)
@@ -2486,7 +2603,7 @@ func appendJSONLoopSlice(b []byte, v *[]shape.Loop, depth int) (_ []byte, f json
 		return append(b, `null`...), f
 	}
 	if jsonwire.Refuses(v, depth) {
-		return b, jsonwire.TooDeep()
+		return b, jsonwire.Refusal(v)
 	}
 	start := len(b)
 	for i := range *v {
@@ -2506,7 +2623,7 @@ func appendJSONLoopMap(b []byte, v *map[string]shape.Loop, depth int) (_ []byte,
 		return append(b, `null`...), f
 	}
 	if jsonwire.Refuses(v, depth) {
-		return b, jsonwire.TooDeep()
+		return b, jsonwire.Refusal(v)
 	}
 	entries, start := sorterJSONLoopMap.Entries(), len(b)
 	for key, elem := range *v {
@@ -2530,12 +2647,14 @@ func decodeJSONLoop2(d jsonwire.Decoder, v *shape.Loop) {
 	if !d.Object(&keysJSONLoop2, "Text,Next,List,Table,Any") {
 		return
 	}
+	var seen [5]bool
 	for next := 0; ; {
 		switch d.Member(&keysJSONLoop2, next) {
 		case 0:
+			d.Once(&seen[0])
 			jsonwire.ReadString(d, &v.Text)
 			if d.Failed() {
-				d.Field("Text")
+				jsonwire.Blame(d, v, 0)
 			}
 			if string(d.Ahead(8)) != `,"Next":` {
 				next = 1
@@ -2544,6 +2663,7 @@ func decodeJSONLoop2(d jsonwire.Decoder, v *shape.Loop) {
 			d.Pass(8)
 			fallthrough
 		case 1:
+			d.Once(&seen[1])
 			if d.Null() {
 				v.Next = nil
 			} else {
@@ -2553,7 +2673,7 @@ func decodeJSONLoop2(d jsonwire.Decoder, v *shape.Loop) {
 				decodeJSONLoop2(d, v.Next)
 			}
 			if d.Failed() {
-				d.Field("Next")
+				jsonwire.Blame(d, v, 1)
 			}
 			if string(d.Ahead(8)) != `,"List":` {
 				next = 2
@@ -2562,9 +2682,10 @@ func decodeJSONLoop2(d jsonwire.Decoder, v *shape.Loop) {
 			d.Pass(8)
 			fallthrough
 		case 2:
+			d.Once(&seen[2])
 			decodeJSONLoopSlice(d, &v.List)
 			if d.Failed() {
-				d.Field("List")
+				jsonwire.Blame(d, v, 2)
 			}
 			if string(d.Ahead(9)) != `,"Table":` {
 				next = 3
@@ -2573,9 +2694,10 @@ func decodeJSONLoop2(d jsonwire.Decoder, v *shape.Loop) {
 			d.Pass(9)
 			fallthrough
 		case 3:
+			d.Once(&seen[3])
 			decodeJSONLoopMap(d, &v.Table)
 			if d.Failed() {
-				d.Field("Table")
+				jsonwire.Blame(d, v, 3)
 			}
 			if string(d.Ahead(7)) != `,"Any":` {
 				next = 4
@@ -2584,9 +2706,10 @@ func decodeJSONLoop2(d jsonwire.Decoder, v *shape.Loop) {
 			d.Pass(7)
 			fallthrough
 		case 4:
+			d.Once(&seen[4])
 			d.Any(&v.Any)
 			if d.Failed() {
-				d.Field("Any")
+				jsonwire.Blame(d, v, 4)
 			}
 			next = 5
 		case jsonwire.End:
@@ -2619,7 +2742,7 @@ func appendJSONBookSlice(b []byte, v *[]shape.Book, depth int) (_ []byte, f json
 		return append(b, `null`...), f
 	}
 	if jsonwire.Refuses(v, depth) {
-		return b, jsonwire.TooDeep()
+		return b, jsonwire.Refusal(v)
 	}
 	start := len(b)
 	for i := range *v {
@@ -2766,12 +2889,14 @@ func decodeJSONHolder(d jsonwire.Decoder, v *shape.Holder) {
 	if !d.Object(&keysJSONHolder, "One,Pair") {
 		return
 	}
+	var seen [2]bool
 	for next := 0; ; {
 		switch d.Member(&keysJSONHolder, next) {
 		case 0:
+			d.Once(&seen[0])
 			d.TextHook(&v.One)
 			if d.Failed() {
-				d.Field("One")
+				jsonwire.Blame(d, v, 0)
 			}
 			if string(d.Ahead(8)) != `,"Pair":` {
 				next = 1
@@ -2780,9 +2905,10 @@ func decodeJSONHolder(d jsonwire.Decoder, v *shape.Holder) {
 			d.Pass(8)
 			fallthrough
 		case 1:
+			d.Once(&seen[1])
 			decodeJSONTokenArray(d, &v.Pair)
 			if d.Failed() {
-				d.Field("Pair")
+				jsonwire.Blame(d, v, 1)
 			}
 			next = 2
 		case jsonwire.End:
@@ -2805,7 +2931,7 @@ func decodeJSONTokenSlice(d jsonwire.Decoder, v *[]shape.Token) {
 
 func appendJSONLoop3(b []byte, v *shape.Loop, depth int) (_ []byte, f jsonwire.Fault) {
 	if jsonwire.Refuses(v, depth) {
-		return b, jsonwire.TooDeep()
+		return b, jsonwire.Refusal(v)
 	}
 	b = append(b, `{"Text":`...)
 	b = jsonwire.AppendString(b, v.Text)
@@ -2839,12 +2965,14 @@ func decodeJSONLoop3(d jsonwire.Decoder, v *shape.Loop) {
 	if !d.Object(&keysJSONLoop3, "Text,Next,List,Table,Any") {
 		return
 	}
+	var seen [5]bool
 	for next := 0; ; {
 		switch d.Member(&keysJSONLoop3, next) {
 		case 0:
+			d.Once(&seen[0])
 			jsonwire.ReadString(d, &v.Text)
 			if d.Failed() {
-				d.Field("Text")
+				jsonwire.Blame(d, v, 0)
 			}
 			if string(d.Ahead(8)) != `,"Next":` {
 				next = 1
@@ -2853,6 +2981,7 @@ func decodeJSONLoop3(d jsonwire.Decoder, v *shape.Loop) {
 			d.Pass(8)
 			fallthrough
 		case 1:
+			d.Once(&seen[1])
 			if d.Null() {
 				v.Next = nil
 			} else {
@@ -2862,7 +2991,7 @@ func decodeJSONLoop3(d jsonwire.Decoder, v *shape.Loop) {
 				decodeJSONLoop2(d, v.Next)
 			}
 			if d.Failed() {
-				d.Field("Next")
+				jsonwire.Blame(d, v, 1)
 			}
 			if string(d.Ahead(8)) != `,"List":` {
 				next = 2
@@ -2871,9 +3000,10 @@ func decodeJSONLoop3(d jsonwire.Decoder, v *shape.Loop) {
 			d.Pass(8)
 			fallthrough
 		case 2:
+			d.Once(&seen[2])
 			decodeJSONLoopSlice2(d, &v.List)
 			if d.Failed() {
-				d.Field("List")
+				jsonwire.Blame(d, v, 2)
 			}
 			if string(d.Ahead(9)) != `,"Table":` {
 				next = 3
@@ -2882,9 +3012,10 @@ func decodeJSONLoop3(d jsonwire.Decoder, v *shape.Loop) {
 			d.Pass(9)
 			fallthrough
 		case 3:
+			d.Once(&seen[3])
 			decodeJSONLoopMap2(d, &v.Table)
 			if d.Failed() {
-				d.Field("Table")
+				jsonwire.Blame(d, v, 3)
 			}
 			if string(d.Ahead(7)) != `,"Any":` {
 				next = 4
@@ -2893,9 +3024,10 @@ func decodeJSONLoop3(d jsonwire.Decoder, v *shape.Loop) {
 			d.Pass(7)
 			fallthrough
 		case 4:
+			d.Once(&seen[4])
 			d.Any(&v.Any)
 			if d.Failed() {
-				d.Field("Any")
+				jsonwire.Blame(d, v, 4)
 			}
 			next = 5
 		case jsonwire.End:
@@ -2921,12 +3053,14 @@ func decodeJSONSeat(d jsonwire.Decoder, v *shape.Seat) {
 	if !d.Object(&keysJSONSeat, "Name") {
 		return
 	}
+	var seen [1]bool
 	for next := 0; ; {
 		switch d.Member(&keysJSONSeat, next) {
 		case 0:
+			d.Once(&seen[0])
 			jsonwire.ReadString(d, &v.Name)
 			if d.Failed() {
-				d.Field("Name")
+				jsonwire.Blame(d, v, 0)
 			}
 			next = 1
 		case jsonwire.End:
@@ -2961,7 +3095,7 @@ func appendJSONTokenArray(b []byte, v *[2]shape.Token) []byte {
 }
 
 func decodeJSONTokenArray(d jsonwire.Decoder, v *[2]shape.Token) {
-	l := d.Array()
+	l := jsonwire.Elements[shape.Token](d)
 	for ; l.More; d.Next(&l) {
 		if l.Index >= len(v) {
 			d.Skip()
@@ -2977,7 +3111,7 @@ func appendJSONLoopSlice2(b []byte, v *[]shape.Loop, depth int) (_ []byte, f jso
 		return append(b, `null`...), f
 	}
 	if jsonwire.Refuses(v, depth) {
-		return b, jsonwire.TooDeep()
+		return b, jsonwire.Refusal(v)
 	}
 	start := len(b)
 	for i := range *v {
@@ -2997,7 +3131,7 @@ func appendJSONLoopMap2(b []byte, v *map[string]shape.Loop, depth int) (_ []byte
 		return append(b, `null`...), f
 	}
 	if jsonwire.Refuses(v, depth) {
-		return b, jsonwire.TooDeep()
+		return b, jsonwire.Refusal(v)
 	}
 	entries, start := sorterJSONLoopMap2.Entries(), len(b)
 	for key, elem := range *v {

@@ -41,7 +41,7 @@ func (c *codec) append(dst []byte, ptr memory.Pointer) ([]byte, error) {
 	if ptr.IsNil() {
 		return append(dst, c.format.Syntax.Nil), nil
 	}
-	e, p := c.encoder, c.handle.Plan()
+	e, p := c.encoder, c.handle.Plan().Elem
 	out, f := e.element(e.Begin(dst), p, ptr)
 	if out, f = e.End(dst, out, f); f != nil {
 		return dst, c.format.public(f, p.Type)
@@ -50,7 +50,7 @@ func (c *codec) append(dst []byte, ptr memory.Pointer) ([]byte, error) {
 }
 
 func (c *codec) decode(src []byte, ptr memory.Pointer) (int, error) {
-	p := c.handle.Plan()
+	p := c.handle.Plan().Elem
 	if ptr.IsNil() {
 		return 0, c.format.public(fault.New(fault.ErrUnsupportedType, 0, "the target is a nil pointer"), p.Type)
 	}
@@ -67,9 +67,14 @@ func (d *Decoder) outermost(p *engine.Plan, ptr memory.Pointer) (f *fault.Fault)
 	if d.format.NewTag != nil && p.Decode != model.Raw {
 		d.SkipSelfDescribed()
 	}
-	if p.Decode == model.Struct && !p.Tagged {
+	switch {
+	case p.Tagged || p.NilZeroes:
+		f = d.value(p, ptr)
+	case p.Decode == model.Struct:
 		f = d.structOf(p, ptr)
-	} else {
+	case p.Decode == model.Custom:
+		f = d.custom(p, ptr)
+	default:
 		f = d.value(p, ptr)
 	}
 	if f == nil { // small allocations are counted, but not always checked

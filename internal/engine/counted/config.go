@@ -5,6 +5,7 @@ import (
 
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/inline"
 	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/schema"
@@ -50,36 +51,42 @@ func (f *Format) plannerFor(c *Config) *engine.Planner {
 
 // Start readies a zero encoder in place, which is cheaper than returning one.
 func (e *encoder) Start(f *Format, c *Config) {
-	e.syntax, e.format, e.planner, e.depth = f.Syntax, f, f.plannerFor(c), c.MaxDepth()
-	e.cycleDepth = engine.CycleDepth(e.depth)
-	e.strict, e.deterministic, e.nilAsEmpty = c.Strict, c.Deterministic, c.NilAsEmpty
-	e.plansAll = c.planner != nil && (c.planner.PlansAll || c.planner.Dialect.Rules != nil)
+	inline.Do(func() {
+		e.syntax, e.format, e.planner, e.depth = f.Syntax, f, f.plannerFor(c), c.MaxDepth()
+		e.cycleDepth = engine.CycleDepth(e.depth)
+		e.strict, e.deterministic, e.nilAsEmpty = c.Strict, c.Deterministic, c.NilAsEmpty
+		e.plansAll = c.planner != nil && (c.planner.PlansAll || c.planner.Dialect.Rules != nil)
+	})
 }
 
 // Begin returns the buffer in which to write a message that is to follow dst. If dst has
 // no capacity that is a pooled one, so that the message is allocated once.
 func (e *encoder) Begin(dst []byte) []byte {
-	if cap(dst) > 0 {
-		return dst
-	}
-	e.pooled = engine.GetBuffer()
-	return e.pooled.Bytes
+	return inline.One(func() []byte {
+		if cap(dst) > 0 {
+			return dst
+		}
+		e.pooled = engine.GetBuffer()
+		return e.pooled.Bytes
+	})
 }
 
 // End returns dst with its message, when the buffer from Begin has grown into out. The
 // Fault is f, or one for the size of the message.
 func (e *encoder) End(dst, out []byte, f *fault.Fault) ([]byte, *fault.Fault) {
-	if f == nil {
-		f = e.syntax.CheckSize(len(out) - len(dst))
-	}
-	switch {
-	case e.pooled == nil:
-		return out, f
-	case f != nil:
-		e.pooled.Release(nil)
-		return dst, f
-	}
-	return e.pooled.Detach(*memory.Lend(&out)), nil // out is on the heap, and dst need not go there
+	return inline.Two(func() ([]byte, *fault.Fault) {
+		if f == nil {
+			f = e.syntax.CheckSize(len(out) - len(dst))
+		}
+		switch {
+		case e.pooled == nil:
+			return out, f
+		case f != nil:
+			e.pooled.Release(nil)
+			return dst, f
+		}
+		return e.pooled.Detach(*memory.Lend(&out)), nil // out is on the heap, and dst need not go there
+	})
 }
 
 // Start readies a zero Decoder for src.
@@ -99,10 +106,15 @@ func (f *Format) public(fail *fault.Fault, t reflect.Type) error {
 }
 
 // Append appends the encoding of v to dst.
-func (f *Format) Append(c *Config, dst []byte, v any) ([]byte, error) {
+func (f *Format) Append(c *Config, dst []byte, v any) (out []byte, _ error) {
 	var e encoder
+	var fail *fault.Fault
 	e.Start(f, c)
-	out, fail := e.dynamic(e.Begin(dst), v)
+	if p := e.planner.Known(v); p != nil && p.IsPlainPointer && !memory.In(v).IsNil() {
+		out, fail = e.element(e.Begin(dst), p.Elem, memory.In(v))
+	} else {
+		out, fail = e.dynamic(e.Begin(dst), v)
+	}
 	if out, fail = e.End(dst, out, fail); fail != nil {
 		return dst, f.public(fail, reflect.TypeOf(v))
 	}
@@ -130,6 +142,9 @@ func (f *Format) Decode(c *Config, src []byte, v any) error {
 
 // target returns the plan of what v points at.
 func (f *Format) target(c *Config, v any) (*engine.Plan, *fault.Fault) {
+	if p := f.plannerFor(c).Known(v); p != nil && p.IsPlainPointer && !memory.In(v).IsNil() {
+		return p.Elem, nil
+	}
 	if value := reflect.ValueOf(v); value.Kind() != reflect.Pointer || value.IsNil() {
 		return nil, fault.New(fault.ErrUnsupportedType, 0, "the target must be a pointer that is not nil, and this is a %T", v)
 	}

@@ -84,7 +84,7 @@ func (d *Decoder) array(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 
 // elements reads the values of an array that starts at first, from the index done up to n.
 func (d *Decoder) elements(elem *engine.Plan, first memory.Pointer, done, n int) (f *fault.Fault) {
-	if isReadAsLeaf(elem) {
+	if isReadAsLeaf(elem) && !NoQuickPaths {
 		return d.ReadScalars(scalars[elem.Decode], first, done, n)
 	}
 	isStruct := elem.Decode == model.Struct && !elem.Tagged

@@ -39,7 +39,7 @@ func (d *Decoder) mapOf(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 
 // pairs reads the n pairs of a map that has been entered, and leaves it.
 func (d *Decoder) pairs(p *engine.Plan, ptr memory.Pointer, n int) *fault.Fault {
-	if !d.unique && isReadAsLeaf(p.Key) && p.Key.Decode == model.String && isReadAsLeaf(p.Elem) && p.HasStandIn() {
+	if !NoQuickPaths && isReadAsLeaf(p.Key) && p.Key.Decode == model.String && isReadAsLeaf(p.Elem) && p.HasStandIn() {
 		switch {
 		case p.Elem.Decode == model.String:
 			return readLeaves(d, p.Elem, engine.StringMap[string](ptr), n)
@@ -62,16 +62,19 @@ func isReadAsLeaf(p *engine.Plan) bool {
 
 // readLeaves is entries for the common maps, with each entry on the stack.
 func readLeaves[V any](d *Decoder, elem *engine.Plan, m map[string]V, n int) *fault.Fault {
-	for range n {
+	for i := range n {
 		var key string
 		var value V
+		start := d.Pos
 		if f := d.ReadKey(&key); f != nil {
 			return f
 		}
 		if f := d.scalar(elem, memory.Of(&value)); f != nil {
 			return f.Key(key)
 		}
-		m[key] = value
+		if m[key] = value; d.unique && len(m) <= i {
+			return repeatedKey(start).Key(key)
+		}
 	}
 	d.Leave()
 	return nil

@@ -13,7 +13,12 @@ const unknown = -1
 
 func (d *Decoder) structOf(p *engine.Plan, base memory.Pointer) *fault.Fault {
 	r, start := &d.Reader, d.Pos
-	n, isArray, f := r.Struct(p.Positional)
+	n, ok := r.QuickStruct()
+	var isArray bool
+	var f *fault.Fault
+	if !ok {
+		n, isArray, f = r.Struct(p.Positional)
+	}
 	switch {
 	case f != nil:
 		return f
@@ -24,34 +29,25 @@ func (d *Decoder) structOf(p *engine.Plan, base memory.Pointer) *fault.Fault {
 		return nil
 	case isArray:
 		return d.positional(p, base, n, start)
-	case p.Required || p.Positional || p.FirstKeyWins || r.Strict:
+	case p.Positional || len(p.Members) > 64 && (p.Required || p.FirstKeyWins || r.Strict) || NoQuickPaths:
 		return d.checkedPairs(p, base, n, start)
 	}
-
-	for m := p.FirstMember(); n > 0; n-- {
-		// Keys nearly always come in the order in which they were declared.
-		hasKey := false
-		if m.Decode.IsScalar() {
-			if m, n, hasKey = d.quickMembers(m, n, base); n == 0 {
-				break
-			}
-		} else if r.Rest() >= m.Key.Needs && m.Key.IsAt(memory.Of(&r.Src[r.Pos])) {
-			r.Pos, hasKey = r.Pos+m.Key.Len, true
+	at := pairing{left: n}
+	for m := p.FirstMember(); at.left > 0; at.left-- {
+		var hasKey bool
+		if m, hasKey = d.quickMembers(p, m, base, &at); at.left == 0 {
+			break
 		}
 		if !hasKey {
-			i, f := d.key(p, m.Ordinal)
-			if f == nil && i == unknown {
-				f = r.Skip()
-			}
+			i, f := d.takeKey(p, m.Ordinal, func(i int) bool { return at.seen&(1<<i) != 0 })
 			if f != nil {
 				return f
 			}
 			if i == unknown {
 				continue
 			}
-			m = &p.Members[i]
+			m, at.seen = &p.Members[i], at.seen|1<<i
 		}
-
 		switch m.Decode {
 		case model.Unsupported:
 			f = d.member(m, base)
@@ -69,9 +65,16 @@ func (d *Decoder) structOf(p *engine.Plan, base memory.Pointer) *fault.Fault {
 		}
 		m = m.Next()
 	}
+	if p.Required {
+		return d.leaveStruct(p, start, func(i int) bool { return at.seen&(1<<i) != 0 })
+	}
 	r.Leave()
 	return nil
 }
+
+// NoQuickPaths makes every struct, slice and map take the general path, so that a test
+// can compare the two.
+var NoQuickPaths bool
 
 // member reads the value of m by the general path.
 func (d *Decoder) member(m *engine.Member, base memory.Pointer) *fault.Fault {
@@ -116,37 +119,51 @@ func (d *Decoder) key(p *engine.Plan, next int) (int, *fault.Fault) {
 	return i, nil
 }
 
-// checkedPairs is the loop of structOf for when it matters which keys came.
-func (d *Decoder) checkedPairs(p *engine.Plan, base memory.Pointer, n, start int) *fault.Fault {
-	seen := append(make([]bool, 0, 64), make([]bool, len(p.Members))...)
-	for next := 0; n > 0; n-- {
-		keyStart := d.Pos
-		i, f := d.key(p, next)
-		switch {
-		case f != nil:
-		case i == unknown:
-			f = d.Skip()
-		case seen[i] && d.Strict:
-			f = repeatedKey(keyStart).Field(p.Members[i].Field.Name)
-		case seen[i] && p.FirstKeyWins:
-			f = d.Skip()
-		default:
-			seen[i], next = true, i+1
-			if f = d.member(&p.Members[i], base); f != nil {
-				f = f.Field(p.Members[i].Field.Name)
-			}
-		}
-		if f != nil {
-			return f
-		}
+// takeKey is key for a pair whose value is to be read. It skips any other pair, and then
+// returns unknown.
+func (d *Decoder) takeKey(p *engine.Plan, next int, seen func(int) bool) (int, *fault.Fault) {
+	start := d.Pos
+	switch i, f := d.key(p, next); {
+	case f != nil:
+		return unknown, f
+	case i != unknown && seen(i) && d.Strict:
+		return unknown, repeatedKey(start).Field(p.Members[i].Field.Name)
+	case i == unknown || seen(i) && p.FirstKeyWins:
+		return unknown, d.Skip()
+	default:
+		return i, nil
 	}
+}
+
+// leaveStruct checks that the required keys have come.
+func (d *Decoder) leaveStruct(p *engine.Plan, start int, seen func(int) bool) *fault.Fault {
 	for i := range p.Members {
-		if m := &p.Members[i]; m.Required && !seen[i] {
+		if m := &p.Members[i]; m.Required && !seen(i) {
 			return head.Missing(start, m.Member.Key).Field(m.Field.Name)
 		}
 	}
 	d.Leave()
 	return nil
+}
+
+// checkedPairs is the loop of structOf with no short cut, and for any number of members.
+func (d *Decoder) checkedPairs(p *engine.Plan, base memory.Pointer, n, start int) *fault.Fault {
+	seen := append(make([]bool, 0, 64), make([]bool, len(p.Members))...)
+	isSeen := func(i int) bool { return seen[i] }
+	for next := 0; n > 0; n-- {
+		i, f := d.takeKey(p, next, isSeen)
+		if f != nil {
+			return f
+		}
+		if i == unknown {
+			continue
+		}
+		seen[i], next = true, i+1
+		if f = d.member(&p.Members[i], base); f != nil {
+			return f.Field(p.Members[i].Field.Name)
+		}
+	}
+	return d.leaveStruct(p, start, isSeen)
 }
 
 func repeatedKey(offset int) *fault.Fault {
@@ -156,8 +173,8 @@ func repeatedKey(offset int) *fault.Fault {
 // positional reads a struct from an array, which may be shorter or longer.
 func (d *Decoder) positional(p *engine.Plan, base memory.Pointer, n, start int) *fault.Fault {
 	for i := 0; i < len(p.Members); i++ {
-		if m := &p.Members[i]; i < n && m.Decode.IsScalar() && !d.Strict {
-			m, _, _ = d.quickMembers(m, n-i, base)
+		if m := &p.Members[i]; i < n && m.Quick != model.Unsupported && !NoQuickPaths {
+			m, _ = d.quickMembers(p, m, base, &pairing{left: n - i, shuffled: true})
 			if i = m.Ordinal; i == len(p.Members) {
 				break
 			}

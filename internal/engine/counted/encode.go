@@ -2,8 +2,8 @@ package counted
 
 import (
 	"time"
-	"unicode/utf8"
 
+	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/inline"
@@ -127,7 +127,16 @@ func appendScalar(s *head.Syntax, b []byte, form model.Form, ptr memory.Pointer)
 }
 
 func (e *encoder) text(b []byte, text string) ([]byte, *fault.Fault) {
-	if e.strict && !utf8.ValidString(text) {
+	return inline.Two(func() ([]byte, *fault.Fault) {
+		if e.strict {
+			return e.strictText(b, text)
+		}
+		return e.syntax.AppendString(b, text), nil
+	})
+}
+
+func (e *encoder) strictText(b []byte, text string) ([]byte, *fault.Fault) {
+	if !head.IsValidText(block.View(text)) {
 		return b, fault.New(fault.ErrSyntax, fault.NoOffset, "the string %.64q is not valid UTF-8", text)
 	}
 	return e.syntax.AppendString(b, text), nil
@@ -159,7 +168,11 @@ func (e *encoder) elements(b []byte, elem *engine.Plan, first memory.Pointer, n 
 
 	b = e.syntax.Arrays.Append(b, uint64(n))
 	e.depth--
-	for i := range n {
+	i := 0
+	if elem.Encode == model.Struct && !elem.Tagged {
+		b, i = e.flatStructs(b, elem, first, n)
+	}
+	for ; i < n; i++ {
 		var f *fault.Fault
 		if b, f = e.element(b, elem, elem.Index(first, i)); f != nil {
 			return b, f.Index(i)

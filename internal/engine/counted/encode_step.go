@@ -18,7 +18,8 @@ func (st *step) next() *step { return memory.After(st) }
 func putSteps(s *head.Syntax, st *step, base memory.Pointer, omitted uint64, out, limit memory.Pointer) (_ memory.Pointer, _ *step, stopped bool) {
 	for ; out.Address() <= limit.Address(); st = st.next() {
 		if st.omitBit&omitted == 0 { // a continue would cost every other step a jump
-			*memory.As[[prefixSize]byte](out) = st.prefix
+			*memory.As[[16]byte](out) = [16]byte(st.prefix[:16]) // in halves, or the compiler calls memmove
+			*memory.As[[16]byte](out.Add(16)) = [16]byte(st.prefix[16:])
 			out = out.Add(int(st.prefixLen))
 
 			room, ptr, form, n := memory.As[head.Room](out), base.Field(st.offset), st.form, 0
@@ -51,12 +52,18 @@ func putSteps(s *head.Syntax, st *step, base memory.Pointer, omitted uint64, out
 				if n = s.PutFloat64(room, *ptr.Float64()); n == 0 {
 					return out, st, true
 				}
+			case model.Bytes:
+				data := *ptr.Bytes()
+				if data == nil || len(data) > head.ShortText || out.Address()+uintptr(len(data)) > limit.Address()+prefixSize {
+					return out, st, true
+				}
+				n = s.Bytes.PutData(out.Unsafe(), *ptr.Text()) // a slice's header starts like a string's
 			case model.String:
 				text := *ptr.Text()
 				if len(text) > head.ShortText || out.Address()+uintptr(len(text)) > limit.Address()+prefixSize {
 					return out, st, true
 				}
-				n = s.PutString(out.Unsafe(), text)
+				n = s.Strings.PutData(out.Unsafe(), text)
 			case model.Pointer:
 				if ptr, form = ptr.Load(), st.pointee; !ptr.IsNil() {
 					goto dispatch

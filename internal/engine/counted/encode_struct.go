@@ -16,7 +16,7 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base memory.Pointer) ([]byt
 	if e.deterministic {
 		code = code.sorted
 	}
-	if code.steps == nil || e.strict || e.depth < code.depth+e.cycleDepth && (e.depth < code.depth || e.depth >= e.cycleDepth) {
+	if !e.canRun(code) {
 		return e.members(b, p, code.members, base)
 	}
 	var omitted uint64
@@ -45,7 +45,14 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base memory.Pointer) ([]byt
 		}
 
 		ptr := base.Field(st.offset)
-		if st.element != model.Unsupported {
+		switch {
+		case st.form == model.String:
+			b = append(s.Strings.Append(b, uint64(len(*ptr.Text()))), *ptr.Text()...)
+			continue
+		case st.form == model.Bytes:
+			b = e.bytes(b, *ptr.Bytes())
+			continue
+		case st.element != model.Unsupported:
 			if first, n := ptr.Elements(); !first.IsNil() {
 				b = s.AppendScalars(b, scalars[st.element], first, n)
 				continue
@@ -60,6 +67,8 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base memory.Pointer) ([]byt
 			b, f = e.mapOf(b, st.plan, ptr)
 		case model.Struct:
 			b, f = e.structOf(b, st.plan, ptr)
+		case model.Slice:
+			b, f = e.slice(b, st.plan, ptr)
 		default:
 			b, f = e.value(b, st.plan, ptr)
 		}
@@ -68,6 +77,33 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base memory.Pointer) ([]byt
 		}
 		e.depth += len(st.path)
 	}
+}
+
+// canRun reports whether the steps of code need no check on their way.
+func (e *encoder) canRun(code *program) bool {
+	return code.steps != nil && !e.strict && (e.depth >= code.depth+e.cycleDepth || e.depth >= code.depth && e.depth < e.cycleDepth)
+}
+
+// flatStructs writes the structs from first onward for as long as one run of their program
+// does each, and returns how many that was.
+func (e *encoder) flatStructs(b []byte, p *engine.Plan, first memory.Pointer, n int) (_ []byte, done int) {
+	code := p.Prepared.(*program)
+	if e.deterministic {
+		code = code.sorted
+	}
+	if !code.isFlat || !e.canRun(code) || cap(b)-len(b) < stepRoom {
+		return b, 0
+	}
+	start := memory.First(b)
+	out, limit := start.Add(len(b)), start.Add(cap(b)-stepRoom)
+	for ; done < n; done++ {
+		end, st, stopped := putSteps(e.syntax, &code.steps[0], p.Index(first, done), 0, out, limit)
+		if !stopped || !st.last {
+			break
+		}
+		out = end
+	}
+	return b[:out.Address()-start.Address()], done
 }
 
 // members is structOf without a program: under Strict, if it has no steps, or if

@@ -14,6 +14,7 @@ import (
 type program struct {
 	steps    []step // nil if more members may be left out than omitBit can tell apart
 	depth    int    // of the deepest container whose head a step writes
+	isFlat   bool   // it has only numbers, booleans and strings, and leaves none out
 	members  []engine.Member
 	optional []optionalMember // if there are any, the head is not among the steps
 	sorted   *program         // for Deterministic
@@ -40,7 +41,7 @@ type step struct {
 }
 
 const (
-	prefixSize = 16           // one vector store
+	prefixSize = 32           // two vector stores
 	prefixOnly = model.Struct // the form of a step with no value
 
 	// Unrolling stops at these sizes, so that a program stays small.
@@ -90,6 +91,7 @@ func newProgram(s *head.Syntax, p *engine.Plan, sorts bool) *program {
 		a.omitBit = 0
 	}
 	a.flush(0)
+	a.isFlat = a.optional == nil && !slices.ContainsFunc(a.steps, func(st step) bool { return st.form != prefixOnly && !st.form.IsScalar() })
 	a.steps = append(a.steps, step{last: true})
 	return &a.program
 }
@@ -143,7 +145,7 @@ func (a *assembler) addMember(m *engine.Member, base uintptr, outer []*engine.Me
 		st.form, st.pointee = model.Pointer, writtenLeaf(p.Elem)
 	case form == model.Unsupported:
 		st.offset = base // from which the member finds its own way
-	case form.IsScalar():
+	case form.IsScalar() || form == model.Bytes:
 		st.form = form
 	}
 	a.add(st)

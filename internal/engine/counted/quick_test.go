@@ -5,16 +5,17 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"runtime"
 	"runtime/debug"
 	"testing"
 
 	"github.com/taut/taut"
+	"github.com/taut/taut/internal/engine/counted"
 	"github.com/taut/taut/internal/schema/model/modeltest"
 )
 
-// Strict takes none of the quick paths, so it is the reference for them here.
+// Under Strict the encoder takes none of its quick paths, and under NoQuickPaths the
+// decoder takes none. They are the references here.
 
 // eachRandomStruct gives test pointers to values of random struct types.
 func eachRandomStruct(t *testing.T, test func(*testing.T, format, *modeltest.Maker, any)) {
@@ -86,24 +87,23 @@ func TestProgramFindsTheValueThatIsTooDeep(t *testing.T) {
 	})
 }
 
-var onlyStrictRefuses = regexp.MustCompile(`not valid UTF-8|no field for the key|key is repeated|type does not ask for`)
-
 func TestQuickReadsAgreeWithTheGeneralPathOnDamagedInput(t *testing.T) {
 	eachRandomStruct(t, func(t *testing.T, f format, m *modeltest.Maker, v any) {
 		for i := range 60 {
 			b := f.bytes(t, v)
-			if i%10 == 9 {
+			if i%2 == 1 {
+				b, _ = f.Marshal(v) // in the declared order
+			}
+			if i%10 >= 8 {
 				b = b[:m.IntN(len(b))]
-			} else if i > 0 {
+			} else if i > 1 {
 				b[m.IntN(len(b))] = byte(m.Uint32())
 			}
-			want := zeroOf(deref(v))
-			wantErr := f.with(taut.Strict()).Unmarshal(b, want)
-			if wantErr != nil && onlyStrictRefuses.MatchString(wantErr.Error()) {
-				continue
-			}
-			for _, c := range []config{f, f.with(taut.Borrow())} {
-				got := zeroOf(deref(v))
+			for _, c := range []config{f, f.with(taut.Borrow()), f.with(taut.Strict())} {
+				got, want := zeroOf(deref(v)), zeroOf(deref(v))
+				counted.NoQuickPaths = true
+				wantErr := c.Unmarshal(b, want)
+				counted.NoQuickPaths = false
 				if err := c.Unmarshal(b, got); fmt.Sprint(err) != fmt.Sprint(wantErr) {
 					t.Fatalf("%x: got %v, want %v", b, err, wantErr)
 				}

@@ -110,7 +110,12 @@ func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) {
 	case model.Pointer:
 		if d.Null() {
 			ptr.SetNil()
-		} else if p, ptr = p.Pointee(ptr, &d.pool); d.spend(0) {
+			break
+		}
+		if !p.Elem.HasPointers && p.Elem.Decode.IsScalar() && ptr.Load().IsNil() {
+			ptr.Store(d.slices.New(p.Elem, &d.pool, d.Left(), false))
+		}
+		if p, ptr = p.Pointee(ptr, &d.pool); d.spend(0) {
 			d.value(p, ptr)
 		}
 	case model.Interface:
@@ -213,6 +218,12 @@ func (d *Decoder) members(p *engine.Plan, base memory.Pointer) {
 			if text, ok := d.Text(); ok {
 				*base.Field(m.Offset).Text() = d.Keep(text)
 			}
+		case model.Float64:
+			if v, ok := d.Float64(); ok {
+				*base.Field(m.Offset).Float64() = v
+			}
+		case model.Struct:
+			d.members(m.Plan, base.Field(m.Offset))
 		default:
 			d.value(m.Plan, base.Field(m.Offset))
 		}

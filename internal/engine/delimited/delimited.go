@@ -36,6 +36,8 @@ var (
 	htmlPlanner  = engine.Planner{Dialect: &Dialect, EncodeKey: label(true), Prepare: newKeys}
 	plainPlanner = engine.Planner{Dialect: &Dialect, EncodeKey: label(false), Prepare: newKeys}
 
+	reflectingPlanner = htmlPlanner.Derive(&Dialect) // without generated code
+
 	htmlPlanner126  = htmlPlanner.Derive(&Go126)
 	plainPlanner126 = plainPlanner.Derive(&Go126)
 )
@@ -78,6 +80,8 @@ func (s *Settings) EscapeHTML(on bool) {
 	html, plain := &htmlPlanner, &plainPlanner
 	if JSONv2 && s.LikeGo126 {
 		html, plain = htmlPlanner126, plainPlanner126
+	} else if !s.SuitsGenerated("json") {
+		html = reflectingPlanner
 	}
 	if s.keepHTML = !on; on {
 		s.custom = html.WithTags(s.Tags).WithRules(&s.Set, walker{})
@@ -88,6 +92,9 @@ func (s *Settings) EscapeHTML(on bool) {
 
 // Plan returns the plan for a value of the type t that an interface holds.
 func (s *Settings) Plan(t reflect.Type) *engine.Plan { return s.planner().Plan(t) }
+
+// Handle keeps the plan of the pointer type t at hand.
+func (s *Settings) Handle(t reflect.Type) *engine.Handle { return s.planner().Handle(t) }
 
 func (s *Settings) planner() *engine.Planner {
 	if s.custom == nil {

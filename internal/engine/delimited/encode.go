@@ -29,6 +29,10 @@ func (s *Settings) Append(dst []byte, v any) ([]byte, *ValueFault) { return s.Ap
 // AppendWithin is Append for a value that stands in this many containers.
 func (s *Settings) AppendWithin(depth int, dst []byte, v any) ([]byte, *ValueFault) {
 	e := encoder{Settings: s, room: s.MaxDepth() - depth, hops: s.MaxDepth(), html: !s.keepHTML, cycleRoom: engine.CycleDepth(s.MaxDepth())}
+	if p := s.planner().Known(v); p != nil && p.IsPlainPointer {
+		out, f := e.pointer(dst, p, memory.In(v))
+		return e.finish(dst, out, f)
+	}
 	out, f := e.dynamic(dst, v)
 	return e.finish(dst, out, f)
 }
@@ -135,19 +139,25 @@ func (e *encoder) members(b []byte, p *engine.Plan, base memory.Pointer) ([]byte
 	for m, last := &p.Members[0], &p.Members[len(p.Members)-1]; ; m = m.Next() {
 		if !m.Optional || !m.Omitted(base) {
 			b = appendLiteral(b, &m.Key)
-			switch form := m.Encode; {
+			form, p, ptr := m.Encode, m.Plan, base.Field(m.Offset)
+			if form == model.Pointer && !ptr.Load().IsNil() && p.Elem.Encode != model.Unsupported && !p.EndsInInterface() {
+				form, p, ptr = p.Elem.Encode, p.Elem, ptr.Load()
+			}
+			switch {
 			case form == model.String && !e.Strict:
-				b = jsontoken.AppendString(b, *base.Field(m.Offset).Text(), e.html)
+				b = jsontoken.AppendString(b, *ptr.Text(), e.html)
 			case form == model.Int64:
-				b = jsontoken.AppendInt(b, *base.Field(m.Offset).Int64())
-			case form == model.Float64 && jsontoken.Finite(*base.Field(m.Offset).Float64()):
-				b = jsontoken.AppendFloat64(b, *base.Field(m.Offset).Float64())
+				b = jsontoken.AppendInt(b, *ptr.Int64())
+			case form == model.Bool:
+				b = jsontoken.AppendBool(b, *ptr.Bool())
+			case form == model.Float64 && jsontoken.Finite(*ptr.Float64()):
+				b = jsontoken.AppendFloat64(b, *ptr.Float64())
 			default:
 				var f *ValueFault
 				if form == model.Unsupported {
 					b, f = e.unusual(b, m, m.Find(base))
 				} else {
-					b, f = e.value(b, m.Plan, base.Field(m.Offset))
+					b, f = e.value(b, p, ptr)
 				}
 				if f != nil {
 					f.Field(m.Field.Name)

@@ -1,11 +1,14 @@
 package delimited
 
 import (
+	"bytes"
+	"reflect"
 	"time"
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/engine"
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/kernel/scan"
 	"github.com/taut/taut/internal/memory"
 	"github.com/taut/taut/internal/options"
 	"github.com/taut/taut/internal/schema/model"
@@ -22,6 +25,36 @@ func midway(room int) encoder {
 	return encoder{Settings: &defaults, room: room, hops: options.DefaultMaxDepth, html: true, cycleRoom: engine.CycleDepth(options.DefaultMaxDepth)}
 }
 
+// Register puts generated code in charge of t: see engine.Planner.Register. The encoding
+// half knows only the default options, and checks the depth only past so many levels.
+func Register(t reflect.Type, fingerprint string, levels int,
+	write func(b []byte, v memory.Pointer, room int) ([]byte, *ValueFault), read func(*Decoder, memory.Pointer),
+) {
+	htmlPlanner.Register(t, fingerprint, &Coder{
+		Append: func(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *ValueFault) {
+			if e.room > levels && e.MaxDepth() <= options.DefaultMaxDepth {
+				out, f := write(b, ptr, e.room)
+				if !e.Strict || f == nil && !mayHaveBadText(out[len(b):]) {
+					return out, f
+				}
+			}
+			return e.value(b, p.Inner, ptr)
+		},
+		Read: func(d *Decoder, _ *engine.Plan, ptr memory.Pointer) { read(d, ptr) },
+	})
+}
+
+// mayHaveBadText reports whether Strict might refuse what gave these bytes without it.
+func mayHaveBadText(out []byte) bool {
+	return !scan.Valid(out) || bytes.Contains(out, []byte(`\ufffd`))
+}
+
+// TooDeep returns the fault of a container of the type t that may not open.
+func TooDeep(t reflect.Type) *ValueFault {
+	e := midway(0)
+	return e.tooDeep(t)
+}
+
 // AppendDynamic appends v.
 func AppendDynamic(b []byte, v any, room int) ([]byte, *ValueFault) {
 	e := midway(room)
@@ -32,7 +65,11 @@ func AppendDynamic(b []byte, v any, room int) ([]byte, *ValueFault) {
 // AppendHook appends what the method of v that form names gives.
 func AppendHook(b []byte, form model.Form, v any, room int) ([]byte, *ValueFault) {
 	e := midway(room)
-	return e.hook(b, form, nil, v)
+	b, f := e.hook(b, form, nil, v)
+	if f != nil {
+		f.Type = reflect.TypeOf(v).Elem()
+	}
+	return b, f
 }
 
 // AppendTime appends *t.
@@ -84,6 +121,24 @@ func (d *Decoder) End() (int, *fault.Fault) {
 
 // Dynamic reads into what v points at.
 func (d *Decoder) Dynamic(v any) { d.value(d.planner.PlanFor(v).Elem, memory.In(v)) }
+
+// RefusesRepeats reports whether a key may not come twice.
+func (d *Decoder) RefusesRepeats() bool { return d.strict }
+
+// Note says that the failure is in a value of the type that v, a nil pointer, would point at.
+func (d *Decoder) Note(v any) { d.note(d.planner.PlanFor(v).Elem) }
+
+// NoteKey is Note for the key of a map.
+func (d *Decoder) NoteKey(v any) { d.noteType(reflect.TypeOf(v).Elem()) }
+
+// BlameMember adds the step into the member i of the struct that v, a nil pointer, would point at.
+func (d *Decoder) BlameMember(v any, i int) {
+	p := d.planner.PlanFor(v).Elem
+	if p.IsGenerated() {
+		p = p.Inner
+	}
+	d.blameMember(p, &p.Members[i])
+}
 
 // Blocks returns the allocator of this call.
 func (d *Decoder) Blocks() *block.Pool { return &d.pool }

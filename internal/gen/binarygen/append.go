@@ -2,6 +2,7 @@ package binarygen
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/taut/taut/internal/gen/modelgen"
 	"github.com/taut/taut/internal/schema/model"
@@ -69,10 +70,10 @@ func (g *generator) appendNil() string { return fmt.Sprintf("append(b, %#02x)", 
 
 // flush appends the constant bytes so far, all at once.
 func (g *generator) flush() {
-	if len(g.pending) > 0 {
-		g.Printf("b = append(b, %s...)", quote(g.pending))
-		g.pending = nil
+	for piece := range slices.Chunk(g.pending, 16) { // the compiler calls memmove for more
+		g.Printf("b = append(b, %s...)", quote(piece))
 	}
+	g.pending = nil
 }
 
 // quote shows a lead byte in hex, even one that has a shorter escape.

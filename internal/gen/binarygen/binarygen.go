@@ -21,7 +21,7 @@ import (
 
 // Backend returns the back end for the package name, whose methods end in suffix.
 func Backend(name, suffix string) emit.Backend {
-	return emit.Backend{Format: name, Suffix: suffix, Write: func(f *emit.File, roots []schema.Type) {
+	return emit.Backend{Format: name, Suffix: suffix, Fingerprint: modelgen.Fingerprint(counted.Named(name).Dialect), Write: func(f *emit.File, roots []schema.Type) {
 		g := generator{
 			File: f, format: counted.Named(name), suffix: suffix,
 			wire: f.Import(emit.Module + "/wire/binarywire"), formatExpr: f.Wire(name+"wire", 1) + ".Format()",

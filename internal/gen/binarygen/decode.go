@@ -97,7 +97,7 @@ func holdsInterface(t schema.Type) bool {
 func (g *generator) decodeValue(n *model.Node, x modelgen.Expr, path string) {
 	switch {
 	case n.Decode == model.Pointer:
-		g.Printf("if d.Nil() {\n%s = nil\n} else {\nif %[1]s == nil {\n%[1]s = %s.New[%s](d)\n}", x, g.wire, g.Type(n.ElemNode.Type))
+		g.Printf("if d.Nil() {\n%s = nil\n} else {\nif %[1]s == nil {\n%[1]s = %s.%s[%s](d)\n}", x, g.wire, allocator(n.ElemNode), g.Type(n.ElemNode.Type))
 		g.decodeValue(n.ElemNode, g.pointee(n, x), path)
 		g.Printf("}")
 	case n.Decode.IsContainer():
@@ -106,6 +106,17 @@ func (g *generator) decodeValue(n *model.Node, x modelgen.Expr, path string) {
 		g.decodeTag(n, x, path)
 		g.decodeLeaf(n, x, path)
 	}
+}
+
+// allocator names the function of package binarywire that makes a new n.
+func allocator(n *model.Node) string {
+	switch {
+	case !n.Decode.IsScalar() || n.Tagged:
+		return "New"
+	case n.Decode == model.String:
+		return "NewString"
+	}
+	return "NewScalar"
 }
 
 func (g *generator) decodeTag(n *model.Node, x modelgen.Expr, path string) {

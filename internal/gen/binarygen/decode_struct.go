@@ -22,7 +22,7 @@ func (g *generator) decodeStruct(n *model.Node) {
 	} else {
 		g.enter("n, f := d.Struct()")
 	}
-	g.Printf("var seen [%d]bool", len(n.Members))
+	g.Printf("src, pos := d.Input()\nvar seen [%d]bool", len(n.Members))
 	skips := false
 	for i := range n.Members {
 		skips = skips || mayBeSkipped(n, i)
@@ -45,8 +45,7 @@ func (g *generator) decodeStruct(n *model.Node) {
 		g.Printf("inOrder = false")
 	}
 	g.findMember(n)
-	g.check("", "d.Skip()")
-	g.Printf("}")
+	g.Printf("}\nd.Seek(pos)")
 
 	for i, m := range n.Members {
 		if m.Required {
@@ -70,7 +69,8 @@ func (g *generator) expectMember(n *model.Node, i int) {
 	if i > 0 && mayBeSkipped(n, i-1) {
 		g.Printf("key%d:", i)
 	}
-	g.Printf("if n == 0 || seen[%d] || !d.Take(%s) {", i, quote(g.format.EncodeKey(&n.Members[i])))
+	key := g.format.EncodeKey(&n.Members[i])
+	g.Printf("if n > 0 && !seen[%d] && %s.HasKey(src, pos, %s) {\npos += %d\n} else {", i, g.wire, quote(key), len(key))
 	if mayBeSkipped(n, i) {
 		g.Printf("if inOrder && n > 0 {\ngoto key%d\n}", i+1)
 	}
@@ -80,10 +80,11 @@ func (g *generator) expectMember(n *model.Node, i int) {
 // findMember reads a key and jumps to its member, if it has one.
 func (g *generator) findMember(n *model.Node) {
 	if n.Positional {
-		g.Printf("if !isArray {")
-		defer g.Printf("}")
+		g.Printf("if isArray {\nd.Seek(pos)")
+		g.check("", "d.Skip()")
+		g.Printf("pos = d.Offset()\ncontinue\n}")
 	}
-	g.Printf("i, f := d.Member(&%s, seen[:])\nif f.Failed() {\nreturn f\n}\nswitch i {", g.functions.Name("members", n, g.memberTable))
+	g.Printf("var i int\nif i, pos, f = d.Member(&%s, src, pos, seen[:]); f.Failed() {\nreturn f\n}\nswitch i {", g.functions.Name("members", n, g.memberTable))
 	for i := range n.Members {
 		g.Printf("case %d:\ngoto member%[1]d", i)
 	}
@@ -114,6 +115,14 @@ func (g *generator) memberTable(name string, n *model.Node) {
 func (g *generator) decodeMember(n *model.Node, i int) {
 	a := modelgen.Reach(g.File, n.Type, &n.Members[i])
 	path := fmt.Sprintf(".Field(%q)", a.Field.Name)
+	member := n.MemberNodes[i]
+	if word, _ := scalar(member.Decode); word != "" && word != "Float32" && !member.Tagged && a.Pointers == nil {
+		g.Guard(member.Type)
+		g.Printf("if pos, f = %s.%sAt(d, src, pos, %s); f.Failed() {\nreturn f%s\n}", g.wire, word, a.Value.Addr(), path)
+		return
+	}
+	g.Printf("d.Seek(pos)")
+	defer g.Printf("pos = d.Offset()")
 	if n.Positional && a.Pointers != nil { // nil in an array stands for a nil embedded pointer
 		g.Printf("if %s || !isArray || !d.Nil() {", a.Reachable())
 		defer g.Printf("}")
@@ -127,5 +136,5 @@ func (g *generator) decodeMember(n *model.Node, i int) {
 			g.Printf("return %s.Unsupported(d.Offset(), %q)%s\n}", g.wire, why, path)
 		}
 	}
-	g.decodeValue(n.MemberNodes[i], a.Value, path)
+	g.decodeValue(member, a.Value, path)
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // Backend generates AppendBits and DecodeBits.
-var Backend = emit.Backend{Format: "bitpack", Suffix: "Bits", Write: write}
+var Backend = emit.Backend{Format: "bitpack", Suffix: "Bits", Write: write, Fingerprint: fingerprint}
 
 var hooks = layout.Hooks{
 	Marshaler:   reflect.TypeFor[interface{ MarshalBits(*bitpack.Writer) error }](),
@@ -34,6 +34,14 @@ type generator struct {
 
 	floats map[string]string // from the description of a float to the variable that has it
 	later  []string          // declarations that the code so far needs
+}
+
+func fingerprint(t schema.Type) (string, bool) {
+	root, typeFault := layout.Of(t, false, hooks)
+	if typeFault != nil {
+		return "", false
+	}
+	return layout.Fingerprint(root), true
 }
 
 func write(f *emit.File, roots []schema.Type) {

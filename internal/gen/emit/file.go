@@ -32,6 +32,9 @@ type Backend struct {
 	// roots, which are defined types of the file's package, and all that they
 	// need. It may run more than once, each time with a new File.
 	Write func(f *File, roots []schema.Type)
+
+	// Fingerprint returns what Write would register for t, and false if it cannot tell.
+	Fingerprint func(t schema.Type) (string, bool)
 }
 
 // A File is one generated file under construction.

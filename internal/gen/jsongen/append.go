@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+	"unicode/utf8"
 
 	"github.com/taut/taut/internal/gen/gotypes"
 	"github.com/taut/taut/internal/gen/modelgen"
@@ -67,7 +68,7 @@ func (g *generator) appendFunction(name string, n *model.Node) {
 	if hasAppender(n) {
 		g.Guard(n.Type)
 		if n.Deep {
-			g.Printf("if %s.Refuses(v, depth) {\nreturn b, %[1]s.TooDeep()\n}", g.wire)
+			g.Printf("if %s.Refuses(v, depth) {\nreturn b, %[1]s.Refusal(v)\n}", g.wire)
 		}
 	}
 	switch {
@@ -95,9 +96,13 @@ type valueSite struct {
 
 // flush appends the constant text so far, all at once.
 func (g *generator) flush() {
-	if g.pending != "" {
-		g.Printf("b = append(b, %s...)", literal(g.pending))
-		g.pending = ""
+	for g.pending != "" {
+		n := min(len(g.pending), 16) // the compiler calls memmove for more
+		for n < len(g.pending) && !utf8.RuneStart(g.pending[n]) {
+			n--
+		}
+		g.Printf("b = append(b, %s...)", literal(g.pending[:n]))
+		g.pending = g.pending[n:]
 	}
 }
 
@@ -168,7 +173,9 @@ func (g *generator) appendValue(n *model.Node, x modelgen.Expr, at valueSite) {
 	switch form := n.Encode; {
 	case form == model.String && at.quoted:
 		g.Printf("b = %s.AppendQuotedString(b, %s)", g.wire, x.Convert(n.Type, "string"))
-	case form == model.Float32 || form == model.Float64 || form == model.Number:
+	case form == model.Float32 || form == model.Float64:
+		try("%s.AppendFloat(b, %s)", g.wire, x)
+	case form == model.Number:
 		try("%s.Append%s(b, %s)", g.wire, scalar.word, x.Convert(n.Type, scalar.goType))
 	case isScalar:
 		g.Printf("b = %s.Append%s(b, %s)", g.wire, scalar.word, x.Convert(n.Type, scalar.goType))

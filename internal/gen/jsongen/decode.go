@@ -53,7 +53,8 @@ func (g *generator) decodeFunction(name string, n *model.Node) {
 		g.decodeValue(n.ElemNode, "elem")
 		g.Printf("}")
 	case model.Array:
-		g.Printf("l := d.Array()\nfor ; l.More; d.Next(&l) {\nif l.Index >= len(v) {\nd.Skip()\ncontinue\n}")
+		g.Printf("l := %s.Elements[%s](d)", g.wire, g.Type(n.ElemNode.Type))
+		g.Printf("for ; l.More; d.Next(&l) {\nif l.Index >= len(v) {\nd.Skip()\ncontinue\n}")
 		g.decodeValue(n.ElemNode, "v[l.Index]")
 		g.Printf("}\n%s.ClearRest(&l, v[:])", g.wire)
 	default:
@@ -81,13 +82,16 @@ func (g *generator) decodeStruct(n *model.Node, keys string) {
 		names = append(names, m.Key)
 	}
 	g.Printf("if !d.Object(&%s, %q) {\nreturn\n}", keys, strings.Join(names, ","))
+	if len(n.Members) > 0 {
+		g.Printf("var seen [%d]bool", len(n.Members))
+	}
 	g.Printf("for next := 0; ; {\nswitch d.Member(&%s, next) {", keys)
 	for i := range n.Members {
 		if i > 0 {
 			key := "," + label(&n.Members[i])
 			g.Printf("if string(d.Ahead(%d)) != %s {\nnext = %d\ncontinue\n}\nd.Pass(%[1]d)\nfallthrough", len(key), literal(key), i)
 		}
-		g.Printf("case %d:", i)
+		g.Printf("case %d:\nd.Once(&seen[%[1]d])", i)
 		g.decodeMember(n, i)
 	}
 	if len(n.Members) > 0 {
@@ -115,7 +119,7 @@ func (g *generator) decodeMember(n *model.Node, i int) {
 	for range open {
 		g.Printf("}")
 	}
-	g.Printf("if d.Failed() {\nd.Field(%q)\n}", a.Field.Name)
+	g.Printf("if d.Failed() {\n%s.Blame(d, v, %d)\n}", g.wire, i)
 }
 
 func (g *generator) decodeQuoted(n *model.Node, x modelgen.Expr) {
@@ -141,6 +145,13 @@ func (g *generator) decodeQuoted(n *model.Node, x modelgen.Expr) {
 	g.Printf("}")
 }
 
+func (g *generator) newPointee(n *model.Node) string {
+	if n.Decode == model.Bool || n.Decode.IsNumeric() {
+		return g.wire + ".NewScalar[" + g.Type(n.Type) + "](d)"
+	}
+	return "new(" + g.Type(n.Type) + ")"
+}
+
 func (g *generator) decodeValue(n *model.Node, x modelgen.Expr) {
 	switch form := n.Decode; {
 	case scalars[form].word != "":
@@ -149,7 +160,7 @@ func (g *generator) decodeValue(n *model.Node, x modelgen.Expr) {
 	case hasDecoder(n):
 		g.Printf("%s(d, %s)", g.functions.Name("decode", n, g.decodeFunction), x.Addr())
 	case form == model.Pointer:
-		g.Printf("if d.Null() {\n%s = nil\n} else {\nif %[1]s == nil {\n%[1]s = new(%s)\n}", x, g.Type(n.ElemNode.Type))
+		g.Printf("if d.Null() {\n%s = nil\n} else {\nif %[1]s == nil {\n%[1]s = %s\n}", x, g.newPointee(n.ElemNode))
 		g.decodeValue(n.ElemNode, pointee(n, x))
 		g.Printf("}")
 	case form == model.OwnHook || form == model.Time:

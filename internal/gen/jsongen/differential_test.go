@@ -23,6 +23,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/taut/taut"
 	"github.com/taut/taut/internal/gen/gentest/agree"
 	"github.com/taut/taut/internal/gen/gentest/specimen"
 	"github.com/taut/taut/internal/schema/model/modeltest"
@@ -32,6 +33,7 @@ import (
 var (
 	scalar = regexp.MustCompile("\"(\\\\.|[^\"\\\\])*\":?|[-+.\\w]+")
 	inner  = regexp.MustCompile("\\[[^][{}\"]*\\]|\\{[^][{}]*\\}")
+	member = regexp.MustCompile(",\"\\w+\":\\d+")
 	others = strings.Fields("null true -1 300 1.5 1e999 \"\" \"7\" \"?\" [] {} [1,null,\"a,]\",4,5] {\"1\":2}")
 )
 
@@ -51,14 +53,38 @@ func swap(src []byte, rng *rand.Rand) []byte {
 }
 
 func check[T any](t *testing.T, i int) {
-	codec, err := json.For[T]()
+	reflecting := taut.MaxMemory(1 << 30) // that option means reflection
+	codec := codecFor[T](t, reflecting)
+	pair := agree.New[T](codec, "JSON")
+	compare(t, codec, pair, i, 3)
+	if pair.Type.Kind() == reflect.Slice && pair.Type.Elem() == reflect.TypeFor[specimen.Tree]() {
+		checkDepth(t, pair)
+	}
+	for j, option := range []taut.Option{taut.MaxBytes(1 << 20), taut.Strict(), taut.MaxDepth(1 + i%4), taut.Borrow()} {
+		pair := agree.Registered[T](codecFor[T](t, option, reflecting), codecFor[T](t, option))
+		pair.Borrows, pair.SameError = option == taut.Borrow(), sameError
+		compare(t, codec, pair, i+1000*j, 1)
+	}
+}
+
+func codecFor[T any](t *testing.T, opts ...taut.Option) *json.Codec[T] {
+	codec, err := json.For[T](opts...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	pair, maker := agree.New[T](codec, "JSON"), modeltest.New(uint64(i))
+	return codec
+}
+
+// sameError compares encoding/json's error types too. Their messages show their fields.
+func sameError(a, b error) bool {
+	return reflect.TypeOf(a) == reflect.TypeOf(b) && (a == nil || a.Error() == b.Error())
+}
+
+func compare[T any](t *testing.T, codec *json.Codec[T], pair agree.Pair, seed, values int) {
+	maker := modeltest.New(uint64(seed))
 	maker.Lossy = true
 	var earlier []byte
-	for range 4 {
+	for range values {
 		src, ok := pair.Append(t, maker.Value(pair.Type))
 		if !ok || len(src) > 4000 {
 			continue
@@ -76,10 +102,8 @@ func check[T any](t *testing.T, i int) {
 			pair.Decode(t, swapped, earlier)
 			checkCarryingOn(t, pair, swapped)
 		}
+		pair.Decode(t, member.ReplaceAll(src, []byte("$0$0")), earlier)
 		earlier = src
-	}
-	if pair.Type.Kind() == reflect.Slice && pair.Type.Elem() == reflect.TypeFor[specimen.Tree]() {
-		checkDepth(t, pair)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 // Backend writes AppendJSON and DecodeJSON.
-var Backend = emit.Backend{Format: "json", Suffix: "JSON", Write: write}
+var Backend = emit.Backend{Format: "json", Suffix: "JSON", Write: write, Fingerprint: modelgen.Fingerprint(&delimited.Go126)}
 
 type generator struct {
 	*emit.File
@@ -26,11 +26,30 @@ type generator struct {
 
 func write(f *emit.File, roots []schema.Type) {
 	g := generator{File: f, functions: modelgen.Functions{File: f, Suffix: "JSON"}, wire: f.Wire("jsonwire", 1)}
-	for _, n := range modelgen.Roots(f, &delimited.Go126, roots) {
+	nodes := modelgen.Roots(f, &delimited.Go126, roots)
+	modelgen.Register(f, &delimited.Go126, nodes, g.register)
+	for _, n := range nodes {
 		g.appendMethod(n)
 		g.decodeMethod(n)
 	}
 	g.functions.WriteAll()
+}
+
+func (g *generator) register(n *model.Node, fingerprint string) {
+	if !hasAppender(n) || !hasDecoder(n) {
+		return // its code would only call the walker
+	}
+	levels, write := 0, g.appender(n)
+	n.Reaches(func(part *model.Node) bool {
+		if hasAppender(part) {
+			levels++
+		}
+		return false
+	})
+	if !canFail(n) {
+		write = g.wire + ".Infallible(" + write + ")"
+	}
+	g.Printf("%s.Register[%s](%q, %d, %s, %s)", g.wire, g.Type(n.Type), fingerprint, levels, write, g.functions.Name("decode", n, g.decodeFunction))
 }
 
 // label returns the key of m as it is written, with its colon.

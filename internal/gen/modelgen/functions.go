@@ -29,6 +29,14 @@ func Roots(f *emit.File, dialect *model.Dialect, roots []schema.Type) []*model.N
 	return nodes
 }
 
+// Fingerprint returns the emit.Backend function of that name for a dialect.
+func Fingerprint(dialect *model.Dialect) func(schema.Type) (string, bool) {
+	return func(t schema.Type) (string, bool) {
+		n := (&model.Graph{Dialect: dialect}).Node(t, true)
+		return dialect.Fingerprint(n), true
+	}
+}
+
 // Register prints an init function, in which call prints the registration of each
 // root that is a container. The engine would use no other.
 func Register(f *emit.File, dialect *model.Dialect, roots []*model.Node, call func(n *model.Node, fingerprint string)) {

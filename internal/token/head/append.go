@@ -45,7 +45,7 @@ func (s *Syntax) PutInt(room *Room, v int64) int {
 // PutFloat64 writes f, or returns 0 if the format may have a shorter form.
 func (s *Syntax) PutFloat64(room *Room, f float64) int {
 	raw := math.Float64bits(f)
-	if raw&s.WholeFloat64 == 0 || math.IsNaN(f) {
+	if (raw&s.WholeFloat64 == 0 || math.IsNaN(f)) && s.ShortenFloat64 != nil {
 		return 0
 	}
 	room[0] = s.Float64Lead
@@ -56,7 +56,7 @@ func (s *Syntax) PutFloat64(room *Room, f float64) int {
 // PutFloat32 writes f, or returns 0 if the format may have a shorter form.
 func (s *Syntax) PutFloat32(room *Room, f float32) int {
 	raw := math.Float32bits(f)
-	if raw&s.WholeFloat32 == 0 || f != f {
+	if (raw&s.WholeFloat32 == 0 || f != f) && s.ShortenFloat32 != nil {
 		return 0
 	}
 	room[0] = s.Float32Lead
@@ -67,7 +67,7 @@ func (s *Syntax) PutFloat32(room *Room, f float32) int {
 // Append appends the head with this argument.
 func (h *Heads) Append(b []byte, arg uint64) []byte {
 	if cap(b)-len(b) >= MaxSize {
-		return b[:len(b)+h.Put(spare(b), arg)]
+		return extend(b, h.Put(spare(b), arg))
 	}
 	return h.appendTight(b, arg)
 }

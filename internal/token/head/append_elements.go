@@ -81,7 +81,7 @@ func (s *Syntax) putStrings(b []byte, texts []string) ([]byte, []string) {
 		if len(text) > ShortText || size+len(text)+MaxSize >= cap(b) {
 			return b[:size], texts[i:]
 		}
-		size += s.PutString(out.Add(size).Unsafe(), text)
+		size += s.Strings.PutData(out.Add(size).Unsafe(), text)
 	}
 	return b[:size], nil
 }

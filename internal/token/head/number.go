@@ -13,12 +13,8 @@ import (
 
 // ReadBool reads a boolean into p.
 func (r *Reader) ReadBool(p *bool) *fault.Fault {
-	if r.Pos < len(r.Src) {
-		if l := &r.Syntax.Leads[r.Src[r.Pos]]; l.Kind == Bool {
-			*p = l.add != 0
-			r.Pos++
-			return nil
-		}
+	if r.QuickBool(p) {
+		return nil
 	}
 	var t Token
 	if f := r.untagged(&t); f != nil || t.IsNil() {
@@ -61,9 +57,7 @@ func (t *Token) within(least int64, most uint64) (uint64, *fault.Fault) {
 
 // ReadFloat64 reads any number into p, rounding it.
 func (r *Reader) ReadFloat64(p *float64) *fault.Fault {
-	if l, word := r.Peek(); l.Kind == Float64 {
-		*p = math.Float64frombits(l.Arg(word))
-		r.Pos += int(l.Size)
+	if r.QuickFloat64(p) {
 		return nil
 	}
 	var t Token

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/inline"
 	"github.com/taut/taut/internal/memory"
 )
 
@@ -13,9 +14,9 @@ import (
 func (r *Reader) ReadScalars(scalar Scalar, first memory.Pointer, done, n int) *fault.Fault {
 	switch scalar {
 	case Bools:
-		return r.readBools(memory.Slice[bool](first, n), done)
+		return readEach(memory.Slice[bool](first, n), done, func(p *bool) *fault.Fault { return r.ReadBool(p) })
 	case Strings:
-		return r.readStrings(memory.Slice[string](first, n), done)
+		return readEach(memory.Slice[string](first, n), done, func(p *string) *fault.Fault { return r.ReadString(p) })
 	case Signeds + 1:
 		return readIntegers(r, memory.Slice[int8](first, n), done)
 	case Signeds + 2:
@@ -67,45 +68,40 @@ func readIntegers[T Signed | Unsigned](r *Reader, dst []T, done int) (f *fault.F
 	return nil
 }
 
-func (r *Reader) readBools(dst []bool, done int) *fault.Fault {
-	dst = dst[done:]
-	for i := range dst {
-		if f := r.ReadBool(&dst[i]); f != nil {
-			return f.Index(done + i)
+func readEach[T any](dst []T, done int, read func(*T) *fault.Fault) *fault.Fault {
+	return inline.One(func() *fault.Fault {
+		for i := done; i < len(dst); i++ {
+			if f := read(&dst[i]); f != nil {
+				return f.Index(i)
+			}
 		}
-	}
-	return nil
-}
-
-func (r *Reader) readStrings(dst []string, done int) *fault.Fault {
-	dst = dst[done:]
-	for i := range dst {
-		if f := r.ReadString(&dst[i]); f != nil {
-			return f.Index(done + i)
-		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func (r *Reader) readFloat32s(dst []float32, done int) *fault.Fault {
-	dst = dst[done:]
-	for i := range dst {
-		if src := r.Src[r.Pos:]; len(src) >= 5 && src[0] == r.Syntax.Float32Lead {
-			dst[i], r.Pos = math.Float32frombits(binary.BigEndian.Uint32(src[1:])), r.Pos+5
-		} else if f := r.ReadFloat32(&dst[i]); f != nil {
-			return f.Index(done + i)
+	lead := r.Syntax.Float32Lead
+	for i := done; i < len(dst); i++ {
+		src := r.Src[r.Pos:]
+		for ; i < len(dst) && len(src) > 5 && src[0] == lead; i, src = i+1, src[5:] {
+			dst[i] = math.Float32frombits(binary.BigEndian.Uint32(src[1:]))
+		}
+		if r.Pos = len(r.Src) - len(src); i < len(dst) {
+			if f := r.ReadFloat32(&dst[i]); f != nil {
+				return f.Index(i)
+			}
 		}
 	}
 	return nil
 }
 
 func (r *Reader) readFloat64s(dst []float64, done int) *fault.Fault {
-	dst = dst[done:]
-	for i := range dst {
-		if src := r.Src[r.Pos:]; len(src) >= 9 && src[0] == r.Syntax.Float64Lead {
-			dst[i], r.Pos = math.Float64frombits(binary.BigEndian.Uint64(src[1:])), r.Pos+9
-		} else if f := r.ReadFloat64(&dst[i]); f != nil {
-			return f.Index(done + i)
+	for i := done; i < len(dst); i++ {
+		if r.QuickFloat64(&dst[i]) {
+			continue
+		}
+		if f := r.ReadFloat64(&dst[i]); f != nil {
+			return f.Index(i)
 		}
 	}
 	return nil

@@ -3,7 +3,6 @@ package head
 import (
 	"encoding/binary"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
@@ -161,7 +160,7 @@ func (t *Token) padFloat(kind Kind, size int) *fault.Fault {
 }
 
 func (r *Reader) checkText(t *Token) *fault.Fault {
-	if r.Strict && t.Kind == String && !utf8.Valid(t.Data) {
+	if r.Strict && t.Kind == String && !IsValidText(t.Data) {
 		return fault.New(fault.ErrSyntax, t.Start, "the string is not valid UTF-8")
 	}
 	return nil

@@ -143,6 +143,9 @@ type Lead struct {
 // That of an integer is its value in two's complement.
 func (l *Lead) Arg(word uint64) uint64 { return (word&l.mask ^ l.flip) + l.add }
 
+// IsOpen reports whether the head has no length, and the value ends at a Break.
+func (l *Lead) IsOpen() bool { return l.open }
+
 // Length is Arg for a Short head, given the byte after the lead.
 func (l *Lead) Length(next byte) int { return int(uint64(next)&l.mask + l.add) }
 

@@ -1,19 +1,38 @@
 package head
 
 import (
+	"encoding/binary"
+	"unicode/utf8"
+
 	"github.com/taut/taut/internal/block"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/inline"
+	"github.com/taut/taut/internal/kernel/scan"
 )
 
 // ReadString reads a text or byte string into p.
 func (r *Reader) ReadString(p *string) *fault.Fault {
-	if l, n := r.peekShort(); l.Short == String && r.Rest() >= 2+block.Short && r.Blocks.TakesShort(n) && !r.Strict && !r.Borrow {
-		body := r.Pos + int(l.Size)
-		r.Pos, *p = body+n, r.Blocks.ShortString((*[block.Short]byte)(r.at(body)), n)
+	if r.QuickString(p) {
 		return nil
 	}
 	return r.anyString(p)
+}
+
+// IsValidText reports whether text is UTF-8.
+func IsValidText(text []byte) bool {
+	switch n := len(text); {
+	case n >= 64:
+		return scan.Valid(text)
+	case n >= 8: // most short text is ASCII, which needs no call
+		seen := binary.LittleEndian.Uint64(text[n-8:])
+		for i := 0; i < n-8; i += 8 {
+			seen |= binary.LittleEndian.Uint64(text[i:])
+		}
+		if seen&0x8080808080808080 == 0 {
+			return true
+		}
+	}
+	return utf8.Valid(text)
 }
 
 func (r *Reader) anyString(p *string) *fault.Fault {
@@ -55,7 +74,7 @@ func (r *Reader) shortData(want Kind) (data []byte, ok bool) {
 	return inline.Two(func() ([]byte, bool) {
 		l, n := r.peekShort()
 		body := r.Pos + int(l.Size)
-		if l.Short != want || r.Strict || body+n > len(r.Src) {
+		if l.Short != want || body+n > len(r.Src) || want == String && r.Strict && !IsValidText(r.Src[body:body+n]) {
 			return nil, false
 		}
 		r.Pos = body + n

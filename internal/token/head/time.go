@@ -29,6 +29,13 @@ func InZone(t time.Time, offset int) time.Time {
 // ReadTime reads the format's own time, or RFC 3339 text, into p. A format with
 // tags takes a number of seconds too, tagged or not.
 func (r *Reader) ReadTime(p *time.Time) *fault.Fault {
+	if l, n := r.peekShort(); l.Short == Ext && r.Syntax.TimeIsExt && int(l.Size)+1+n <= r.Rest() {
+		body := r.Src[r.Pos+int(l.Size):][:1+n]
+		if v, ok := r.Syntax.ParseTime(int8(body[0]), body[1:]); ok {
+			r.Pos, *p = r.Pos+int(l.Size)+len(body), v
+			return nil
+		}
+	}
 	var t Token
 	if f := r.passTags(&t, forTime); f != nil {
 		return f

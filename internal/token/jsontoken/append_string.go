@@ -1,11 +1,9 @@
 package jsontoken
 
 import (
-	"encoding/base64"
-	"encoding/binary"
-	"slices"
 	"unicode/utf8"
 
+	"github.com/taut/taut/internal/kernel/b64"
 	"github.com/taut/taut/internal/kernel/scan"
 )
 
@@ -56,24 +54,7 @@ func appendEscape(dst []byte, r rune) []byte {
 }
 
 // AppendBytes appends b as a string in base64.
-func AppendBytes(dst, b []byte) []byte {
-	dst = append(slices.Grow(dst, base64.StdEncoding.EncodedLen(len(b))+2), '"')
-	for ; len(b) >= 8; b = b[6:] {
-		dst = binary.LittleEndian.AppendUint64(dst, base64Word(binary.BigEndian.Uint64(b)))
-	}
-	return append(base64.StdEncoding.AppendEncode(dst, b), '"')
-}
-
-// base64Word encodes the top six bytes of w as eight characters, all at once.
-func base64Word(w uint64) uint64 {
-	w = w>>40 | w>>16&0xffffff<<32
-	w = w>>12&0x00000fff00000fff | w&0x00000fff00000fff<<16
-	w = w>>6&0x003f003f003f003f | w&0x003f003f003f003f<<8
-
-	// Each range of the alphabet adds its distance from the one before.
-	from := func(first uint64) uint64 { return (w + (0x80-first)*eachByte) >> 7 & eachByte }
-	return w + 'A'*eachByte + from(26)*('a'-'Z'-1) + from(63)*('/'-'+'-1) - from(52)*('z'+1-'0') - from(62)*('9'+1-'+')
-}
+func AppendBytes(dst, b []byte) []byte { return append(b64.Append(append(dst, '"'), b), '"') }
 
 // AppendQuotedString appends a string that holds s as a JSON string, which is
 // what the tag option "string" asks for.

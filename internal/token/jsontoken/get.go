@@ -67,6 +67,16 @@ func (s *seeker) step(step lookup.Step) bool {
 	return s.seek(&goal{name: step.Text, byName: true})
 }
 
+// ContainerEnd returns where the array or object that starts b ends. It is quicker than
+// a Scanner, but returns 0 in any doubt, and cannot carry on later.
+func ContainerEnd(b []byte, maxDepth int) int {
+	s := seeker{src: b, room: maxDepth}
+	if len(b) < scan.BlockSize || !s.atContainer() || s.seek(&goal{index: math.MaxInt64}) || s.malformed {
+		return 0
+	}
+	return s.pos + 1
+}
+
 // fewScalars is how many scalars take about as long to pass as it takes to start a skim.
 const fewScalars = 4
 

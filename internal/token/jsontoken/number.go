@@ -106,7 +106,12 @@ func parseFloat(b []byte, i int, single bool) (float uint64, end int) {
 	sign := oneIf(b[i] == '-')
 	i += int(sign)
 	first := i
-	digits, i := readDigits(b, i, 0)
+	var digits uint64
+	if i+1 < len(b) && b[i+1] == '.' && isDigit(b[i]) { // as most floats start
+		digits, i = uint64(b[i]-'0'), i+1
+	} else {
+		digits, i = readDigits(b, i, 0)
+	}
 	count, power := i-first, 0
 	if count == 0 || count > 1 && b[first] == '0' {
 		return 0, 0

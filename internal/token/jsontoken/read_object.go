@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/kernel/scan"
 )
 
 // What [Reader.Member] returns in place of an index.
@@ -14,15 +15,12 @@ const (
 	Unknown = -2 // the key matches no member, and its value has been skipped
 )
 
-// lookahead is how many members may be absent, as under omitempty, before a key
-// is looked up by its hash.
-const lookahead = 4
-
 // Keys finds the members of a struct by their names.
 type Keys struct {
-	keys  []key
-	slots []int32 // an open-addressed table of index+1, by a hash that ignores case
-	wide  bool    // some name is not ASCII
+	keys    []key
+	slots   []int32 // an open-addressed table of index+1, by a hash that ignores case
+	byStart []int32 // another, by the first eight bytes of the name in its quotes
+	wide    bool    // some name is not ASCII
 
 	// FoldOrder, unless it is nil, lists the members that take a key in another
 	// letter case, in the order in which they are tried.
@@ -40,6 +38,7 @@ type key struct {
 // NewKeys returns the Keys for members of these names, in declared order.
 func NewKeys(names []string) *Keys {
 	k := &Keys{keys: make([]key, len(names)), slots: make([]int32, 4<<bits.Len(uint(len(names))))}
+	k.byStart = make([]int32, len(k.slots))
 	for i, name := range names {
 		m := key{name: name, token: string(AppendString(nil, name, false)) + ":", before: ','}
 		if i == 0 {
@@ -53,6 +52,11 @@ func NewKeys(names []string) *Keys {
 			m.tail = load64(bytesOf(m.token), len(m.token)-8)
 		}
 		k.keys[i] = m
+		at := k.home(m.words[0] & (1<<(8*min(len(m.token)-1, 8)) - 1))
+		for k.byStart[at] != 0 {
+			at = (at + 1) & (len(k.byStart) - 1)
+		}
+		k.byStart[at] = int32(i + 1)
 		k.wide = k.wide || !isASCII(name)
 
 		slot := foldedHash(name)
@@ -138,7 +142,7 @@ func (r *Reader) Ahead(n int) []byte {
 func (r *Reader) Unread() []byte { return r.src[r.pos:len(r.src):len(r.src)] }
 
 // Pass moves over the n bytes that Ahead returned.
-func (r *Reader) Pass(n int) { r.pos += n }
+func (r *Reader) Pass(n int) { r.pos, r.keyStart = r.pos+n, r.pos+1 }
 
 // Member moves to the value of the next member and returns its index in keys,
 // or Unknown or End. Next is 0 for the first call on an object, and after that
@@ -157,7 +161,40 @@ func (r *Reader) Member(keys *Keys, next int) int {
 		r.depth--
 		return End
 	}
+	return r.looseMember(keys, next)
+}
+
+// looseMember is Member for a key that is exactly a member's name, but that is indented
+// or out of its turn.
+func (r *Reader) looseMember(keys *Keys, next int) int {
+	const reach = 2 + 8 + 24 + 2 // a comma, a line break, indentation, the token and a space
+	b, i := r.src, r.pos
+	if len(b)-i <= reach || load8(b, i) != ",{"[oneIf(next == 0)] {
+		return r.findMember(keys, next)
+	}
+	if i++; load8(b, i) <= ' ' {
+		if i = SkipSpace(b, i); len(b)-i <= 24+2 {
+			return r.findMember(keys, next)
+		}
+	}
+	first := load64(b, i)
+	if stops := scan.SyntaxStops(first>>8) & (1<<56 - 1); stops != 0 {
+		first &= stops<<8 ^ (stops<<8 - 1) // what follows the closing quote is not the name
+	}
+	for slot := keys.home(first); keys.byStart[slot] != 0; slot = (slot + 1) & (len(keys.byStart) - 1) {
+		index := int(keys.byStart[slot] - 1)
+		k := &keys.keys[index]
+		if end := i + len(k.token); k.starts(b, i) && (k.ends(b, end) || len(k.token) > 24 && end+1 < len(b) && string(b[i:end]) == k.token) {
+			r.pos, r.keyStart = nextToken(b, end+int(oneIf(load8(b, end) == ' '))), i
+			return index
+		}
+	}
 	return r.findMember(keys, next)
+}
+
+// home returns where in byStart to look for a token, given its first bytes.
+func (k *Keys) home(first uint64) int {
+	return int(first*0x9e3779b97f4a7c15>>40) & (len(k.byStart) - 1)
 }
 
 func (r *Reader) findMember(keys *Keys, next int) int {
@@ -165,18 +202,10 @@ func (r *Reader) findMember(keys *Keys, next int) int {
 		return End
 	}
 	b, i := r.src, r.pos
-	for index := next; index < min(next+lookahead, len(keys.keys)); index++ {
-		k := &keys.keys[index]
-		end := i + len(k.token)
-		if len(b)-i >= 16 && !k.starts(b, i) {
-			continue
-		}
-		if end <= len(b) && (len(b)-i >= 16 && len(k.token) <= 16 || string(b[i:end]) == k.token) {
-			r.pos = nextToken(b, end)
-			return index
-		}
+	if next < len(keys.keys) && strings.HasPrefix(stringOf(b[i:]), keys.keys[next].token) { // near the end of the input
+		r.pos = nextToken(b, i+len(keys.keys[next].token))
+		return next
 	}
-
 	name, ok := r.name()
 	if !ok {
 		return End

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/kernel/b64"
 	"github.com/taut/taut/internal/kernel/scan"
 )
 
@@ -128,7 +129,7 @@ func (r *Reader) Bytes(alloc func(n int) []byte) ([]byte, bool) {
 	if dst == nil {
 		return nil, false
 	}
-	n, err := base64.StdEncoding.Decode(dst, text)
+	n, err := b64.Decode(dst, text)
 	if err != nil && r.fault == nil {
 		r.Refuse(fmt.Errorf("%w: %w", fault.ErrMismatch, err), start, "%v", err)
 	}

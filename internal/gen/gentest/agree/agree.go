@@ -28,6 +28,9 @@ type Pair struct {
 	// the bytes must be equal.
 	SameEncoding func(a, b []byte) bool
 
+	// SameError, if it is set, compares more than sentinel, Path and Offset.
+	SameError func(a, b error) bool
+
 	Borrows bool // decoded values may share memory with their input
 }
 
@@ -74,13 +77,13 @@ func (p Pair) Append(t testing.TB, v any) (encoded []byte, ok bool) {
 	want, wantErr := p.Reflected.Append(dirty(), v)
 	got, gotErr := p.Generated.Append(dirty(), v)
 	// Of several failing entries, a map's order decides which is met first.
-	for try := 0; try < 1000 && p.SameEncoding != nil && wantErr != nil && describe(gotErr) != describe(wantErr); try++ {
+	for try := 0; try < 1000 && p.SameEncoding != nil && wantErr != nil && !p.agree(gotErr, wantErr); try++ {
 		want, wantErr = p.Reflected.Append(dirty(), v)
 		got, gotErr = p.Generated.Append(dirty(), v)
 	}
 	same := bytes.Equal(got, want) ||
 		p.SameEncoding != nil && len(got) == len(want) && bytes.HasPrefix(got, dirty()) && p.SameEncoding(got[used:], want[used:])
-	if !same || describe(gotErr) != describe(wantErr) {
+	if !same || !p.agree(gotErr, wantErr) {
 		t.Fatalf("encoding %+v\ngenerated:  %x, %s: %v\nreflection: %x, %s: %v\n%s",
 			v, got, describe(gotErr), gotErr, want, describe(wantErr), wantErr, p.definition())
 	}
@@ -105,7 +108,7 @@ func (p Pair) Decode(t testing.TB, src, earlier []byte) {
 	}
 	want, wantN, wantErr := run(p.Reflected)
 	got, gotN, gotErr := run(p.Generated)
-	if gotN != wantN || describe(gotErr) != describe(wantErr) || wantErr == nil && !Equal(got, want) {
+	if gotN != wantN || !p.agree(gotErr, wantErr) || wantErr == nil && !Equal(got, want) {
 		t.Fatalf("decoding %x after %x\ngenerated:  %+v, %d, %s: %v\nreflection: %+v, %d, %s: %v\n%s", src, earlier,
 			got, gotN, describe(gotErr), gotErr, want, wantN, describe(wantErr), wantErr, p.definition())
 	}
@@ -160,6 +163,10 @@ var sentinels = []error{
 }
 
 // describe returns the parts of an error that are promised to be the same.
+func (p Pair) agree(got, want error) bool {
+	return describe(got) == describe(want) && (p.SameError == nil || p.SameError(got, want))
+}
+
 func describe(err error) string {
 	if err == nil {
 		return "no error"
