@@ -68,7 +68,14 @@ func shortenFloat64(b []byte, f float64) []byte {
 func shortenFloat32(b []byte, f float32) []byte { return appendSingle(b, uint64(math.Float32bits(f))) }
 
 func appendSingle(b []byte, raw uint64) []byte {
+	const leastNormalHalf, pastHalf = 113, 143 // as the exponents of a float32
 	if raw&uint64(Syntax.WholeFloat32) == 0 {
+		switch sign, exponent := uint16(raw>>16)&0x8000, raw>>23&0xff; {
+		case raw<<33 == 0:
+			return be.AppendUint16(append(b, 0xf9), sign)
+		case leastNormalHalf <= exponent && exponent < pastHalf:
+			return be.AppendUint16(append(b, 0xf9), sign|uint16(exponent-leastNormalHalf+1)<<10|uint16(raw>>13)&0x3ff)
+		}
 		if half := head.Convert(raw, head.Single, head.Half); head.Convert(half, head.Half, head.Single) == raw {
 			return be.AppendUint16(append(b, 0xf9), uint16(half))
 		}
