@@ -109,3 +109,15 @@ func TestCursorsPeekAndMoveBytes(t *testing.T) {
 	r.PeekBits(5)
 	wantError(t, r.Err(), taut.ErrInsufficientData, "", 2)
 }
+
+func TestCursorsFromAConfigHaveItsOptions(t *testing.T) {
+	w := bitpack.With(bitpack.KeepSums()).NewWriter(nil, bitpack.LSBFirst)
+	if err := w.Encode(&Reply{CRC: 7}); err != nil {
+		t.Fatal(err)
+	}
+	wire, _ := w.Finish()
+	if hexOf(wire) != "0000000700" || bitpack.With(bitpack.KeepSums()).NewReader(wire, bitpack.LSBFirst).Decode(new(Reply)) != nil {
+		t.Errorf("the sum was not kept: %x", wire)
+	}
+	wantError(t, bitpack.NewReader(wire, bitpack.LSBFirst).Decode(new(Reply)), taut.ErrChecksum, "CRC", 3)
+}

@@ -9,6 +9,7 @@ import (
 	"go/types"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -86,6 +87,8 @@ func damaged(seed uint64) reflect.Type {
 	})
 }
 
+var paramStruct = regexp.MustCompile(`} "bits:\\"param`)
+
 func TestVetObjectsWhereBitpackDoes(t *testing.T) {
 	refused, several := 0, 0
 	const rounds = 1500
@@ -97,7 +100,8 @@ func TestVetObjectsWhereBitpackDoes(t *testing.T) {
 		// type, and then an error of its own.
 		_, err := bitpack.Marshal(reflect.Zero(reflect.PointerTo(typ)).Interface())
 		if strings.Contains(err.Error(), "pointer is nil") {
-			if findings != nil {
+			// A struct that param takes off the wire is still checked where it is declared.
+			if findings != nil && !paramStruct.MatchString(typ.String()) {
 				t.Fatalf("seed %d: bitpack takes %s, and vet says %q", seed, typ, findings)
 			}
 			continue

@@ -111,6 +111,21 @@ func TestSmallSliceKeepsLittleAlive(t *testing.T) {
 	}
 }
 
+func TestPointerToAShortStringKeepsLittleAlive(t *testing.T) {
+	type note struct{ Short, Long *string }
+	notes := list(60, func(int) note { return note{new("a"), new(strings.Repeat("x", 100*kib))} })
+	eachFormat(t, func(t *testing.T, f format) {
+		var got []note
+		if err := f.with().Unmarshal([]byte(f.encode(notes)), &got); err != nil || !reflect.DeepEqual(got, notes) {
+			t.Fatal(err)
+		}
+		var kept any = got[41].Short
+		if got = nil; keptAlive(&kept) > 64*kib {
+			t.Error("it keeps its neighbours alive")
+		}
+	})
+}
+
 func TestPoolsKeepAtMostFourMiB(t *testing.T) {
 	type huge struct {
 		N    int

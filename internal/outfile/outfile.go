@@ -42,14 +42,14 @@ func Create(path string) (*File, error) {
 	}
 	target := followLinks(path)
 	dir, _ := filepath.Split(target)
-	draft, err := os.OpenFile(dir+".taut-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	temporary, err := os.OpenFile(dir+".taut-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, fmt.Errorf("create %s: %w", path, errors.Unwrap(err))
 	}
 	if exists {
-		_ = draft.Chmod(mode) // undoes the umask, where the file system has modes
+		_ = temporary.Chmod(mode) // undoes the umask, where the file system has modes
 	}
-	return &File{File: draft, target: target}, nil
+	return &File{File: temporary, target: target}, nil
 }
 
 // followLinks works also where the last link leads to no file yet. Stat has

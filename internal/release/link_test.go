@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -52,10 +53,9 @@ func TestOneFormatLinksNoOtherAndAddsLittle(t *testing.T) {
 				t.Errorf("a program with %s links %s: %t", format, other, linked)
 			}
 		}
-		added, limit := float64(size(format)-size("empty"))/(1<<20), 1.1
-		if format == "bitpack" {
-			limit = 1.3 // any tag may turn up at run time, so all of its compiler is linked
-		}
+		// Any tag may turn up at run time, so bitpack links all of its compiler, and CBOR the
+		// arithmetic of bignums and fractions.
+		added, limit := float64(size(format)-size("empty"))/(1<<20), cmp.Or(map[string]float64{"bitpack": 1.3, "cbor": 1.2}[format], 1.1)
 		if t.Logf("%s adds %.2f MiB", format, added); added > limit {
 			t.Errorf("%s adds more than %v MiB", format, limit)
 		}
@@ -67,7 +67,7 @@ func TestAnOptionIsLinkedOnlyIfItIsCalled(t *testing.T) {
 	options := map[string]string{
 		"taut.Convert[int, bool](nil, nil)": ".ConversionCoder",
 		"taut.Switch[error](taut.Union{})":  ".UnionCoder",
-		"taut.JSONHooks()":                  "/transcode.ToJSON",
+		"taut.JSONHooks()":                  ".JSONHookCoder",
 		"taut.Exact()":                      ".ExactCoder",
 		"format.LikeVmihailenco()":          "/like/vmihailenco.(",
 	}

@@ -165,7 +165,7 @@ func (d *Decoder) leaf(t *head.Token) (any, *fault.Fault) {
 	case head.Float32, head.Float64:
 		return t.Float(), nil
 	case head.String:
-		return d.KeepString(t), nil
+		return d.KeepString(t.Data, t.Owned), nil
 	case head.Bytes:
 		return d.KeepBytes(nil, t), nil
 	case head.Ext:

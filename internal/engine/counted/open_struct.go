@@ -186,7 +186,7 @@ func (d *Decoder) unknownMember(m *engine.Member, base memory.Pointer, name engi
 	entry := room.entry
 	entry.Ready()
 	if name.Kind == engine.TextName {
-		name.Text = d.CopyString(block.View(name.Text))
+		name.Text = d.Blocks.String(block.View(name.Text), len(name.Text)+d.Rest()>>1)
 	}
 	if name.Kind == engine.OtherName && p.Key.IsAny {
 		d.Pos = keyStart

@@ -21,11 +21,11 @@ type Union struct {
 	Key, Content engine.Name // of the Kind OtherName if there is none
 	Default      *Case
 
-	iface  reflect.Type
-	cases  []*Case // in the order of Plan.Cases, with Default last
-	byName map[engine.Name]*Case
-	byType map[reflect.Type]*Case
-	flaw   *fault.Fault
+	iface     reflect.Type
+	cases     []*Case // in the order of Plan.Cases, with Default last
+	byName    map[engine.Name]*Case
+	byType    map[reflect.Type]*Case
+	typeFault *fault.Fault
 
 	// These know the interface type, which makes them quicker than reflect.
 	load  func(memory.Pointer) any
@@ -50,7 +50,7 @@ func Switch[I any](key, content any, cases map[any]any, fallback any) options.Op
 		load:  func(ptr memory.Pointer) any { return *memory.As[I](ptr) },
 		store: func(ptr memory.Pointer, v any) { *memory.As[I](ptr) = v.(I) },
 	}
-	u.flaw = u.describe(key, content, cases, fallback)
+	u.typeFault = u.describe(key, content, cases, fallback)
 	return newRule(unionRule{u}).Option()
 }
 

@@ -26,7 +26,7 @@ func (u unionRule) rank(t reflect.Type) rank {
 }
 
 func (u unionRule) build(b *builder, n *model.Node, m mark) {
-	if n.TypeFault = cmp.Or(u.flaw, u.clashInJSON(b)); n.TypeFault != nil {
+	if n.TypeFault = cmp.Or(u.typeFault, u.clashInJSON(b)); n.TypeFault != nil {
 		return
 	}
 	if m.beside != nil {

@@ -32,7 +32,7 @@ func Register(t reflect.Type, fingerprint string, levels int,
 ) {
 	htmlPlanner.Register(t, fingerprint, &Coder{
 		Append: func(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byte, *ValueFault) {
-			if e.room > levels && e.MaxDepth() <= options.DefaultMaxDepth {
+			if e.room >= levels && e.MaxDepth() <= options.DefaultMaxDepth {
 				out, f := write(b, ptr, e.room)
 				if !e.Strict || f == nil && !mayHaveBadText(out[len(b):]) {
 					return out, f

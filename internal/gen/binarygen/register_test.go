@@ -1,6 +1,7 @@
 package binarygen_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/taut/taut/internal/gen/gentest"
@@ -108,7 +109,10 @@ func TestUse(t *testing.T) {
 `
 
 func TestThePackageRunsGeneratedCodeThatIsCurrent(t *testing.T) {
-	m := gentest.NewModule(t, map[string]string{"types.go": spyTypes, "use_test.go": spyTests})
-	m.Generate([]string{"Note", "Stale"}, "msgpack")
-	m.MustGo("test", "-vet=off", ".")
+	for _, format := range []string{"msgpack", "json"} {
+		in := strings.NewReplacer("msgpack", format).Replace
+		m := gentest.NewModule(t, map[string]string{"types.go": in(spyTypes), "use_test.go": in(spyTests)})
+		m.Generate([]string{"Note", "Stale"}, format)
+		m.MustGo("test", "-vet=off", ".")
+	}
 }

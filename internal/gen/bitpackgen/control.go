@@ -31,7 +31,7 @@ func (fn *function) one(i int) (last int) {
 	case program.Call:
 		var params []string
 		for j, arg := range op.Args {
-			params = append(params, fn.settled(fn.held(op.Routine.Params[j], arg)))
+			params = append(params, fn.evaluated(fn.held(op.Routine.Params[j], arg)))
 		}
 		origin := ""
 		if op.Routine.Origin != nil {
@@ -41,13 +41,13 @@ func (fn *function) one(i int) (last int) {
 	case program.Boundary:
 		fn.failIf(fn.tell() + "&7 != 0")
 	case program.Set:
-		fn.Printf("%s = %s", fn.variable(op.Var), fn.settled(fn.held(op.Var, op.Value)))
+		fn.Printf("%s = %s", fn.variable(op.Var), fn.evaluated(fn.held(op.Var, op.Value)))
 	case program.Require:
 		fn.failIf(fn.negation(op.Value))
 	case program.Break:
-		fn.Printf("if %s {\nbreak\n}", fn.settled(fn.condition(op.Value)))
+		fn.Printf("if %s {\nbreak\n}", fn.evaluated(fn.condition(op.Value)))
 	case program.If:
-		fn.Printf("if %s {", fn.settled(fn.condition(op.Value)))
+		fn.Printf("if %s {", fn.evaluated(fn.condition(op.Value)))
 		if fn.ops(i+1, op.Jump); fn.Ops[op.Jump].Code == program.Else {
 			fn.Printf("} else {")
 			i, op = op.Jump, &fn.Ops[op.Jump]

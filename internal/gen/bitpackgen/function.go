@@ -165,9 +165,9 @@ func (fn *function) failIf(conditions ...string) {
 	fn.Printf("if %s {\n%s\n}", condition, fn.failure)
 }
 
-// settled returns expr, whose value is worked out and checked first if its arithmetic
+// evaluated returns expr, whose value is worked out and checked first if its arithmetic
 // may fail.
-func (fn *function) settled(expr string) string {
+func (fn *function) evaluated(expr string) string {
 	if fn.risky {
 		expr = fn.let("x", expr)
 		fn.failIf()

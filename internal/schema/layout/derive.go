@@ -6,13 +6,13 @@ import (
 	"github.com/taut/taut/internal/fault"
 )
 
-// FirstPass returns the fields of a struct that have Derivations or Settle, in the
+// FirstPass returns the fields of a struct that have Derivations or DerivesEarly, in the
 // order in which the encoder takes them. That is their own, except that a Region
 // is measured after the fields that derive something in it, if they can wait.
 func (n *Node) FirstPass() []*Field {
-	pass := slices.DeleteFunc(slices.Clone(n.Fields), func(f *Field) bool { return f.Derivations() == nil && !f.Settle })
+	pass := slices.DeleteFunc(slices.Clone(n.Fields), func(f *Field) bool { return f.Derivations() == nil && !f.DerivesEarly })
 	for _, f := range slices.Clone(pass) {
-		if !f.Node.NeedsMeasuring() || f.Settle {
+		if !f.Node.NeedsMeasuring() || f.DerivesEarly {
 			continue
 		}
 		from := slices.Index(pass, f)

@@ -122,7 +122,7 @@ type Node struct {
 	Fields   []*Field // those on the wire
 	Params   []*Field // those that only expressions read
 	Selector *Expr    // of a Union
-	Derives  bool     // the encoder works out some field of this Struct, or one has Settle
+	Derives  bool     // the encoder works out some field of this Struct, or one has DerivesEarly
 	Outer    []Outer  // what ^Name means within a Struct, or within the elements of a Slice with Until
 
 	recursive bool // holds a type that holds itself
@@ -160,8 +160,8 @@ type Field struct {
 	Sum     *Checksum
 	Key     bool // it identifies an element in a delta
 
-	SelfIf bool // If tests a field that this one derives: in the first pass it is also present if non-zero
-	Settle bool // a later tag reads into this struct, which Derives or holds one that does: run its first pass within ours
+	SelfIf       bool // If tests a field that this one derives: in the first pass it is also present if non-zero
+	DerivesEarly bool // a later tag reads into this struct, which Derives or holds one that does: run its first pass within ours
 
 	// Lead is the least width of the fields before this one, which a hook sees
 	// as zeros while this one is measured.

@@ -106,16 +106,16 @@ func (s *scope) ref(item, name string) (Ref, *fault.Fault) {
 		}
 	}
 
-	settle := false
+	early := false
 	for _, step := range slices.Backward(ref) {
 		nested := step.Node.Content()
 		if nested.recursive && (nested.Derives || s.unfinished[nested]) {
 			return nil, fault.Unsupported("%s reads into %s, which is recursive: move %s out of it", item, step.Name, name)
 		}
-		settle = settle || nested.Derives
-		step.Settle = step.Settle || settle
+		early = early || nested.Derives
+		step.DerivesEarly = step.DerivesEarly || early
 	}
-	s.node.Derives = s.node.Derives || settle
+	s.node.Derives = s.node.Derives || early
 	return ref, nil
 }
 

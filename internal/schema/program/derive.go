@@ -82,7 +82,7 @@ func (l *lowering) declareAll(n *layout.Node, p Place) {
 		for _, e := range slices.Concat(f.Selectors(), f.Derivations()) {
 			l.declare(&scope{node: n, place: p}, e.Target, true)
 		}
-		if f.Settle {
+		if f.DerivesEarly {
 			l.declareAll(f.Node.Content(), p.Member(f))
 		}
 	}
@@ -96,7 +96,7 @@ func (l *lowering) prepare(n *layout.Node, p Place) {
 		return
 	}
 	for _, f := range n.Fields {
-		if f.Settle {
+		if f.DerivesEarly {
 			l.declareAll(f.Node.Content(), p.Member(f))
 		}
 	}
@@ -194,9 +194,9 @@ func (l *lowering) leaveRoom(n *layout.Node, p Place) bool {
 	return true
 }
 
-// settle makes the count or size e, which may be nil, agree with length. It
+// matchLength makes the count or size e, which may be nil, agree with length. It
 // solves e if that is still to do, and otherwise checks it if told to.
-func (l *lowering) settle(e *layout.Expr, length *Value, check bool) {
+func (l *lowering) matchLength(e *layout.Expr, length *Value, check bool) {
 	if e == nil {
 		return
 	}
@@ -283,7 +283,7 @@ func (l *lowering) derive(pass *firstPass, f *layout.Field, p Place, always bool
 
 func (l *lowering) deriveValue(pass *firstPass, f *layout.Field, p Place, always bool) {
 	n, content := f.Node, f.Node.Content()
-	if f.Settle {
+	if f.DerivesEarly {
 		outer := l.scope
 		l.scope = &scope{node: content, place: p, parent: outer}
 		l.firstPass(content, p, nil)

@@ -26,7 +26,7 @@ func (l *lowering) writeText(n *layout.Node, p Place) {
 	op := Op{Code: Text, Node: n, Value: l.source(l.scope, n, p)}
 	if n.Size != nil {
 		if n.Size.Derives() {
-			l.settle(n.Size, l.plainSize(n, p), false)
+			l.matchLength(n.Size, l.plainSize(n, p), false)
 		}
 		op.Size, op.Why, op.Provisional = l.expr(n.Size), n.Size.Text, n.Size.LooksOutside()
 	}
@@ -35,8 +35,8 @@ func (l *lowering) writeText(n *layout.Node, p Place) {
 
 func (l *lowering) writeBytes(n *layout.Node, p Place) {
 	length, size := l.length(n, p), l.plainSize(n, p)
-	l.settle(n.Count, length, true)
-	l.settle(n.Size, size, true)
+	l.matchLength(n.Count, length, true)
+	l.matchLength(n.Size, size, true)
 	if n.Prefix != nil {
 		l.writePrefix(n, size)
 	}
@@ -53,7 +53,7 @@ func (l *lowering) writeBytes(n *layout.Node, p Place) {
 }
 
 func (l *lowering) writeSlice(n *layout.Node, p Place) {
-	l.settle(n.Count, l.length(n, p), true)
+	l.matchLength(n.Count, l.length(n, p), true)
 	switch {
 	case n.Size != nil || n.Rest:
 		l.writeSized(n, p)
@@ -147,7 +147,7 @@ func (l *lowering) writeSized(n *layout.Node, p Place) {
 // checkSize follows content of size bytes from start, and pads it to a constant
 // size where the zeros would not be read as data.
 func (l *lowering) checkSize(n *layout.Node, start Position, size *Value) {
-	check := func() { l.settle(n.Size, size, true) }
+	check := func() { l.matchLength(n.Size, size, true) }
 	fill := func() { l.emit(Op{Code: Fill, At: start, Size: number(n.Size.Const)}) }
 	switch {
 	case !n.Size.Constant() || n.Kind == layout.Slice && n.Until == nil || n.Elem.AlwaysTakesRest():

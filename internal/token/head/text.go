@@ -38,11 +38,7 @@ func IsValidText(text []byte) bool {
 func (r *Reader) anyString(p *string) *fault.Fault {
 	start := r.Pos
 	if text, ok := r.PlainString(); ok {
-		if r.Borrow {
-			*p = block.Borrow(text)
-		} else {
-			*p = r.CopyString(text)
-		}
+		*p = r.KeepString(text, false)
 		return r.Blocks.Check(start)
 	}
 	var t Token
@@ -59,13 +55,9 @@ func (r *Reader) storeString(p *string, t *Token) *fault.Fault {
 			return f
 		}
 	}
-	*p = r.KeepString(t)
+	*p = r.KeepString(t.Data, t.Owned)
 	return r.Blocks.Check(t.Start)
 }
-
-// CopyString returns a copy of text, which was just read. It guesses that keys and
-// numbers take half of what is left.
-func (r *Reader) CopyString(text []byte) string { return r.Blocks.String(text, len(text)+r.Rest()>>1) }
 
 // PlainString reads a Short string that is all there and needs no check, if one is next.
 func (r *Reader) PlainString() (text []byte, ok bool) { return r.shortData(String) }
@@ -98,16 +90,18 @@ func (r *Reader) textOrBytes(t *Token, want target) *fault.Fault {
 	return nil
 }
 
-// KeepString returns the Data of t, the last token read, as a value may hold it.
+// KeepString returns text, which was just read, as a value may hold it. See Token for owned.
 // Past MaxMemory it may be empty, so call Blocks.Check afterwards.
-func (r *Reader) KeepString(t *Token) string {
-	if t.Owned && len(t.Data) > block.Largest && r.Syntax.hasSymbols {
-		r.Blocks.Spend(uint64(len(t.Data))) // each use of a long symbol keeps it alive
-	}
-	if r.Borrow || t.Owned {
-		return block.Borrow(t.Data)
-	}
-	return r.Blocks.String(t.Data, r.Rest()+len(t.Data))
+func (r *Reader) KeepString(text []byte, owned bool) string {
+	return inline.One(func() string {
+		if owned && len(text) > block.Largest && r.Syntax.hasSymbols {
+			r.Blocks.Spend(uint64(len(text))) // each use of a long symbol keeps it alive
+		}
+		if r.Borrow || owned {
+			return block.Borrow(text)
+		}
+		return r.Blocks.String(text, len(text)+r.Rest()>>1) // keys and numbers take about half of what is left
+	})
 }
 
 // KeepBytes is KeepString for bytes. It reuses the capacity of old, and returns
