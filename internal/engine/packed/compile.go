@@ -95,7 +95,9 @@ func (c *compiler) compileAt(i int) (end int) {
 	return end
 }
 
-// emit adds an instruction, and returns it.
+// emit adds an instruction, and returns it. Inlined, it would add 30 KB to a program.
+//
+//go:noinline
 func (c *compiler) emit(in *instruction) *instruction {
 	c.advanced += c.pending
 	in.advance, in.from, in.rewind, c.pending = c.pending, c.from, c.advanced, 0
