@@ -19,7 +19,7 @@ func eachRandomLayout(t *testing.T, check func(t *testing.T, l layouttest.Layout
 		layouts = 40
 	}
 	for seed := range layouts {
-		for _, l := range []layouttest.Layout{layouttest.Fixed(seed), layouttest.Variable(seed), layouttest.Protocol(seed), layouttest.World(seed)} {
+		for _, l := range []layouttest.Layout{layouttest.Fixed(seed), layouttest.Variable(seed), layouttest.Protocol(seed), layouttest.World(seed), layouttest.Boxed(seed)} {
 			if check(t, l, seed); t.Failed() {
 				t.Fatalf("seed %d: %s", seed, l.Type)
 			}

@@ -11,6 +11,7 @@ package delta
 import (
 	"bytes"
 	"encoding/binary"
+	"math"
 	"reflect"
 	"slices"
 	"sync"
@@ -28,6 +29,7 @@ type Coder struct {
 	*packed.Layout
 	root     *part
 	indirect bool
+	hasState bool // decoding depends on the target, or runs code that may keep it
 	hasSum   bool
 	framed   bool // a whole message needs a length, since it may read to the end of the input
 
@@ -43,7 +45,7 @@ func For(l *packed.Layout) *Coder {
 	}
 	b := builder{structs: map[*packed.Node]*part{}}
 	c := &Coder{Layout: l, root: b.part(l.Root), hasSum: l.Root.HasSum(), framed: l.TakesRest || l.CallsUser}
-	c.indirect = b.indirect
+	c.indirect, c.hasState = b.indirect, b.hasState
 	return coders.Store(l.Root.Type, c)
 }
 
@@ -77,19 +79,20 @@ func (c *Coder) scratch(o *options.Set) *scratch {
 }
 
 func (c *Coder) release(s *scratch) {
-	if !c.CallsUser { // a method may keep its receiver
-		s.tables = s.tables[:0]
-		c.scratches.Put(s)
+	if c.CallsUser { // a method may keep its receiver, and the bytes that it was given
+		return
 	}
+	s.tables = s.tables[:0]
+	c.scratches.Put(s)
 }
 
-// blank returns the scratch value in slot, with the params of v.
-func (c *Coder) blank(slot *memory.Pointer, v memory.Pointer) memory.Pointer {
-	if slot.IsNil() || c.CallsUser {
+// blank returns the scratch value in slot, ready to be decoded into as v would be.
+func (c *Coder) blank(slot *memory.Pointer, v memory.Pointer, o *options.Set) memory.Pointer {
+	if slot.IsNil() || c.hasState {
 		*slot = memory.OfValue(reflect.New(c.Root.Type))
 	}
-	if c.indirect {
-		c.CopyParams(*slot, v)
+	if c.hasState {
+		(&primer{room: o.MaxDepth()}).prime(c.root, *slot, v)
 	}
 	return *slot
 }
@@ -102,7 +105,7 @@ func (c *Coder) encode(wire *[]byte, v memory.Pointer, o *options.Set) (err erro
 // decodeOwn fills d.value from d.wire, which is the encoding of v.
 func (c *Coder) decodeOwn(d *decoded, v memory.Pointer, o options.Set) error {
 	o.Borrow, o.Strict, o.MaxMemory = true, false, 0
-	_, err := c.Decoder(&o).Decode(d.wire, c.blank(&d.value, v), &o)
+	_, err := c.Decoder(&o).Decode(d.wire, c.blank(&d.value, v, &o), &o)
 	return err
 }
 
@@ -182,9 +185,13 @@ func (c *Coder) appendChanges(s *scratch, dst []byte, base, v memory.Pointer) ([
 	if w.repeated != nil {
 		return dst, w.repeated
 	}
-	// A hook may code itself otherwise outside its message, so try what the receiver will do.
-	if c.CallsUser {
-		trial := &scratch{options: s.options}
+	if c.indirect && len(s.after.wire) > mostRebuilt(len(s.before.wire), len(w.Buffer())-len(dst)) {
+		return dst, nil
+	}
+	// A hook may code itself otherwise outside its message, and a param stays at its
+	// index when elements move. So try what the receiver will do.
+	if c.hasState {
+		trial := &scratch{options: s.options, before: s.before}
 		trial.options.MaxMemory = 0
 		if _, err := c.rebuild(trial, w.Buffer()[len(dst):], base, v); w.failed || err != nil || !bytes.Equal(trial.wire, s.after.wire) {
 			return dst, nil //nolint:nilerr // as above
@@ -263,7 +270,7 @@ func (c *Coder) decodeMessage(s *scratch, src []byte, start int, base, v memory.
 		return n, nil
 	}
 	if v == base { // an error must leave it as it is
-		if _, f := decode(c.blank(&s.result, v), &s.options); f != nil {
+		if _, f := decode(c.blank(&s.result, v, &s.options), &s.options); f != nil {
 			return 0, f
 		}
 		s.options.MaxMemory = 0
@@ -278,7 +285,7 @@ func (c *Coder) unshare(s *scratch, base, v memory.Pointer) *fault.Fault {
 	if base == v {
 		base = memory.Pointer{}
 	}
-	if (!base.IsNil() || s.unsharer.borrowed) && !s.unsharer.unshare(c.root, base, v) {
+	if !s.unsharer.unshare(c.root, base, v) {
 		return tooDeep(0, &s.options)
 	}
 	return nil
@@ -287,7 +294,7 @@ func (c *Coder) unshare(s *scratch, base, v memory.Pointer) *fault.Fault {
 func (c *Coder) decodeDirectly(s *scratch, src []byte, base, v memory.Pointer) (int, error) {
 	to := v
 	if v == base { // an error must leave it as it is
-		to = c.blank(&s.result, v)
+		to = c.blank(&s.result, v, &s.options)
 	} else if f := c.unshare(s, base, v); f != nil {
 		return 0, c.Public(f)
 	}
@@ -304,13 +311,26 @@ func (c *Coder) decodeDirectly(s *scratch, src []byte, base, v memory.Pointer) (
 
 // rebuild leaves in s.wire the message that a delta stands for, under the params of v.
 func (c *Coder) rebuild(s *scratch, src []byte, base, v memory.Pointer) (int, error) {
-	result := c.blank(&s.result, v)
+	result := c.blank(&s.result, v, &s.options)
 	n, f := c.readChanges(s, src, base, result)
 	if f != nil {
 		return 0, c.Public(f)
 	}
-	c.CopyParams(result, v) // an absent field was zeroed whole
-	return n, c.encode(&s.wire, result, &s.options)
+	if c.hasState { // an absent field was zeroed whole
+		(&primer{room: s.options.MaxDepth(), afterwards: true}).prime(c.root, result, v)
+	}
+	most := mostRebuilt(len(s.before.wire), n)
+	if limit := s.options.MaxMemory; limit > 0 && limit < most-len(s.before.wire) {
+		most = len(s.before.wire) + limit
+	}
+	s.wire, f = c.AppendAtMost(s.wire[:0], result, &s.options, most)
+	return n, c.Public(f)
+}
+
+// mostRebuilt returns how long a message may be that a base and a delta of these lengths
+// give. Padding could otherwise turn a few bytes into gigabytes.
+func mostRebuilt(base, delta int) int {
+	return int(min(int64(base)+256*int64(delta)+64<<10, math.MaxInt))
 }
 
 func (c *Coder) readChanges(s *scratch, src []byte, base, v memory.Pointer) (n int, f *fault.Fault) {

@@ -41,10 +41,12 @@ type part struct {
 	rounded   []*member // those in a stretch that have rounds
 	counters  []*member // those that have counts
 
-	flat    bool      // it has no pointer and nothing that is off the wire
-	rounds  bool      // it is flat, and the wire may change a number in it
-	hasKeys bool      // it may hold a slice with keys
-	opaque  []uintptr // the offsets of the pointers in a hook
+	flat     bool      // it has no pointer and nothing that is off the wire
+	rounds   bool      // it is flat, and the wire may change a number in it
+	hasKeys  bool      // it may hold a slice with keys
+	refers   bool      // it may hold a slice, a pointer, or a hook that has one
+	hasState bool      // it may hold a param or a hook
+	opaque   []uintptr // the offsets of the pointers in a hook
 }
 
 // A member is a field of a struct, or an arm of a union.
@@ -66,6 +68,8 @@ type builder struct {
 	// indirect is set if the decoded value cannot be told from each field alone, as
 	// when an expression ties two together.
 	indirect bool
+
+	hasState bool // some part is a hook, or has a param
 }
 
 func (b *builder) part(n *packed.Node) *part {
@@ -90,17 +94,32 @@ func (b *builder) content(n *packed.Node) *part {
 		b.indirect = b.indirect || n.Prefix == nil && n.Node.Size == nil || n.HasTerm
 	case layout.Array:
 		p.kind, p.elem = array, b.part(n.Elem)
-		p.flat, p.rounds, p.hasKeys = p.elem.flat, p.elem.rounds, p.elem.hasKeys
+		p.flat, p.rounds = p.elem.flat, p.elem.rounds
+		p.inherit(p.elem)
 	case layout.Slice:
 		p.kind, p.elem = slice, b.part(n.Elem)
-		p.hasKeys = p.elem.hasKeys || p.elem.key != nil
+		p.hasKeys, p.refers = p.elem.key != nil, true
+		p.inherit(p.elem)
 	case layout.Hook:
 		p.kind, p.opaque, b.indirect = hook, packed.AppendPointers(nil, n.Type, 0), true
+		p.refers, p.hasState, b.hasState = p.opaque != nil, true, true
 	default:
 		p.flat = true
 		p.rounds = n.Kind == layout.Quantized || n.HasConst || n.Clamp || n.Kind == layout.Float && n.Bits < n.TypeBits()
 	}
 	return p
+}
+
+// inherit notes that p holds inner.
+func (p *part) inherit(inner *part) {
+	p.hasKeys, p.refers, p.hasState = p.hasKeys || inner.hasKeys, p.refers || inner.refers, p.hasState || inner.hasState
+}
+
+// behind returns the pointer or conditional that leads to p.
+func (p *part) behind(k kind, size uintptr) *part {
+	outer := &part{kind: k, node: p.node, size: size, elem: p, refers: k == pointer}
+	outer.inherit(p)
+	return outer
 }
 
 func (b *builder) structure(p *part) *part {
@@ -109,7 +128,9 @@ func (b *builder) structure(p *part) *part {
 		return known
 	}
 	b.structs[n] = p
-	p.kind, p.hasKeys = structure, true // until a part that holds itself has been seen whole
+	p.kind = structure
+	p.hasKeys, p.refers, p.hasState = true, true, true // until a part that holds itself has been seen whole
+	b.hasState = b.hasState || n.Params != nil
 	b.indirect = b.indirect || n.Kind == layout.Union || n.Params != nil
 
 	byIndex := map[int]*member{}
@@ -127,15 +148,21 @@ func (b *builder) structure(p *part) *part {
 		}
 		switch {
 		case f.Pointer:
-			m.part = &part{kind: pointer, node: m.node, size: memory.WordSize, elem: m.part, hasKeys: m.hasKeys}
+			m.part = m.behind(pointer, memory.WordSize)
 		case f.If != nil || n.Kind == layout.Union:
-			m.part = &part{kind: conditional, node: m.node, size: m.size, elem: m.part, hasKeys: m.hasKeys}
+			m.part = m.behind(conditional, m.size)
 		case f.Key:
 			p.key, b.indirect = m, b.indirect || m.rounds
+		case m.key != nil && p.key == nil && n.Type.Field(f.Index).Anonymous:
+			p.key = &member{part: m.key.part, name: m.name + "." + m.key.name, offset: m.offset + m.key.offset}
 		}
 		p.members, byIndex[f.Index] = append(p.members, m), m
 	}
-	p.hasKeys = slices.ContainsFunc(p.members, func(m *member) bool { return m.hasKeys })
+	own := part{hasState: n.Params != nil}
+	for _, m := range p.members {
+		own.inherit(m.part)
+	}
+	p.hasKeys, p.refers, p.hasState = own.hasKeys, own.refers, own.hasState
 	p.group(byIndex)
 	return p
 }
@@ -182,8 +209,13 @@ func (p *part) group(byIndex map[int]*member) {
 	p.rounds = p.flat && p.rounded != nil
 }
 
-// nests reports whether p counts towards MaxDepth.
-func (p *part) nests() bool { return p.node.Bits == layout.Variable }
+// levels returns what the struct p counts towards MaxDepth.
+func (p *part) levels() int {
+	if p.node.Bits == layout.Variable {
+		return 1
+	}
+	return 0
+}
 
 // elements returns the first element and the length of the array or slice at v.
 func (p *part) elements(v memory.Pointer) (memory.Pointer, int) {

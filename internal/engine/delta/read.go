@@ -170,19 +170,13 @@ func (r *reader) structure(p *part, base, v memory.Pointer) *fault.Fault {
 }
 
 func (r *reader) enter(p *part) *fault.Fault {
-	if p.nests() {
-		if r.depth++; !r.CanEnter(r.depth) {
-			return tooDeep(r.Offset(), r.options)
-		}
+	if r.depth += p.levels(); !r.CanEnter(r.depth) {
+		return tooDeep(r.Offset(), r.options)
 	}
 	return nil
 }
 
-func (r *reader) leave(p *part) {
-	if p.nests() {
-		r.depth--
-	}
-}
+func (r *reader) leave(p *part) { r.depth -= p.levels() }
 
 func tooDeep(offset int, o *options.Set) *fault.Fault {
 	return fault.New(fault.ErrLimit, offset, "the value or its base is nested more than %d levels deep", o.MaxDepth())

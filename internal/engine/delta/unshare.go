@@ -13,25 +13,71 @@ type span struct{ start, end uintptr }
 // An unsharer drops from a target the memory that decoding must not write to. After
 // v := *base, that is every slice and pointer of v.
 type unsharer struct {
-	spans    []span // the base's, sorted and apart
-	borrowed bool   // a []byte may be part of an earlier input
-	room     int    // the levels of nesting that are left
+	spans    []span        // the base's, sorted and apart
+	claimed  map[span]bool // the target's, below its outermost slices and pointers
+	borrowed bool          // a []byte may be part of an earlier input
+	room     int           // the levels of nesting that are left
 }
 
-// unshare reports false if base or v is nested too deeply. The base may be nil.
+// unshare reports false if base is nested too deeply. The base may be nil.
 func (u *unsharer) unshare(p *part, base, v memory.Pointer) bool {
 	if u.spans = u.spans[:0]; !base.IsNil() {
 		u.spans = append(u.spans, span{base.Address(), base.Address() + p.size})
-		if !u.walk(p, base, u.note) {
+		if !u.note(p, base) {
 			return false
 		}
 		u.merge()
 	}
-	return u.walk(p, v, u.isFree)
+	clear(u.claimed)
+	u.drop(p, v, false)
+	return true
 }
 
-func (u *unsharer) note(_ *part, s span) bool {
-	u.spans = append(u.spans, s)
+// referent returns what the slice or pointer at v refers to, with all of its capacity.
+func (p *part) referent(v memory.Pointer) span {
+	start, n := v.Load().Address(), 1
+	if p.kind == slice {
+		n = v.Capacity()
+	}
+	return span{start, start + uintptr(n)*p.elem.size}
+}
+
+// note adds the memory that v refers to.
+func (u *unsharer) note(p *part, v memory.Pointer) bool {
+	first, n := v, 1
+	switch {
+	case !p.refers:
+		return true
+	case p.kind == hook:
+		for _, offset := range p.opaque {
+			if at := v.Field(offset).Load().Address(); at != 0 {
+				u.spans = append(u.spans, span{at, at + 1})
+			}
+		}
+		return true
+	case p.kind == structure:
+		if u.room -= p.levels(); u.room < 0 {
+			return false
+		}
+		noted := !slices.ContainsFunc(p.others, func(m *member) bool { return !u.note(m.part, v.Field(m.offset)) })
+		u.room += p.levels()
+		return noted
+	case p.kind == array || p.kind == slice:
+		first, n = p.elements(v)
+	case p.kind == pointer:
+		first = v.Load()
+	}
+	if first.IsNil() {
+		return true
+	}
+	if p.kind == slice || p.kind == pointer {
+		u.spans = append(u.spans, p.referent(v))
+	}
+	for i := 0; i < n && p.elem.refers; i++ {
+		if !u.note(p.elem, p.elem.at(first, i)) {
+			return false
+		}
+	}
 	return true
 }
 
@@ -48,67 +94,79 @@ func (u *unsharer) merge() {
 	u.spans = merged
 }
 
-func (u *unsharer) isFree(p *part, s span) bool {
-	if u.borrowed && p.kind == slice && p.node.HoldsBytes() {
-		return false
-	}
+func (u *unsharer) isInBase(s span) bool {
 	i, _ := slices.BinarySearchFunc(u.spans, s.start+1, func(s span, at uintptr) int { return cmp.Compare(s.end, at) })
-	return i == len(u.spans) || u.spans[i].start >= s.end
+	return i < len(u.spans) && u.spans[i].start < s.end
 }
 
-// walk calls keep for each reference in v, and zeroes those that it does not keep.
-func (u *unsharer) walk(p *part, v memory.Pointer, keep func(*part, span) bool) bool {
+// claim reports whether the target has not referred to s before. Deleting from a slice
+// with append leaves two elements that refer to the same.
+func (u *unsharer) claim(s span) bool {
+	if u.claimed == nil {
+		u.claimed = map[span]bool{}
+	}
+	before := len(u.claimed)
+	u.claimed[s] = true
+	return len(u.claimed) > before
+}
+
+// drop zeroes each reference in v that decoding may not reuse. Inner says that a slice
+// or a pointer has led to v.
+func (u *unsharer) drop(p *part, v memory.Pointer, inner bool) {
 	first, n := v, 1
-	switch p.kind {
-	case number, text:
-		return true
-	case hook:
+	switch {
+	case !p.refers:
+		return
+	case p.kind == hook:
 		for _, offset := range p.opaque {
-			if at := v.Field(offset).Load().Address(); at != 0 && !keep(p, span{at, at + 1}) {
+			if at := v.Field(offset).Load().Address(); at != 0 && u.isInBase(span{at, at + 1}) {
 				p.node.ValueAt(v).SetZero()
 			}
 		}
-		return true
-	case structure:
-		return u.walkStructure(p, v, keep)
-	case array:
+		return
+	case p.kind == structure:
+		u.room -= p.levels()
+		for _, m := range p.others {
+			u.drop(m.part, v.Field(m.offset), inner)
+		}
+		u.room += p.levels()
+		return
+	case p.kind == array:
 		n = p.node.Len
-	case slice, pointer:
-		if first = v.Load(); p.kind == slice {
-			n = v.Capacity() // decoding reuses all of it
+	case p.kind == conditional:
+	case v.Load().IsNil():
+		return
+	default:
+		if first, n = u.keep(p, v, inner); first.IsNil() {
+			return
 		}
-		if first.IsNil() {
-			return true
-		}
-		if !keep(p, span{first.Address(), first.Address() + uintptr(n)*p.elem.size}) {
-			if p.kind == slice {
-				v.SetElements(memory.Pointer{}, 0)
-			} else {
-				v.SetNil()
-			}
-			return true
-		}
+		inner = true
 	}
-	for i := 0; i < n && !p.elem.flat; i++ {
-		if !u.walk(p.elem, p.elem.at(first, i), keep) {
-			return false
-		}
+	for i := 0; i < n && p.elem.refers; i++ {
+		u.drop(p.elem, p.elem.at(first, i), inner)
 	}
-	return true
 }
 
-func (u *unsharer) walkStructure(p *part, v memory.Pointer, keep func(*part, span) bool) bool {
-	if !p.nests() {
-		return true
+// keep returns the values that decoding may reuse behind the slice or pointer at v, or
+// else makes that nil.
+func (u *unsharer) keep(p *part, v memory.Pointer, inner bool) (first memory.Pointer, n int) {
+	s := p.referent(v)
+	isFree := u.room >= 0 && !u.isInBase(s) && (!inner || u.claim(s)) && (!u.borrowed || p.kind != slice || !p.node.HoldsBytes())
+	switch {
+	case p.kind == pointer && isFree:
+		return v.Load(), 1
+	case p.kind == pointer:
+		v.SetNil()
+		return first, 0
+	case !isFree:
+		v.SetElements(first, 0)
+		return first, 0
 	}
-	if u.room--; u.room < 0 {
-		return false
+	// Spare capacity is reused too. It may be the rest of an arena, so only some is kept.
+	first, n = v.Elements()
+	if spare := 2*n + 16; inner && p.elem.refers && v.Capacity() > spare {
+		v.SetElements(first, spare)
+		v.SetLen(n)
 	}
-	for _, m := range p.others {
-		if !u.walk(m.part, v.Field(m.offset), keep) {
-			return false
-		}
-	}
-	u.room++
-	return true
+	return first, v.Capacity()
 }

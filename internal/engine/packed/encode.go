@@ -74,6 +74,8 @@ func (e *encoder) run(c *Code, i int) *fault.Fault {
 		}
 		next, f := e.step(o, i)
 		switch {
+		case e.w.PastLimit():
+			return e.locate(fault.New(fault.ErrLimit, fault.NoOffset, "the message would be longer than MaxMemory allows, or than its input can justify"), o)
 		case f == nil:
 		case o.Provisional && e.w.Measuring(): // the real thing will tell
 			next, e.err = i+1, 0

@@ -169,6 +169,18 @@ func (l *Layout) AppendAt(dst []byte, v memory.Pointer, o *options.Set, log *bit
 	return w.Buffer(), nil
 }
 
+// AppendAtMost is AppendAt for a value from untrusted input. It fails once dst would have
+// more than so many bytes.
+func (l *Layout) AppendAtMost(dst []byte, v memory.Pointer, o *options.Set, most int) ([]byte, *fault.Fault) {
+	var w bittoken.Writer
+	l.StartWriter(&w, dst, o)
+	w.LimitPadding(most)
+	if f := l.Write(&w, v); f != nil {
+		return dst, f
+	}
+	return w.Buffer(), nil
+}
+
 // Room spares a new buffer its first few steps of growth.
 func (l *Layout) Room(dst []byte) []byte {
 	const (

@@ -122,14 +122,9 @@ func isZero(b []byte) bool {
 
 // Blank returns a new value that has only the params of the one at v.
 func (l *Layout) Blank(v memory.Pointer) memory.Pointer {
-	blank := memory.OfValue(reflect.New(l.Root.Type))
-	l.CopyParams(blank, v)
-	return blank
-}
-
-// CopyParams copies the params that no slice or pointer leads to.
-func (l *Layout) CopyParams(to, from memory.Pointer) {
-	l.Root.copyParams(l.Root.ValueAt(to), l.Root.ValueAt(from))
+	blank := reflect.New(l.Root.Type)
+	l.Root.copyParams(blank.Elem(), l.Root.ValueAt(v))
+	return memory.OfValue(blank)
 }
 
 func (n *Node) copyParams(to, from reflect.Value) {

@@ -33,7 +33,7 @@ type function struct {
 	op      *program.Op // that is being printed
 	failed  bool        // the failure has been printed
 	risky   bool        // the current op has arithmetic that may fail
-	checked bool        // the input is known to hold all of a fixed layout
+	checked bool        // the input is known to hold all of a fixed layout, though what is under a size may overrun that
 }
 
 func (m *message) newFunction(r *program.Routine) *function {

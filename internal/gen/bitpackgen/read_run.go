@@ -18,7 +18,7 @@ type input struct {
 
 // takeInput prints the bounds check for so many bits.
 func (fn *function) takeInput(phase program.Phase, width int64) *input {
-	if !fn.checked && width > 0 {
+	if isChecked := fn.checked && !fn.op.Bounded; !isChecked && width > 0 {
 		fn.failIf(sprintf("%s < %d", fn.left(), fn.units(width)))
 	}
 	return &input{function: fn, phase: phase, size: (int64(phase) + width + 7) / 8}

@@ -48,7 +48,7 @@ func (w *Writer) Move(pos int64) { w.buf, w.used = w.buf[:(pos+7)>>3], int(pos&7
 // Scratch returns a Writer with the options of w and memory of its own, on which a
 // value is written as it would be on w at the bit start, with the Context c.
 func (w *Writer) Scratch(start int64, c Context) Writer {
-	s := Writer{hookState: hookState{maxDepth: w.maxDepth, keepSums: w.keepSums}}
+	s := Writer{mostZeros: w.mostZeros, hookState: hookState{maxDepth: w.maxDepth, keepSums: w.keepSums}}
 	s.Zeros(start & 7)
 	c.Origin -= start &^ 7
 	s.SetContext(c)

@@ -21,6 +21,11 @@ type Writer struct {
 	tookRest bool   // a rest has been written, which nothing of varying size may follow
 	sizes    *Sizes // of what has been measured, or nil
 
+	// Padding is the one thing that may be far longer than the value that asks for it. If
+	// mostZeros is set, Zeros stops short of that many bytes in the buffer, and notes it.
+	mostZeros int64
+	cutShort  bool
+
 	drafting        bool
 	peeks, switches int // counted to tell whether bits may be used again
 	hookState
@@ -115,7 +120,19 @@ func (w *Writer) Put(v uint64, n int) {
 func (w *Writer) Zeros(n int64) {
 	size := (n - int64(-w.used&7) + 7) >> 3
 	w.used = (w.used + int(n&7)) & 7
+	if w.mostZeros > 0 && size > 64 && int64(len(w.buf))+size > w.mostZeros {
+		size, w.cutShort = 64, true
+	}
 	w.buf = append(w.buf, make([]byte, size)...)
+}
+
+// LimitPadding makes Zeros give up rather than take the buffer past n bytes.
+func (w *Writer) LimitPadding(n int) { w.mostZeros = int64(n) }
+
+// PastLimit reports whether the buffer has passed the limit of LimitPadding, or would
+// have. Its bytes then mean nothing.
+func (w *Writer) PastLimit() bool {
+	return w.cutShort || w.mostZeros > 0 && int64(len(w.buf)) > w.mostZeros
 }
 
 // Align writes zeros up to a multiple of n bits.

@@ -27,9 +27,12 @@ func Protocol(seed uint64) Layout { return newLayout(seed, maker{variable: true,
 // strings, optional pointers, and slices with and without keys.
 func World(seed uint64) Layout { return newLayout(seed, maker{variable: true, world: true}) }
 
+// Boxed returns a layout of a fixed width, in which constant sizes hold parts that vary.
+func Boxed(seed uint64) Layout { return newLayout(seed, maker{boxes: true}) }
+
 // Any returns a layout of one of the kinds above.
 func Any(seed uint64) Layout {
-	return []func(uint64) Layout{Fixed, Variable, Protocol, Fixed, Variable, Protocol, World, Protocol}[seed%8](seed)
+	return []func(uint64) Layout{Fixed, Variable, Protocol, Boxed, Variable, Protocol, World, Protocol}[seed%8](seed)
 }
 
 func newLayout(seed uint64, m maker) Layout {

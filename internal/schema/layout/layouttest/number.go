@@ -19,6 +19,7 @@ type maker struct {
 	variable bool
 	protocol bool
 	world    bool
+	boxes    bool
 	bytewise bool
 	names    int
 }

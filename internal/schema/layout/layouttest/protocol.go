@@ -352,3 +352,27 @@ func modbus(b []byte) uint64 {
 	}
 	return crc
 }
+
+// box is a struct or a slice that varies inside, under a constant size.
+func (m *maker) box(c context) part {
+	const size = 6
+	elem := reflect.StructOf([]reflect.StructField{m.field(reflect.TypeFor[[]byte](), "prefix=8"), m.field(uint8Type, "8")})
+	fill := func(s *stream, v reflect.Value, n int) {
+		v.Field(0).SetBytes(s.someBytes(n))
+		s.putPrefixed(v.Field(0).Bytes(), 8, c.msb)
+		integer(uint8Type, 8, c.msb).fill(s, v.Field(1))
+	}
+	if m.oneIn(2) {
+		return part{elem, fmt.Sprint("size=", size), func(s *stream, v reflect.Value) {
+			n := s.IntN(size - 1)
+			fill(s, v, n)
+			s.putBytes(make([]byte, size-2-n), c.msb)
+		}}
+	}
+	return part{reflect.SliceOf(elem), fmt.Sprint("size=", size), func(s *stream, v reflect.Value) {
+		n := s.IntN(size - 3)
+		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
+		fill(s, v.Index(0), n)
+		fill(s, v.Index(1), size-4-n)
+	}}
+}

@@ -77,6 +77,8 @@ func (m *maker) structure(c context) part {
 
 func (m *maker) group(c context) group {
 	switch {
+	case m.boxes && m.oneIn(3):
+		return m.single(m.box(c))
 	case m.world:
 		return m.worldGroup(c)
 	case m.protocol && m.oneIn(2):
