@@ -9,6 +9,7 @@ import (
 
 	"github.com/taut/taut"
 	"github.com/taut/taut/internal/engine"
+	"github.com/taut/taut/internal/engine/delimited"
 	"github.com/taut/taut/internal/fault"
 	"github.com/taut/taut/internal/token/jsontoken"
 )
@@ -65,16 +66,17 @@ func (d *Decoder) Decode(v any) error {
 		return d.value(v)
 	}
 
-	// Here, as in encoding/json, a key or a container's end is a syntax error.
+	// Here, as in encoding/json, a container's end is a syntax error. So is a key, before Go 1.27.
+	readsKeys := delimited.JSONv2 && !d.config.settings.LikeGo126
 	c, err := d.peek()
-	if err == nil && (d.state == afterElement && c == ',' || d.state == afterKey && c == ':') {
+	if err == nil && (c == ',' && (d.state == afterElement || d.state == afterMember && readsKeys) || d.state == afterKey && c == ':') {
 		d.passSeparator()
-		_, err = d.peek()
+		c, err = d.peek()
 	}
 	if err != nil {
 		return err
 	}
-	if !d.state.takesValue() {
+	if !d.state.takesValue() && (!readsKeys || !d.state.takesKey() || c != '"') {
 		return d.unexpected()
 	}
 	return d.value(v)
@@ -126,7 +128,9 @@ func (d *Decoder) await() ([]byte, error) {
 	case f == nil:
 	case f.Err == io.EOF:
 		value = d.stream.Buffered()
-		status = d.scanner.Scan(value, true)
+		if status = d.scanner.Scan(value, true); status == jsontoken.Complete && d.inBegun() && jsontoken.EndsInDigit(value) {
+			status = jsontoken.Incomplete // more digits may have been on their way
+		}
 	default:
 		return nil, readError(f)
 	}

@@ -14,7 +14,6 @@ type Encoder struct {
 	config         Config
 	sink           engine.Sink
 	prefix, indent string
-	marks          []byte // room for what begins or ends a container
 }
 
 // NewEncoder returns an Encoder that writes to w.
@@ -78,9 +77,11 @@ func (e *Encoder) begin(bracket byte, n int) error {
 	if f := e.sink.CheckBegin(n, &e.config.settings.Set); f != nil {
 		return public(f, nil)
 	}
-	e.marks = append(e.appendSeparator(e.marks[:0]), bracket)
+	buf := engine.GetBuffer()
+	defer buf.Release(nil)
+	marks := append(e.appendSeparator(buf.Bytes), bracket)
 	e.sink.Enter(bracket == '{', n, 1)
-	return e.sink.Write(e.marks)
+	return e.sink.Write(marks)
 }
 
 // End ends the array or object that was begun last. One value too few is
@@ -98,11 +99,13 @@ func (e *Encoder) End() error {
 		bracket = '}'
 	}
 	e.sink.Leave()
-	if e.marks = e.marks[:0]; ended.Values > 0 {
-		e.marks = e.appendMargin(e.marks)
+	buf := engine.GetBuffer()
+	defer buf.Release(nil)
+	marks := buf.Bytes
+	if ended.Values > 0 {
+		marks = e.appendMargin(marks)
 	}
-	e.marks = e.appendLineEnd(append(e.marks, bracket))
-	return e.sink.Write(e.marks)
+	return e.sink.Write(e.appendLineEnd(append(marks, bracket)))
 }
 
 func (e *Encoder) indents() bool { return e.prefix != "" || e.indent != "" }

@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"encoding"
 	"fmt"
 	"go/types"
 	"reflect"
@@ -61,9 +62,18 @@ func (w *codingWalk) checkUncalledHooks(n *model.Node, way direction, form model
 	if form.IsNative() || form == model.Custom || form == model.OwnHook || form == model.ExtHook {
 		return false
 	}
-	own := pick(way, w.dialect.Marshaler, w.dialect.Unmarshaler)
-	if own != nil && !model.Has(n.Type, own, true) {
-		if want := own.Method(0); method(n.Type, want.Name) != nil {
+	hooks := []reflect.Type{pick(way, w.dialect.Marshaler, w.dialect.Unmarshaler)}
+	if !form.IsHook() {
+		hooks = append(hooks, pick(way, reflect.TypeFor[encoding.TextMarshaler](), reflect.TypeFor[encoding.TextUnmarshaler]()))
+	}
+	if !form.IsHook() && !w.dialect.JSON {
+		hooks = append(hooks, pick(way, reflect.TypeFor[encoding.BinaryMarshaler](), reflect.TypeFor[encoding.BinaryUnmarshaler]()))
+	}
+	for _, hook := range hooks {
+		if hook == nil || model.Has(n.Type, hook, true) {
+			continue
+		}
+		if want := hook.Method(0); method(n.Type, want.Name) != nil {
 			signature := strings.ReplaceAll(strings.TrimPrefix(want.Type.String(), "func"), "uint8", "byte")
 			w.objectf("the method %s of %s has another signature than taut's hook, and will not be called: write it as %[1]s%[3]s, or pass taut.Convert",
 				want.Name, n.Type, signature)

@@ -49,43 +49,59 @@ func (c *Container) sortsNext(key []byte) bool {
 	return c.Values == 0 || bytes.Compare(c.lastKey, key) < 0
 }
 
-// A Nesting is the containers that a stream stands in, outermost first.
-type Nesting []Container
+// A Nesting is the containers that a stream stands in. It is a list and no slice, since
+// an Encoder must stay comparable.
+type Nesting struct {
+	inner *level
+	spare *level // those that were left, to be used again
+}
+
+type level struct {
+	Container
+	outer *level
+}
 
 // Inner returns the innermost container, or nil outside all.
-func (n Nesting) Inner() *Container {
-	if len(n) == 0 {
+func (n *Nesting) Inner() *Container {
+	if n.inner == nil {
 		return nil
 	}
-	return &n[len(n)-1]
+	return &n.inner.Container
 }
 
 // Depth returns how many levels enclose the next value.
-func (n Nesting) Depth() int {
-	if len(n) == 0 {
+func (n *Nesting) Depth() int {
+	if n.inner == nil {
 		return 0
 	}
-	return n.Inner().Depth
+	return n.inner.Depth
 }
 
 // Advance counts one value.
-func (n Nesting) Advance() {
-	if len(n) > 0 {
-		n.Inner().Values++
+func (n *Nesting) Advance() {
+	if n.inner != nil {
+		n.inner.Values++
 	}
 }
 
 // Enter counts a container as one value, and moves into it. It takes up more
 // than one level if it has tags.
 func (n *Nesting) Enter(isMap bool, length, levels int) {
-	n.Advance()
-	*n = append(*n, Container{IsMap: isMap, Length: length, Depth: n.Depth() + levels})
+	if n.Advance(); n.spare == nil {
+		n.spare = new(level)
+	}
+	entered := n.spare
+	n.spare = entered.outer
+	*entered = level{Container{IsMap: isMap, Length: length, Depth: n.Depth() + levels}, n.inner}
+	n.inner = entered
 }
 
 // Leave moves out of the innermost container.
 func (n *Nesting) Leave() {
-	*n.Inner() = Container{}
-	*n = (*n)[:len(*n)-1]
+	left := n.inner
+	n.inner = left.outer
+	*left = level{outer: n.spare}
+	n.spare = left
 }
 
 // NothingToEnd returns the Fault for a call of End outside any container.

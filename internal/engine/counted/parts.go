@@ -99,7 +99,7 @@ func (s *StreamDecoder) skipRest() error {
 
 // End skips what is left of the container that was begun last, and leaves it.
 func (s *StreamDecoder) End() error {
-	if len(s.nesting) == 0 {
+	if s.nesting.Inner() == nil {
 		return s.format.public(engine.NothingToEnd(s.stream.Offset()), nil)
 	}
 	var err error

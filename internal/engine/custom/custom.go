@@ -204,7 +204,7 @@ func (b *builder) embedsRuled(t reflect.Type, seen map[reflect.Type]bool) bool {
 func (b *builder) quote(n *model.Node, i int, addressable bool) {
 	m := &n.Members[i]
 	if isRuled := b.isRuledField(schema.Reflect(m.Field.Type)); isRuled || m.Quoted && m.Coder == nil {
-		n.MemberNodes[i] = b.node(m.Field.Type, addressable || m.BehindPointer, mark{quoted: m.Quoted})
+		n.MemberNodes[i] = b.node(m.Field.Type, addressable || m.BehindPointer, mark{quoted: m.AsksQuotes})
 		m.Quoted = m.Quoted && !isRuled
 	}
 }

@@ -137,7 +137,7 @@ func (d *Decoder) hook(p *engine.Plan, ptr memory.Pointer) {
 	case p.Decode == model.OwnHook:
 		d.OwnHook(p.Receiver(ptr).(json.Unmarshaler))
 	case d.Null():
-		if kind := p.Type.Kind(); kind == reflect.Map || kind == reflect.Slice || kind == reflect.Pointer {
+		if kind := p.Type.Kind(); kind == reflect.Pointer || (kind == reflect.Map || kind == reflect.Slice) && (p.Decode != model.TextHook || !d.followsV2()) {
 			p.Clear(ptr, 1)
 		}
 	case p.Decode == model.TextHook:

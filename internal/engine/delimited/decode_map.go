@@ -51,6 +51,9 @@ func (d *Decoder) mapAt(p *engine.Plan, ptr memory.Pointer) {
 			d.Repeated(start)
 		}
 		if d.Failed() {
+			if !d.pool.Fits(uint64(len(text))) {
+				text = text[:min(len(text), 256)] // the error may not take what MaxMemory has refused
+			}
 			BlameKey(d.blame(culprit), string(text), isInteger(p.KeyDecode))
 		}
 		if valid {

@@ -64,8 +64,10 @@ type Member struct {
 	// Coder, if set, codes this member: see Coding. Its Inner is the field's type.
 	Coder any
 
-	Named  bool // a tag gives the Key, so the member wins over an untagged one with that key
-	ownTag bool // that tag is one of the Dialect's OwnTags
+	Named      bool // a tag gives the Key, so the member wins over an untagged one with that key
+	ownTag     bool // that tag is one of the Dialect's OwnTags
+	AsksQuotes bool // it has JSON's ",string", whether or not that applies to its type
+
 	embeds bool // JSON's ",embed"
 }
 

@@ -19,7 +19,7 @@ type tag struct {
 }
 
 func (d *Dialect) tagOf(field schema.Field) tag {
-	if TakesUnknown(field) {
+	if d.TakesUnknown(field) {
 		return tag{skip: true}
 	}
 	for _, key := range d.Tags {
@@ -87,18 +87,20 @@ func (d *Dialect) member(field schema.Field, t tag, whole structOptions) (Member
 	if t.name != "" && (!d.JSON || isJSONName(t.name)) {
 		m.Key, m.Named, m.ownTag = t.name, true, slices.Contains(d.OwnTags, t.key)
 	}
+	if d.JSONv2 && !m.Named && slices.Contains(t.options, "embed") {
+		m.embeds = true
+		return m, nil // it cancels every other option
+	}
 	for _, option := range t.options {
 		switch {
 		case option == "omitempty":
 			m.OmitEmpty = true
 		case option == "omitzero":
 			m.SetOmitZero()
-		case d.JSONv2 && option == "embed":
-			m.embeds = !m.Named
 		case d.JSONv2 && option == "case:strict":
 			m.ExactCase = !slices.Contains(t.options, "case:ignore")
 		case d.JSON && option == "string":
-			m.Quoted, m.Stringifies = d.CanQuote(field.Type), d.JSONv2
+			m.AsksQuotes, m.Quoted, m.Stringifies = true, d.CanQuote(field.Type), d.JSONv2
 		case d.JSON:
 		case option == "required":
 			m.Required = true

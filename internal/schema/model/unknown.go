@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,9 +12,27 @@ import (
 
 // TakesUnknown reports whether field is tagged to receive the members that no other
 // field takes. Its other tags then say nothing.
-func TakesUnknown(field schema.Field) bool {
+func (d *Dialect) TakesUnknown(field schema.Field) bool {
 	_, options, _ := strings.Cut(field.Tag.Get("taut"), ",")
-	return slices.Contains(strings.Split(options, ","), "unknown")
+	return slices.Contains(strings.Split(options, ","), "unknown") || d.JSONv2 && field.Exported && embedsUnknown(field)
+}
+
+// embedsUnknown reports whether field does so by the option "embed" of Go 1.27.
+func embedsUnknown(field schema.Field) bool {
+	name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+	t := field.Type
+	if t.Kind() == reflect.Pointer && t.Name() == "" {
+		t = t.Elem()
+	}
+	switch {
+	case name != "" || !slices.Contains(strings.Split(options, ","), "embed"):
+		return false
+	case t.Kind() != reflect.Map:
+		return t.PkgPath() == "encoding/json/jsontext" && t.Name() == "Value"
+	}
+	key := t.Key()
+	return key.Kind() == reflect.String &&
+		!Has(key, reflect.TypeFor[encoding.TextMarshaler](), true) && !Has(key, reflect.TypeFor[encoding.TextUnmarshaler](), true)
 }
 
 // linkUnknown makes the struct n an OpenStruct if it has a field for unknown members.
@@ -26,7 +45,7 @@ func (g *Graph) linkUnknown(n *Node) {
 	if n.TypeFault = f; f == nil {
 		form = OpenStruct
 		// Another library's rules know nothing of the tag.
-		n.Members = slices.DeleteFunc(slices.Clone(n.Members), func(other Member) bool { return TakesUnknown(other.Field) })
+		n.Members = slices.DeleteFunc(slices.Clone(n.Members), func(other Member) bool { return g.Dialect.TakesUnknown(other.Field) })
 		// Its keys are the names of members, so neither they nor it code themselves.
 		n.Unknown, n.UnknownNode = m, &Node{Type: m.Field.Type, Coding: Coding{Encode: Map, Decode: Map}}
 		key := m.Field.Type.Key()
@@ -54,7 +73,7 @@ func (d *Dialect) unknownMember(n *Node) (*Member, *fault.Fault) {
 				index := append(slices.Clone(outer.index), i)
 				isMember := slices.ContainsFunc(n.Members, func(m Member) bool { return slices.Equal(m.Index, index) })
 				switch inner := EmbeddedStruct(field); {
-				case TakesUnknown(field):
+				case d.TakesUnknown(field):
 					found = append(found, Member{Field: field, Index: index, BehindPointer: outer.behindPointer})
 				case inner != nil && !visited[inner] && !isMember && !d.tagOf(field).skip:
 					next = append(next, embedding{typ: inner, index: index, behindPointer: outer.behindPointer || inner != field.Type})

@@ -26,11 +26,14 @@ func Get(src []byte, path []any, maxDepth int) (start, end int, malformed bool) 
 	} else {
 		s.skip()
 	}
-	if s.malformed {
+	if s.malformed || len(path) > 0 && s.pos == len(src) && EndsInDigit(src) {
 		return 0, 0, true
 	}
 	return start, s.pos, false
 }
+
+// EndsInDigit reports whether b, which is not empty, may end inside a number.
+func EndsInDigit(b []byte) bool { return isDigit(b[len(b)-1]) }
 
 // A seeker follows a path. Between steps it stands on the first byte of a value.
 type seeker struct {
@@ -71,7 +74,7 @@ func (s *seeker) step(step lookup.Step) bool {
 // a Scanner, but returns 0 in any doubt, and cannot carry on later.
 func ContainerEnd(b []byte, maxDepth int) int {
 	s := seeker{src: b, room: maxDepth}
-	if len(b) < scan.BlockSize || !s.atContainer() || s.seek(&goal{index: math.MaxInt64}) || s.malformed {
+	if !scan.SkimIsFast || len(b) < scan.BlockSize || !s.atContainer() || s.seek(&goal{index: math.MaxUint64}) || s.malformed {
 		return 0
 	}
 	return s.pos + 1

@@ -102,3 +102,11 @@ func embeddedHooks() {
 	_, _ = json.Marshal(Overridden{})
 	_, _ = cbor.Marshal(Overridden{}) // want `silent.Overridden has MarshalBinary from`
 }
+
+type textual int
+
+func (textual) MarshalText() (string, error) { return "", nil }
+
+func misspelledText() {
+	json.Marshal(textual(0)) // want `MarshalText of .* has another signature`
+}
