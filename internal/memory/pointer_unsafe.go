@@ -56,6 +56,13 @@ func After[T any](v *T) *T { return (*T)(unsafe.Add(unsafe.Pointer(v), unsafe.Si
 // Lend returns v in a way that the compiler cannot follow, so that *v may stay on
 // the stack although a function value gets it. That function must not keep it, and
 // whatever *v points to must be on the heap already.
+//
+// No call may come between its two lines, since a stack that grew then would leave the
+// address behind. The directives keep the race detector and checkptr from adding one.
+//
+//go:nosplit
+//go:norace
+//go:nocheckptr
 func Lend[T any](v *T) *T {
 	address := uintptr(unsafe.Pointer(v))
 	return *(**T)(unsafe.Pointer(&address))

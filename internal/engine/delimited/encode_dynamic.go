@@ -104,6 +104,9 @@ func (e *encoder) withMethods(b []byte, t reflect.Type, v any) ([]byte, *ValueFa
 	if v != nil && e.HasRules() && pointee(e.planner().PlanFor(v)).Encode == model.Custom { // which outranks hooks
 		return e.reflected(b, v)
 	}
+	if e.followsV2() { // which goes by the value's own type
+		return e.dynamic(b, v)
+	}
 	if _, ok := v.(json.Marshaler); ok && t.Implements(Dialect.Marshaler) {
 		return e.hook(b, model.OwnHook, t, v)
 	}
@@ -127,6 +130,9 @@ func (e *encoder) hook(b []byte, form model.Form, t reflect.Type, receiver any) 
 	}
 	if f := jsontoken.Check(raw, 0, e.room); f != nil {
 		return b, hookFailed(t, "MarshalJSON", &BadOutput{TokenFault: f, Text: raw})
+	}
+	if e.followsV2() && !e.html {
+		raw = escapeLineSeparators(raw)
 	}
 	return jsontoken.AppendCompact(b, raw, e.html), e.checkText(block.Borrow(raw))
 }

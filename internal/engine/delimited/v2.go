@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"bytes"
 	"encoding"
 	"reflect"
 
@@ -58,6 +59,17 @@ func appendText(e *encoder, b []byte, p *engine.Plan, ptr memory.Pointer) ([]byt
 
 // followsV2 reports whether this call follows the newer rules.
 func (d *Decoder) followsV2() bool { return JSONv2 && d.planner.Dialect.JSONv2 }
+
+func (e *encoder) followsV2() bool { return JSONv2 && e.planner().Dialect.JSONv2 }
+
+// escapeLineSeparators escapes U+2028 and U+2029, as version 2 does in what a hook gives
+// even when it leaves HTML alone.
+func escapeLineSeparators(raw []byte) []byte {
+	if !bytes.Contains(raw, []byte("\xe2\x80")) {
+		return raw
+	}
+	return bytes.ReplaceAll(bytes.ReplaceAll(raw, []byte("\u2028"), []byte(`\u2028`)), []byte("\u2029"), []byte(`\u2029`))
+}
 
 // quotedV2 reads the value of a member with the option "string", where version 2
 // differs from version 1, and reports whether it did.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/taut/taut/internal/fault"
+	"github.com/taut/taut/internal/memory"
 )
 
 // Each Read function leaves its target alone on nil, as encoding/json does. Each
@@ -98,15 +99,15 @@ func rounded[F float32 | float64](t *Token) (F, *fault.Fault) {
 	var v F
 	switch t.Kind {
 	case Uint:
-		return F(t.Arg), nil
+		return nearest[F](t.Arg), nil
 	case Negative:
 		if t.Arg == math.MaxUint64 {
 			return -(1 << 64), nil
 		}
-		return -F(t.Arg + 1), nil
+		return -nearest[F](t.Arg + 1), nil
 	case Tag:
 		top, shift := t.bignumTop()
-		if v = F(math.Ldexp(float64(F(top)), shift)); t.Arg == TagNegativeBignum {
+		if v = F(math.Ldexp(float64(nearest[F](top)), shift)); t.Arg == TagNegativeBignum {
 			v = -v
 		}
 	default:
@@ -154,4 +155,13 @@ func (t *Token) NumberText() string {
 		return "an integer of " + strconv.Itoa(len(t.Data)) + " bytes"
 	}
 	return strconv.FormatFloat(t.Float(), 'g', -1, 64)
+}
+
+// nearest is F(x), which for a float32 is sometimes one step off on 32-bit processors.
+func nearest[F float32 | float64](x uint64) F {
+	const lost = 1<<11 - 1 // what a float64 may not hold
+	if memory.SizeOf[F]() == 4 && x>>53 != 0 && x&lost != 0 {
+		x = x&^lost | (lost + 1) // so that the second rounding sees that something was there
+	}
+	return F(float64(x))
 }
