@@ -23,7 +23,7 @@ func TestANumberThatMayBeCutShortIsNoPart(t *testing.T) {
 
 func TestTheOptionStringAppliesToWhatAStructIsConvertedTo(t *testing.T) {
 	type stamped struct {
-		At time.Time `json:",string"`
+		At time.Time `json:",string"` //nolint:staticcheck // a conversion makes it a number
 	}
 	c := json.With(taut.Convert(
 		func(at *time.Time) (int64, error) { return at.Unix(), nil },

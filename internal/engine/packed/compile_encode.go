@@ -106,8 +106,8 @@ func (c *compiler) putting(in *instruction, o *op, phase program.Phase) *instruc
 	in.low, in.span, in.constant = n.Min-n.Offset, n.Max-n.Min, -int64(n.Offset)
 	switch {
 	case n.HasConst:
-		in.constant = int64(n.Const - n.Offset)
-		in.low, in.span = 0, math.MaxUint64
+		raw, _ := n.Pack(n.Const)
+		in.constant, in.low, in.span = int64(raw), 0, math.MaxUint64
 		return in
 	case v.Kind == program.IsSet:
 		in.opcode, in.target = present, addressOf(v.place)

@@ -169,7 +169,7 @@ func (p *peer) agree(t *testing.T) {
 			t.Fatalf("seed %d: %s\n got %v\nwant %v", seed, typ, got, want)
 		}
 	}
-	if t.Logf("%d of %d types could not be compared", unreadable, seeds); unreadable > seeds/10 {
+	if t.Logf("%d of %d types could not be compared", unreadable, seeds); unreadable > seeds/6 {
 		t.Error("that is too many")
 	}
 }

@@ -5,6 +5,8 @@
 package ugorji
 
 import (
+	_ "github.com/ugorji/go/codec" // the lab records the versions of what this file imports
+
 	"github.com/taut/taut/internal/lab/harness"
 	"github.com/taut/taut/internal/lab/peers/ugorji/handles"
 	"github.com/taut/taut/internal/lab/suite/codecs"

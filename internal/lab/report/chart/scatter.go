@@ -39,6 +39,8 @@ func Scatter(h Heading, x, y Axis, series []Series) (svg []byte, spots []documen
 		}
 	}
 
+	tellApart(labelled)
+
 	thin(&p.X, 0.27) // the names leave room for few labels
 	style := textStyle(10.5, ink)
 	const spacing, indent, axisHeight = 14, 20, 40
@@ -71,6 +73,20 @@ func Scatter(h Heading, x, y Axis, series []Series) (svg []byte, spots []documen
 	}))
 	svg = render(h, height, func(c draw.Canvas) { drawPlot(p, draw.Crop(c, 0, -nameWidth-indent, 0, 0)) })
 	return svg, spots
+}
+
+// tellApart gives the series of one colour each its own marker, and a darker colour once
+// those run out.
+func tellApart(series []Series) {
+	used := map[color.Color]int{}
+	for i := range series {
+		s := &series[i]
+		s.Variant = used[s.Colour]
+		if used[s.Colour]++; s.Variant >= len(markers) {
+			r, g, b, _ := s.Colour.RGBA()
+			s.Colour = color.RGBA{uint8(r >> 9), uint8(g >> 9), uint8(b >> 9), 0xff}
+		}
+	}
 }
 
 var faint = color.RGBA{0xa4, 0xab, 0xb8, 0xff}
