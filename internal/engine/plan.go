@@ -79,7 +79,6 @@ type Member struct {
 	// must take its general path: behind an embedded pointer, and for a type
 	// that is Tagged or a member that is Quoted.
 	Encode, Decode model.Form
-	Quick          model.Form // Decode, if that is a scalar or a pointer to one
 
 	Bit      uint64  // 1 << Ordinal, which is 0 from the 65th on
 	Optional bool    // omitempty, omitzero, or behind an embedded pointer

@@ -174,7 +174,7 @@ func (pl *Planner) compileMembers(p *Plan, n *model.Node) {
 	p.byIntKey = map[int64]int{}
 	for i := range members {
 		m := &p.Members[i]
-		m.Member, m.Ordinal = &members[i], i
+		m.Member, m.Ordinal, m.Bit = &members[i], i, 1<<i
 		m.locate(p.Type)
 		if m.Key = NewLiteral(nil); !p.Positional {
 			m.Key = NewLiteral(pl.EncodeKey(m.Member))
@@ -185,9 +185,6 @@ func (pl *Planner) compileMembers(p *Plan, n *model.Node) {
 		m.Optional = m.OmitEmpty || m.OmitZero || m.Omit != nil || len(m.via) > 0 && !m.NilIfAbsent
 		if len(m.via) == 0 && !m.Plan.Tagged && !m.Quoted {
 			m.Encode, m.Decode = m.Plan.Encode, m.Plan.Decode
-		}
-		if m.Bit = 1 << i; m.Decode.IsScalar() || m.Decode == model.Pointer && isPlainScalar(m.Plan.Elem) {
-			m.Quick = m.Decode
 		}
 
 		p.Optional = p.Optional || m.Optional
@@ -202,10 +199,6 @@ func (pl *Planner) compileMembers(p *Plan, n *model.Node) {
 	// slices.SortFunc would add 20 KB of code for this type to every program.
 	sort.SliceStable(p.Sorted, func(i, j int) bool { return p.Sorted[i].Key.Text < p.Sorted[j].Key.Text })
 }
-
-// isPlainScalar takes nil, which the Elem of a pointer is while a type that holds
-// itself is being compiled.
-func isPlainScalar(p *Plan) bool { return p != nil && p.Decode.IsScalar() && !p.Tagged }
 
 // locate turns the index of m in the struct t into offsets.
 func (m *Member) locate(t reflect.Type) {

@@ -23,7 +23,7 @@ func NewScalar[T block.Scalar](d *Decoder) *T {
 // NewString is New for the string that comes next, which can share a block if it is short.
 func NewString[T ~string](d *Decoder) *T {
 	w := &d.walker
-	if w.Rest() == 0 || d.lead(w.Src, w.Pos).Short != head.String {
+	if !w.AtShortString() {
 		return New[T](d)
 	}
 	return memory.As[T](w.Slices.NewString(&w.Blocks, w.Rest()))

@@ -91,10 +91,12 @@ func (e *encoder) End(dst, out []byte, f *fault.Fault) ([]byte, *fault.Fault) {
 
 // Start readies a zero Decoder for src.
 func (d *Decoder) Start(f *Format, c *Config, src []byte) {
-	d.format, d.planner, d.Borrow, d.Strict = f, f.plannerFor(c), c.Borrow, c.Strict
-	d.exact, d.unique = c.Exact, c.Exact || c.Strict
-	d.Reset(f.Syntax, src, c.MaxDepth())
-	d.Blocks.SetLimit(c.MaxMemory)
+	inline.Do(func() {
+		d.format, d.planner, d.Borrow, d.Strict = f, f.plannerFor(c), c.Borrow, c.Strict
+		d.exact, d.unique = c.Exact, c.Exact || c.Strict
+		d.Reset(f.Syntax, src, c.MaxDepth())
+		d.Blocks.SetLimit(c.MaxMemory)
+	})
 }
 
 // public returns fail as an error about a value of the type t, which may be nil.

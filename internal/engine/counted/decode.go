@@ -64,6 +64,9 @@ func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 			ptr.SetNil()
 			return nil
 		}
+		if isReadAsLeaf(p.Elem) && !p.Elem.NilZeroes && ptr.Load().IsNil() {
+			return d.newScalar(p.Elem, ptr)
+		}
 		if p, ptr = p.Pointee(ptr, &d.Blocks); ptr.IsNil() {
 			return d.Blocks.Check(d.Pos)
 		}
@@ -97,6 +100,15 @@ func (d *Decoder) value(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
 		p.Clear(ptr, 1)
 	}
 	return f
+}
+
+// newScalar reads a bool, number or string for the nil pointer at ptr.
+func (d *Decoder) newScalar(p *engine.Plan, ptr memory.Pointer) *fault.Fault {
+	v := d.Slices.New(p, &d.Blocks, d.Rest(), d.AtShortString())
+	if ptr.Store(v); v.IsNil() {
+		return d.Blocks.Check(d.Pos)
+	}
+	return d.scalar(p, v)
 }
 
 // scalar is value for a bool, number or string. Unlike value, it lets ptr point

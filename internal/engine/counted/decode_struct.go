@@ -14,39 +14,42 @@ const unknown = -1
 func (d *Decoder) structOf(p *engine.Plan, base memory.Pointer) *fault.Fault {
 	r, start := &d.Reader, d.Pos
 	n, ok := r.QuickStruct()
-	var isArray bool
 	var f *fault.Fault
 	if !ok {
-		n, isArray, f = r.Struct(p.Positional)
-	}
-	switch {
-	case f != nil:
-		return f
-	case n == head.IsNil:
-		if p.NilZeroes {
-			p.Clear(base, 1)
+		var isArray bool
+		switch n, isArray, f = r.Struct(p.Positional); {
+		case f != nil:
+			return f
+		case n == head.IsNil:
+			if p.NilZeroes {
+				p.Clear(base, 1)
+			}
+			return nil
+		case isArray:
+			return d.positional(p, base, n, start)
 		}
-		return nil
-	case isArray:
-		return d.positional(p, base, n, start)
-	case p.Positional || len(p.Members) > 64 && (p.Required || p.FirstKeyWins || r.Strict) || NoQuickPaths:
+	}
+	if p.Positional || len(p.Members) > 64 && (p.Required || p.FirstKeyWins || r.Strict) || NoQuickPaths {
 		return d.checkedPairs(p, base, n, start)
 	}
-	at := pairing{left: n}
-	for m := p.FirstMember(); at.left > 0; at.left-- {
-		var hasKey bool
-		if m, hasKey = d.quickMembers(p, m, base, &at); at.left == 0 {
+	keys := pairing{plan: p}
+	for m := p.FirstMember(); n > 0; n-- {
+		// Keys nearly always come in the order in which they were declared.
+		hasKey := !m.Decode.IsScalar() && r.Rest() >= m.Key.Needs && m.Key.IsAt(memory.First(r.Src).Add(r.Pos)) && keys.seen&m.Bit == 0
+		if hasKey {
+			r.Pos, keys.seen = r.Pos+m.Key.Len, keys.seen|m.Bit
+		} else if m, n, hasKey = d.quickMembers(m, n, base, &keys); n == 0 {
 			break
 		}
 		if !hasKey {
-			i, f := d.takeKey(p, m.Ordinal, func(i int) bool { return at.seen&(1<<i) != 0 })
+			i, f := d.takeKey(p, m.Ordinal, func(i int) bool { return keys.seen&(1<<i) != 0 })
 			if f != nil {
 				return f
 			}
 			if i == unknown {
 				continue
 			}
-			m, at.seen = &p.Members[i], at.seen|1<<i
+			m, keys.seen = &p.Members[i], keys.seen|1<<i
 		}
 		switch m.Decode {
 		case model.Unsupported:
@@ -66,7 +69,7 @@ func (d *Decoder) structOf(p *engine.Plan, base memory.Pointer) *fault.Fault {
 		m = m.Next()
 	}
 	if p.Required {
-		return d.leaveStruct(p, start, func(i int) bool { return at.seen&(1<<i) != 0 })
+		return d.leaveStruct(p, start, func(i int) bool { return keys.seen&(1<<i) != 0 })
 	}
 	r.Leave()
 	return nil
@@ -173,8 +176,8 @@ func repeatedKey(offset int) *fault.Fault {
 // positional reads a struct from an array, which may be shorter or longer.
 func (d *Decoder) positional(p *engine.Plan, base memory.Pointer, n, start int) *fault.Fault {
 	for i := 0; i < len(p.Members); i++ {
-		if m := &p.Members[i]; i < n && m.Quick != model.Unsupported && !NoQuickPaths {
-			m, _ = d.quickMembers(p, m, base, &pairing{left: n - i, shuffled: true})
+		if m := &p.Members[i]; i < n && m.Decode.IsScalar() && !NoQuickPaths {
+			m, _, _ = d.quickMembers(m, n-i, base, &pairing{plan: p, shuffled: true})
 			if i = m.Ordinal; i == len(p.Members) {
 				break
 			}

@@ -18,8 +18,7 @@ func (st *step) next() *step { return memory.After(st) }
 func putSteps(s *head.Syntax, st *step, base memory.Pointer, omitted uint64, out, limit memory.Pointer) (_ memory.Pointer, _ *step, stopped bool) {
 	for ; out.Address() <= limit.Address(); st = st.next() {
 		if st.omitBit&omitted == 0 { // a continue would cost every other step a jump
-			*memory.As[[16]byte](out) = [16]byte(st.prefix[:16]) // in halves, or the compiler calls memmove
-			*memory.As[[16]byte](out.Add(16)) = [16]byte(st.prefix[16:])
+			*memory.As[[prefixSize]byte](out) = st.prefix
 			out = out.Add(int(st.prefixLen))
 
 			room, ptr, form, n := memory.As[head.Room](out), base.Field(st.offset), st.form, 0

@@ -46,17 +46,17 @@ func (e *encoder) structOf(b []byte, p *engine.Plan, base memory.Pointer) ([]byt
 
 		ptr := base.Field(st.offset)
 		switch {
-		case st.form == model.String:
-			b = append(s.Strings.Append(b, uint64(len(*ptr.Text()))), *ptr.Text()...)
-			continue
-		case st.form == model.Bytes:
-			b = e.bytes(b, *ptr.Bytes())
-			continue
 		case st.element != model.Unsupported:
 			if first, n := ptr.Elements(); !first.IsNil() {
 				b = s.AppendScalars(b, scalars[st.element], first, n)
 				continue
 			}
+		case st.form == model.String:
+			b = s.AppendString(b, *ptr.Text())
+			continue
+		case st.form == model.Bytes:
+			b = e.bytes(b, *ptr.Bytes())
+			continue
 		}
 		var f *fault.Fault
 		e.depth -= len(st.path)

@@ -41,7 +41,7 @@ type step struct {
 }
 
 const (
-	prefixSize = 32           // two vector stores
+	prefixSize = 16           // one vector store
 	prefixOnly = model.Struct // the form of a step with no value
 
 	// Unrolling stops at these sizes, so that a program stays small.

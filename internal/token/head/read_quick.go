@@ -67,3 +67,9 @@ func (r *Reader) QuickStruct() (n int, ok bool) {
 		return n, true
 	})
 }
+
+// AtShortString reports whether a string of under 256 bytes comes next.
+func (r *Reader) AtShortString() bool {
+	l, _ := r.peekShort()
+	return l.Short == String
+}
