@@ -16,6 +16,8 @@ linters:
         text: QF1008
       - path: taut_gen\.go # a bitpack program sets a variable on every path, and some never read it
         text: SA4006
+      - path: taut_gen\.go # a union's cases may be ranges, so all are written as conditions
+        text: QF1002
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

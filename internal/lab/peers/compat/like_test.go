@@ -155,7 +155,7 @@ func (p *peer) agree(t *testing.T) {
 		}
 		if clashes || strings.Contains(typ.String(), "intern") {
 			// taut writes each key once and each string in full, and must still be read.
-			if got, err = decode(p.unmarshal, written); clashes && err == nil {
+			if _, err = decode(p.unmarshal, written); clashes && err == nil {
 				continue
 			}
 		} else if p.sameSize && len(written) != len(stored) {

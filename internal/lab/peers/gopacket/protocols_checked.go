@@ -15,7 +15,7 @@ var (
 )
 
 // verdict takes what VerifyChecksum returns.
-func verdict(err error, sum gopacket.ChecksumVerificationResult) error { //nolint:staticcheck // the order is gopacket's
+func verdict(err error, sum gopacket.ChecksumVerificationResult) error {
 	if err == nil && !sum.Valid {
 		return errChecksum
 	}

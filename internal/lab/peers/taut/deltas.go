@@ -1,4 +1,4 @@
-//lab:entries deltas, whole snapshots
+//lab:guide
 package taut
 
 import (
