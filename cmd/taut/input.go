@@ -87,9 +87,14 @@ func (in *input) read(cmd *cobra.Command, use func(io.Reader) error) error {
 }
 
 // isTerminal is a variable for tests, which have none.
-var isTerminal = func(stream any) bool {
+var isTerminal = func(stream any) (is bool) {
 	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+	if !ok {
+		return false
+	}
+	// Unlike Fd, Control is safe while a signal has the file closed.
+	raw, err := file.SyscallConn()
+	return err == nil && raw.Control(func(fd uintptr) { is = term.IsTerminal(int(fd)) }) == nil && is
 }
 
 // A formatFlag is a flag that names a format.
