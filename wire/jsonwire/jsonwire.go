@@ -59,6 +59,24 @@ func TooDeep() Fault {
 	return Fault{&delimited.ValueFault{TokenFault: jsontoken.TokenFault{Fault: *f}}}
 }
 
+// An Encoder is the state of one call of an Append method.
+type Encoder struct{ draft engine.Draft }
+
+// Start readies a zero Encoder, and returns the buffer that stands in for dst.
+func (e *Encoder) Start(dst []byte) []byte { return e.draft.Begin(dst) }
+
+// Done returns dst with its message, when the buffer from Start has grown into b.
+func (e *Encoder) Done(b []byte) []byte { return e.draft.Keep(b) }
+
+// Finish is Done for the type root, which can fail.
+func (e *Encoder) Finish(dst, b []byte, f Fault, root string) ([]byte, error) {
+	if f.Failed() {
+		e.draft.Drop()
+		return Finish(dst, b, f, root)
+	}
+	return e.Done(b), nil
+}
+
 // Finish returns what an Append method of the type root should, whose dst has
 // grown into b.
 func Finish(dst, b []byte, f Fault, root string) ([]byte, error) {

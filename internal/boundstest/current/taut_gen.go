@@ -1752,8 +1752,9 @@ func (v *Pages) AppendJSON(dst []byte) ([]byte, error) {
 	if jsonwire.NewerRules && jsonwire.Reflects(v) {
 		return jsonwire.AppendReflected(dst, v, "Pages")
 	}
-	b, f := appendJSONPages(dst, v, jsonwire.MaxDepth)
-	return jsonwire.Finish(dst, b, f, "Pages")
+	var e jsonwire.Encoder
+	b, f := appendJSONPages(e.Start(dst), v, jsonwire.MaxDepth)
+	return e.Finish(dst, b, f, "Pages")
 }
 
 // DecodeJSON decodes the value at the start of src into v, and returns the
@@ -1778,8 +1779,9 @@ func (v *Books) AppendJSON(dst []byte) ([]byte, error) {
 	if jsonwire.NewerRules && jsonwire.Reflects(v) {
 		return jsonwire.AppendReflected(dst, v, "Books")
 	}
-	b, f := appendJSONBooks(dst, v, jsonwire.MaxDepth)
-	return jsonwire.Finish(dst, b, f, "Books")
+	var e jsonwire.Encoder
+	b, f := appendJSONBooks(e.Start(dst), v, jsonwire.MaxDepth)
+	return e.Finish(dst, b, f, "Books")
 }
 
 // DecodeJSON decodes the value at the start of src into v, and returns the
@@ -1804,7 +1806,8 @@ func (v *Words) AppendJSON(dst []byte) ([]byte, error) {
 	if jsonwire.NewerRules && jsonwire.Reflects(v) {
 		return jsonwire.AppendReflected(dst, v, "Words")
 	}
-	return appendJSONWords(dst, v), nil
+	var e jsonwire.Encoder
+	return e.Done(appendJSONWords(e.Start(dst), v)), nil
 }
 
 // DecodeJSON decodes the value at the start of src into v, and returns the
@@ -1829,7 +1832,8 @@ func (v *Counts) AppendJSON(dst []byte) ([]byte, error) {
 	if jsonwire.NewerRules && jsonwire.Reflects(v) {
 		return jsonwire.AppendReflected(dst, v, "Counts")
 	}
-	return appendJSONCounts(dst, v), nil
+	var e jsonwire.Encoder
+	return e.Done(appendJSONCounts(e.Start(dst), v)), nil
 }
 
 // DecodeJSON decodes the value at the start of src into v, and returns the
@@ -1854,8 +1858,9 @@ func (v *Lists) AppendJSON(dst []byte) ([]byte, error) {
 	if jsonwire.NewerRules && jsonwire.Reflects(v) {
 		return jsonwire.AppendReflected(dst, v, "Lists")
 	}
-	b, f := appendJSONLists(dst, v, jsonwire.MaxDepth)
-	return jsonwire.Finish(dst, b, f, "Lists")
+	var e jsonwire.Encoder
+	b, f := appendJSONLists(e.Start(dst), v, jsonwire.MaxDepth)
+	return e.Finish(dst, b, f, "Lists")
 }
 
 // DecodeJSON decodes the value at the start of src into v, and returns the
@@ -1880,8 +1885,9 @@ func (v *Tokens) AppendJSON(dst []byte) ([]byte, error) {
 	if jsonwire.NewerRules && jsonwire.Reflects(v) {
 		return jsonwire.AppendReflected(dst, v, "Tokens")
 	}
-	b, f := appendJSONTokens(dst, v, jsonwire.MaxDepth)
-	return jsonwire.Finish(dst, b, f, "Tokens")
+	var e jsonwire.Encoder
+	b, f := appendJSONTokens(e.Start(dst), v, jsonwire.MaxDepth)
+	return e.Finish(dst, b, f, "Tokens")
 }
 
 // DecodeJSON decodes the value at the start of src into v, and returns the
@@ -1906,8 +1912,9 @@ func (v *Loop) AppendJSON(dst []byte) ([]byte, error) {
 	if jsonwire.NewerRules && jsonwire.Reflects(v) {
 		return jsonwire.AppendReflected(dst, v, "Loop")
 	}
-	b, f := appendJSONLoop(dst, v, jsonwire.MaxDepth)
-	return jsonwire.Finish(dst, b, f, "Loop")
+	var e jsonwire.Encoder
+	b, f := appendJSONLoop(e.Start(dst), v, jsonwire.MaxDepth)
+	return e.Finish(dst, b, f, "Loop")
 }
 
 // DecodeJSON decodes the value at the start of src into v, and returns the

@@ -59,18 +59,6 @@ func (e *encoder) Start(f *Format, c *Config) {
 	})
 }
 
-// Begin returns the buffer in which to write a message that is to follow dst. If dst has
-// no capacity that is a pooled one, so that the message is allocated once.
-func (e *encoder) Begin(dst []byte) []byte {
-	return inline.One(func() []byte {
-		if cap(dst) > 0 {
-			return dst
-		}
-		e.pooled = engine.GetBuffer()
-		return e.pooled.Bytes
-	})
-}
-
 // End returns dst with its message, when the buffer from Begin has grown into out. The
 // Fault is f, or one for the size of the message.
 func (e *encoder) End(dst, out []byte, f *fault.Fault) ([]byte, *fault.Fault) {
@@ -78,14 +66,11 @@ func (e *encoder) End(dst, out []byte, f *fault.Fault) ([]byte, *fault.Fault) {
 		if f == nil {
 			f = e.syntax.CheckSize(len(out) - len(dst))
 		}
-		switch {
-		case e.pooled == nil:
-			return out, f
-		case f != nil:
-			e.pooled.Release(nil)
+		if f != nil {
+			e.Drop()
 			return dst, f
 		}
-		return e.pooled.Detach(*memory.Lend(&out)), nil // out is on the heap, and dst need not go there
+		return e.Keep(out), nil
 	})
 }
 

@@ -15,12 +15,13 @@ import (
 // An encoder is the state of one call. It stays on the stack, so it must never
 // be passed to a function value.
 type encoder struct {
+	engine.Draft
+
 	syntax  *head.Syntax
 	format  *Format
 	planner *engine.Planner
-	pooled  *engine.Buffer // see Begin
-	depth   int            // containers that may still be entered
-	hops    int            // see maxHops
+	depth   int // containers that may still be entered
+	hops    int // see maxHops
 
 	// At this depth a container is searched for a cycle. A walker asks refuses only
 	// from here on, so that shallow values pay for one comparison.

@@ -39,11 +39,12 @@ func (g *generator) appendMethod(n *model.Node) {
 	g.Printf("func (v *%s) AppendJSON(dst []byte) ([]byte, error) {", g.Type(n.Type))
 	g.Printf("if v == nil {\nreturn append(dst, `null`...), nil\n}")
 	g.Printf("if %s.NewerRules && %[1]s.Reflects(v) {\nreturn %[1]s.AppendReflected(dst, v, %q)\n}", g.wire, n.Name())
+	g.Printf("var e %s.Encoder", g.wire)
 	if canFail(n) {
-		g.Printf("b, f := %s(dst, v, %s.MaxDepth)", g.appender(n), g.wire)
-		g.Printf("return %s.Finish(dst, b, f, %q)\n}\n", g.wire, n.Name())
+		g.Printf("b, f := %s(e.Start(dst), v, %s.MaxDepth)", g.appender(n), g.wire)
+		g.Printf("return e.Finish(dst, b, f, %q)\n}\n", n.Name())
 	} else {
-		g.Printf("return %s(dst, v), nil\n}\n", g.appender(n))
+		g.Printf("return e.Done(%s(e.Start(dst), v)), nil\n}\n", g.appender(n))
 	}
 }
 

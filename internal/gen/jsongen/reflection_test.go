@@ -37,6 +37,9 @@ func TestAllocations(t *testing.T) {
 	if n := testing.AllocsPerRun(50, func() { buf, err = v.AppendJSON(buf[:0]) }); n != 0 || err != nil {
 		t.Errorf("%v allocations, %v", n, err)
 	}
+	if n := testing.AllocsPerRun(50, func() { buf, err = v.AppendJSON(nil) }); n != 1 || err != nil {
+		t.Errorf("into a nil buffer: %v allocations, %v", n, err)
+	}
 }
 `
 
