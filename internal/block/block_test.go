@@ -41,10 +41,27 @@ func TestPiecesNeverOverlapAndNumbersStartAtZero(t *testing.T) {
 }
 
 func TestBlockIsNoLargerThanTheRestOfTheInputNeeds(t *testing.T) {
-	for rest, want := range map[int]int{3: 8, 100: 104, 1 << 20: Size} {
+	for rest, want := range map[int]int{3: 8, 100: 104, 1 << 20: firstSize} {
 		var p Pool
 		if p.String([]byte("abc"), rest); p.end != want {
 			t.Errorf("with %d bytes left the block has %d, want %d", rest, p.end, want)
 		}
+	}
+}
+
+func TestLaterBlocksAreFullSize(t *testing.T) {
+	var p Pool
+	p.Bytes(Largest, 1<<20)
+	if p.Bytes(Largest, 1<<20); p.end != Size {
+		t.Errorf("the second block has %d bytes, want %d", p.end, Size)
+	}
+}
+
+func TestOneByteOpensNoBlock(t *testing.T) {
+	var p Pool
+	text := []byte("Y")
+	got := p.String(text, 100)
+	if text[0] = 'N'; got != "Y" || p.block != nil {
+		t.Errorf("got %q, and a block of %d bytes", got, p.end)
 	}
 }

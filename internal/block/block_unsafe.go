@@ -22,6 +22,9 @@ const (
 	// Largest is the most bytes that one string or slice takes from a block. A larger
 	// one gets an allocation of its own, since it would waste much of a block's end.
 	Largest = Size / 4
+	// firstSize is the largest first block. Many long messages have one short name, and
+	// then a blob or numbers that take nothing from a block.
+	firstSize = 256
 )
 
 // A Pool hands out the memory of one decode. Its current block holds no pointers: text
@@ -43,7 +46,7 @@ type Pool struct {
 func (p *Pool) String(text []byte, rest int) string {
 	n := len(text)
 	if n > p.end-p.start {
-		if n > Largest {
+		if n > Largest || n == 1 { // Go keeps every string of one byte ready
 			if !p.Spend(uint64(n)) {
 				return ""
 			}
@@ -112,6 +115,9 @@ func (p *Pool) Aligned(n, rest int) memory.Pointer {
 func (p *Pool) open(n, rest int) {
 	if p.limit != 0 { // a block must not use up a small limit
 		rest = int(min(uint64(rest), p.limit/8))
+	}
+	if p.block == nil {
+		rest = min(rest, firstSize)
 	}
 	words := make([]uint64, (min(max(n, rest), Size)+7)/8)
 	p.spent += 8 * uint64(len(words))

@@ -49,5 +49,9 @@ func ReadHook(d *Decoder, hook Hook, v any) (isNil bool, f Fault) {
 // ReadAny reads into the interface that p points at, by reflection.
 func ReadAny(d *Decoder, p any) Fault { return Fault{d.walker.Dynamic(p)} }
 
+// ReadUntyped is ReadAny for an interface that is nil. It needs no reflection, so *p can
+// stay on the stack.
+func ReadUntyped(d *Decoder, p *any) Fault { return Fault{d.walker.Untyped(p)} }
+
 // ReadAnyKey is ReadAny for a map key that is or holds an interface.
 func ReadAnyKey(d *Decoder, p any) Fault { return Fault{d.walker.DynamicKey(p)} }

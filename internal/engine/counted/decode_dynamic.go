@@ -23,7 +23,7 @@ func (d *Decoder) Any(p *any) *fault.Fault {
 	if *p != nil && reflect.TypeOf(*p).Kind() == reflect.Pointer {
 		return d.iface(reflect.ValueOf(p).Elem())
 	}
-	return d.untyped(p)
+	return d.Untyped(p)
 }
 
 // iface reads into the interface v. As in encoding/json, a pointer that v
@@ -40,7 +40,7 @@ func (d *Decoder) iface(v reflect.Value) *fault.Fault {
 		return fault.New(fault.ErrUnsupportedType, d.Pos, "cannot choose a type for the interface %s; store a pointer in it first", v.Type())
 	}
 	var value any
-	f := d.untyped(&value)
+	f := d.Untyped(&value)
 	if f == nil {
 		v.Set(reflect.ValueOf(&value).Elem())
 	}
@@ -64,8 +64,8 @@ func (d *Decoder) heldPointer(held reflect.Value) *fault.Fault {
 	return f
 }
 
-// untyped reads a value of whatever type it has.
-func (d *Decoder) untyped(p *any) *fault.Fault {
+// Untyped reads a value of whatever type it has.
+func (d *Decoder) Untyped(p *any) *fault.Fault {
 	retype := d.planner.Dialect.Retype
 	switch l, word := d.Peek(); {
 	case retype != nil:
@@ -198,7 +198,7 @@ func (d *Decoder) untypedArray(p *any, t *head.Token) *fault.Fault {
 			return d.Blocks.Check(t.Start)
 		}
 		for ; i < len(elements); i++ {
-			if f := d.untyped(&elements[i]); f != nil {
+			if f := d.Untyped(&elements[i]); f != nil {
 				return f.Index(i)
 			}
 		}
@@ -245,7 +245,7 @@ func (d *Decoder) untypedMap(p *any, t *head.Token) *fault.Fault {
 		if f != nil {
 			return f
 		}
-		if f := d.untyped(&value); f != nil {
+		if f := d.Untyped(&value); f != nil {
 			return f.Key(key)
 		}
 		if m == nil {
@@ -276,7 +276,7 @@ func (d *Decoder) mixedMap(p *any, earlier map[string]any, key any, start, i, ro
 	}
 	for {
 		var value any
-		if f := d.untyped(&value); f != nil {
+		if f := d.Untyped(&value); f != nil {
 			return f.AnyKey(key)
 		}
 		if m[key] = value; d.unique && len(m) <= i {
@@ -298,7 +298,7 @@ func (d *Decoder) mixedMap(p *any, earlier map[string]any, key any, start, i, ro
 // anyKey reads a map key of whatever type it has. Bytes become a string.
 func (d *Decoder) anyKey(p *any) *fault.Fault {
 	start := d.Pos
-	if f := d.untyped(p); f != nil {
+	if f := d.Untyped(p); f != nil {
 		return f
 	}
 	if data, ok := (*p).([]byte); ok {

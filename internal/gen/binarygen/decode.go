@@ -78,7 +78,11 @@ func (g *generator) decodeMap(n *model.Node) {
 	} else {
 		g.decodeValue(n.KeyNode, "key", "")
 	}
-	g.decodeValue(n.ElemNode, "elem", ".Key(key)")
+	if n.ElemNode.Type.String() == "interface {}" {
+		g.check(".Key(key)", "%s.ReadUntyped(d, &elem)", g.wire)
+	} else {
+		g.decodeValue(n.ElemNode, "elem", ".Key(key)")
+	}
 	g.Printf("if (*v)[key] = elem; d.Strict() && len(*v) <= i {\nreturn %s.Repeated(start).Key(key)\n}\n}", g.wire)
 }
 
