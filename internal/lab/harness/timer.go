@@ -16,6 +16,7 @@ type timer struct {
 	width int     // operations in one iteration: one for each goroutine
 	pace  float64 // nanoseconds that an iteration took when last seen
 	last  int     // how many iterations that was
+	round int     // how many slices have been measured
 }
 
 // start checks the Op and warms it up.
@@ -73,6 +74,7 @@ func (t *timer) check() error {
 func (t *timer) measure(slice time.Duration) (sample result.Sample) {
 	const tries, undisturbed = 6, 0.95
 	best := -1.0
+	t.round++
 	for range tries {
 		s, busy, elapsed := t.sample(slice)
 		if share := float64(busy) / float64(elapsed); share > best {
@@ -88,6 +90,7 @@ func (t *timer) measure(slice time.Duration) (sample result.Sample) {
 // sample runs one slice, with its share of garbage collection. It also returns
 // for how long the process was busy, and out of how long.
 func (t *timer) sample(slice time.Duration) (s result.Sample, busy, elapsed time.Duration) {
+	moveToCore(t.round)
 	n := t.iterations(slice)
 	if n > 2 {
 		// Other processes have had the CPU's caches since the last slice, and
