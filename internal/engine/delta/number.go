@@ -47,6 +47,9 @@ func (p *part) round(first memory.Pointer, n int, stride uintptr) {
 	case number:
 		for i := range uintptr(n) {
 			v := first.Field(i * stride)
+			if p.node.Round(v) {
+				continue
+			}
 			if raw, f := rawOf(p.node, p.node.Load(v)); f == nil {
 				held, _ := p.node.Unpack(raw, 0)
 				p.node.Store(v, held)

@@ -126,6 +126,19 @@ func (n *Node) Pack(held uint64) (raw uint64, f *fault.Fault) {
 	return raw, f
 }
 
+// Round gives the quantized float at p what Pack and Unpack would make of it. It reports
+// false, and changes nothing, for any other number and where Quantizer.Round declines.
+func (n *Node) Round(p memory.Pointer) bool {
+	if n.Kind != layout.Quantized {
+		return false
+	}
+	v, ok := n.Quantizer.Round(n.float(n.Load(p)))
+	if ok {
+		n.Store(p, n.hold(v))
+	}
+	return ok
+}
+
 func (n *Node) packFloat(held uint64) (uint64, *fault.Fault) {
 	x := n.float(held)
 	if n.Clamp {

@@ -38,7 +38,7 @@ func NewQuantizer(spec Quantization) *Quantizer {
 		}
 		return q
 	}
-	a, b := q.scaled(q.rawMin), q.scaled(q.rawMax)
+	a, b := q.scaled(q.float(q.rawMin)), q.scaled(q.float(q.rawMax))
 	q.lo, q.hi = max(min(a, b), q.Min), min(max(a, b), q.Max)
 	first, last := q.Min, q.Max
 	if q.Scale < 0 {
@@ -80,11 +80,11 @@ func (q *Quantizer) Unpack(raw uint64, offset int) (float64, *fault.Fault) {
 		return 0, fault.New(fault.ErrFieldOverflow, offset, "the stored %s is outside the field's range (%s to %s, for %v to %v)",
 			Decimal(raw, q.Signed), Decimal(q.rawMin, q.Signed), Decimal(q.rawMax, q.Signed), q.lo, q.hi)
 	case q.Scale != 0:
-		v = q.scaled(raw)
+		v = q.scaled(q.float(raw))
 	case raw == q.rawMax:
 		v = q.Max
 	default:
-		v = q.Min + float64(float64(raw)/float64(q.rawMax)*(q.Max-q.Min))
+		v = q.spread(float64(raw))
 	}
 	switch {
 	case v < q.lo:
@@ -95,8 +95,26 @@ func (q *Quantizer) Unpack(raw uint64, offset int) (float64, *fault.Fault) {
 	return v, nil
 }
 
-func (q *Quantizer) scaled(raw uint64) float64 {
-	v := float64(q.float(raw)*q.Scale) + q.Offset
+// Round is Pack and then Unpack, with no trip through an integer. It declines a value at
+// or past an end, and the zero of a range, for which those have rules of their own.
+func (q *Quantizer) Round(v float64) (rounded float64, ok bool) {
+	steps := q.steps(v)
+	if q.Scale != 0 {
+		rounded = q.scaled(steps)
+	} else if v != 0 {
+		rounded = q.spread(steps)
+	} else {
+		return 0, false
+	}
+	return rounded, q.lo < v && v < q.hi && q.lo < rounded && rounded < q.hi && steps < q.float(q.rawMax)
+}
+
+func (q *Quantizer) spread(steps float64) float64 {
+	return q.Min + float64(steps/float64(q.rawMax)*(q.Max-q.Min))
+}
+
+func (q *Quantizer) scaled(steps float64) float64 {
+	v := float64(steps*q.Scale) + q.Offset
 	if q.Single {
 		return float64(float32(v))
 	}
