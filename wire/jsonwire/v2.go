@@ -11,8 +11,9 @@ func Reflects(v any) bool { return delimited.ChangesInV2(v) }
 
 // AppendReflected is the Append method of the type root, by reflection.
 func AppendReflected(dst []byte, v any, root string) ([]byte, error) {
-	b, f := AppendAny(dst, v, MaxDepth)
-	return Finish(dst, b, f, root)
+	var e Encoder
+	b, f := AppendAny(e.Start(dst), v, MaxDepth)
+	return e.Finish(dst, b, f, root)
 }
 
 // DecodeReflected is the Decode method of the type root, by reflection.
