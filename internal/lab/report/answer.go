@@ -192,7 +192,7 @@ func (b *builder) fastest() *document.Section {
 // scatter names taut's entries, and those that no other beats on both axes.
 func (b *builder) scatter(w *workload) document.Figures {
 	var spots []document.Spot
-	figures := b.figure(w, "speed against size", "Medians; lower is better. Dashes join the frontier. The report names grey dots on hover.", func(h chart.Heading) (svg []byte) {
+	figures := b.figure(w, "speed against size", "Lower is better. Dashes join the frontier. The report names the grey dots.", func(h chart.Heading) (svg []byte) {
 		svg, spots = chart.Scatter(h,
 			chart.Axis{Label: "encoded size", Format: units.Bytes, Log: true},
 			chart.Axis{Label: "time to encode and decode", Format: units.Time, Log: true},
