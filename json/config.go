@@ -32,13 +32,13 @@ func (c Config) Append(dst []byte, v any) ([]byte, error) { return c.append(dst,
 func (c Config) Unmarshal(src []byte, v any) error { return c.unmarshal(src, v, &beginning) }
 
 func (c *Config) marshal(v any) ([]byte, error) {
-	buf := engine.GetBuffer()
-	out, err := c.append(buf.Bytes, v)
+	var draft engine.Draft
+	out, err := c.append(draft.Begin(nil), v)
 	if err != nil {
-		buf.Release(out)
+		draft.Drop()
 		return nil, err
 	}
-	return buf.Detach(out), nil
+	return draft.Keep(out), nil
 }
 
 func (c *Config) append(dst []byte, v any) ([]byte, error) {

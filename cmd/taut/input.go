@@ -93,8 +93,10 @@ var isTerminal = func(stream any) (is bool) {
 		return false
 	}
 	// Unlike Fd, Control is safe while a signal has the file closed.
-	raw, err := file.SyscallConn()
-	return err == nil && raw.Control(func(fd uintptr) { is = term.IsTerminal(int(fd)) }) == nil && is
+	if raw, err := file.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { is = term.IsTerminal(int(fd)) }) // a closed file is no terminal
+	}
+	return is
 }
 
 // A formatFlag is a flag that names a format.

@@ -43,6 +43,9 @@ const (
 	PointerReceiver                 // only *T has them
 )
 
+// IsAny reports whether t is any itself, and not a named interface with no methods.
+func IsAny(t Type) bool { return t.String() == "interface {}" }
+
 // RootName is what an error message calls a value of the type t.
 func RootName(t reflect.Type) string {
 	for t.Kind() == reflect.Pointer && t.Name() == "" {

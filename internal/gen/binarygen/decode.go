@@ -78,7 +78,7 @@ func (g *generator) decodeMap(n *model.Node) {
 	} else {
 		g.decodeValue(n.KeyNode, "key", "")
 	}
-	if n.ElemNode.String() == "interface {}" {
+	if schema.IsAny(n.ElemNode.Type) {
 		g.check(".Key(key)", "%s.ReadUntyped(d, &elem)", g.wire)
 	} else {
 		g.decodeValue(n.ElemNode, "elem", ".Key(key)")

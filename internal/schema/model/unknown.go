@@ -107,5 +107,5 @@ func checkUnknown(n *Node, found []Member) *fault.Fault {
 
 func holdsNames(key schema.Type) bool {
 	form := formOfKind[key.Kind()]
-	return form == String || form.IsInteger() || form == Interface && key.String() == "interface {}"
+	return form == String || form.IsInteger() || form == Interface && schema.IsAny(key)
 }
